@@ -27,36 +27,36 @@ constexpr void (*declarations[])(Commands&) = {
 /// Declares one command to CLI11, and keeps a summary of it for shell completion and the man page.
 class DeclaredCommand final : public CommandSyntax {
  public:
-  DeclaredCommand(CLI::App& app, CommandSummary& summary) : app_(app), summary_(summary) {}
+  /// Without `app`, there is only the summary.
+  DeclaredCommand(CLI::App* app, CommandSummary& summary) : app_(app), summary_(summary) {}
 
   const std::string& name() const { return summary_.name; }
 
   void flag(const std::string& name, bool& is_set, const std::string& description) override {
     summary_.arguments.push_back({.flag = name, .description = description, .usage = name});
-    app_.add_flag(name, is_set, description);
+    if (app_ != nullptr) app_->add_flag(name, is_set, description);
   }
 
   void value(const std::string& name, const std::string& placeholder, const std::string& description, const Take& take,
              Need need) override {
-    add_option(name, placeholder, description, take, need);
+    summarise(name, placeholder, description, need);
+    if (app_ != nullptr) add_option(name, placeholder, description, take, need);
   }
 
   void values(const std::string& name, const std::string& placeholder, const std::string& description, const Take& take,
               Need need) override {
+    summarise(name, placeholder, description, need);
+    if (app_ == nullptr) return;
     CLI::Option* option = add_option(name, placeholder, description, take, need)->take_all();
     if (!name.starts_with('-')) option->expected(1, -1)->allow_extra_args();
   }
 
  private:
-  CLI::Option* add_option(const std::string& name, std::string placeholder, const std::string& description,
+  CLI::Option* add_option(const std::string& name, const std::string& placeholder, const std::string& description,
                           const Take& take, Need need) {
-    static const std::map<std::string, Completes> known{{"FILE", Completes::files},
-                                                        {"DIR", Completes::folders},
-                                                        {"NAME", Completes::exercises},
-                                                        {"RULE", Completes::rules}};
     const bool is_positional = !name.starts_with('-');
     const bool has_choices = placeholder.find('|') != std::string::npos;
-    CLI::Option* option = app_.add_option(name, CLI::callback_t(), description)
+    CLI::Option* option = app_->add_option(name, CLI::callback_t(), description)
                               ->type_name(is_positional && !has_choices ? "" : placeholder)
                               ->required(need == required);
     option->each([=](const std::string& text) {
@@ -67,6 +67,16 @@ class DeclaredCommand final : public CommandSyntax {
       }
       take(text);
     });
+    return option;
+  }
+
+  void summarise(const std::string& name, std::string placeholder, const std::string& description, Need need) {
+    static const std::map<std::string, Completes> known{{"FILE", Completes::files},
+                                                        {"DIR", Completes::folders},
+                                                        {"NAME", Completes::exercises},
+                                                        {"RULE", Completes::rules}};
+    const bool is_positional = !name.starts_with('-');
+    const bool has_choices = placeholder.find('|') != std::string::npos;
     const Completes completes = has_choices                   ? Completes::choices
                                 : known.contains(placeholder) ? known.at(placeholder)
                                                               : Completes::nothing;
@@ -74,17 +84,16 @@ class DeclaredCommand final : public CommandSyntax {
     std::replace(placeholder.begin(), placeholder.end(), '|', ' ');
     summary_.arguments.push_back(
         {is_positional ? "" : name, description, true, completes, placeholder, usage, need == required});
-    return option;
   }
 
-  CLI::App& app_;
+  CLI::App* app_;
   CommandSummary& summary_;
 };
 
 class CommandLine final : public Commands {
  public:
-  CommandLine();
-  int run(std::vector<std::string> words);
+  explicit CommandLine(std::vector<std::string> words);
+  int run();
 
   CommandSyntax& add(const std::string& name, const std::string& description, std::function<int()> action) override;
   CommandSyntax& existing(const std::string& name) override;
@@ -96,6 +105,7 @@ class CommandLine final : public Commands {
   void add_course_option(CommandSyntax& syntax);
   void refuse_leftovers();
 
+  std::vector<std::string> words_;
   CLI::App app_{"A hands-on course on CUDA memory. With no command, it checks your exercise each time you save.",
                 "memlings"};
   std::deque<CommandSummary> summaries_;
@@ -105,7 +115,7 @@ class CommandLine final : public Commands {
   CommonOptions common_;
 };
 
-CommandLine::CommandLine() {
+CommandLine::CommandLine(std::vector<std::string> words) : words_(std::move(words)) {
   app_.allow_extras()->require_subcommand(0, 1);
   app_.set_help_flag("-h,--help", "show this help");
   app_.set_version_flag("--version", fmt::format("memlings {}", build_configuration.version), "show the version");
@@ -114,7 +124,7 @@ CommandLine::CommandLine() {
   app_.group("Commands");
   app_.footer("Exit status: 0 passed, 1 the code is at fault, 2 a wrong call, 3 no verdict.");
   CommandSummary unlisted;
-  DeclaredCommand top(app_, unlisted);
+  DeclaredCommand top(&app_, unlisted);
   add_course_option(top);
   add_json_flag(top);
   for (const auto declare : declarations) declare(*this);
@@ -123,7 +133,10 @@ CommandLine::CommandLine() {
 CommandSyntax& CommandLine::add(const std::string& name, const std::string& description, std::function<int()> action) {
   CLI::App* command = app_.add_subcommand(name, description);
   actions_[command] = std::move(action);
-  CommandSyntax& syntax = commands_.emplace_back(*command, summaries_.emplace_back(CommandSummary{name, description}));
+  // Declaring every command's options to CLI11 would take a good part of each start.
+  const bool may_be_called = std::find(words_.begin(), words_.end(), name) != words_.end();
+  CommandSyntax& syntax = commands_.emplace_back(may_be_called ? command : nullptr,
+                                                 summaries_.emplace_back(CommandSummary{name, description}));
   add_course_option(syntax);
   return syntax;
 }
@@ -167,15 +180,15 @@ void CommandLine::refuse_leftovers() {
   throw UsageError(fmt::format("`{}` {} `{}`{}", called, complaint, word, advice));
 }
 
-int CommandLine::run(std::vector<std::string> words) {
-  if (!words.empty() && words.front() == "help") {
-    words.erase(words.begin());
-    words.emplace_back("--help");
+int CommandLine::run() {
+  if (!words_.empty() && words_.front() == "help") {
+    words_.erase(words_.begin());
+    words_.emplace_back("--help");
   }
-  const auto separator = std::find(words.begin(), words.end(), "--");
-  if (separator != words.end()) common_.program_arguments.assign(separator + 1, words.end());
+  const auto separator = std::find(words_.begin(), words_.end(), "--");
+  if (separator != words_.end()) common_.program_arguments.assign(separator + 1, words_.end());
   try {
-    app_.parse(std::vector<std::string>(std::make_reverse_iterator(separator), words.rend()));
+    app_.parse(std::vector<std::string>(std::make_reverse_iterator(separator), words_.rend()));
   } catch (const CLI::CallForVersion& version) {
     print(Channel::output, std::string(version.what()) + "\n");
     return exit_passed;
@@ -209,7 +222,7 @@ std::uint64_t whole_number(const std::string& flag, const std::string& text, std
 }
 
 int dispatch(const std::vector<std::string>& words) {
-  return CommandLine().run(words);
+  return CommandLine(words).run();
 }
 
 }  // namespace memlings

@@ -27,16 +27,20 @@ describe_compilers() {
   "$cxx" -dumpfullversion 2>&1
 }
 
-# Prints a checksum of all that the checker is built from. Times are compared for equality, so a wrong clock is harmless.
+# Prints a checksum of all that the checker is built from, tests aside.
+# Times are compared for equality, so a wrong clock is harmless.
 fingerprint() {
   {
     describe_compilers
     printf '%s\n' "${MEMLINGS_TOOLCHAIN:-$toolchain}" "${MEMLINGS_CUDA:-$cuda}" "${MEMLINGS_MESON_ARGS-}"
+    set -- meson.build meson_options.txt docs/meson.build checker common
     if [ "$toolchain" = system ]; then
       list_system_nvccs
-      find /etc/ld.so.cache -printf '%T@\n' # It changes when a library is upgraded.
+      set -- "$@" /etc/ld.so.cache # It changes when a library is upgraded.
     fi
-    cd "$MEMLINGS_HOME" && find meson.build meson_options.txt docs/meson.build checker common -type f -printf '%p %s %T@\n'
+    cd "$MEMLINGS_HOME" &&
+      find "$@" \( -name test_data -o -name scenarios -o -name __pycache__ -o -name '*_test.*' \) -prune -o \
+        -type f -printf '%p %s %T@\n'
   } 2>/dev/null | cksum
 }
 
