@@ -73,8 +73,10 @@ def main() -> int:
                 checks = ["--num-threads", 1, "--data-races", "--uninitialized"]
                 peer = cost_of(["oclgrind", *checks, opencl, name, size], repeats=1)
                 outputs.add(peer.output)
-                ratio = peer.seconds / ours.seconds
-                judge(f"  Oclgrind {peer.seconds:.1f} s, times memlings", ratio, ratio >= 100, "at least 100")
+                # The machine's speed drifts during the peer's long run, so ours is taken on both sides of it.
+                seconds = (ours.seconds + cost_of([*simulated, name, size]).seconds) / 2
+                ratio = peer.seconds / seconds
+                judge(f"  Oclgrind {peer.seconds:.1f} s over {seconds:.3f} s", ratio, ratio >= 100, "at least 100")
             if len(outputs) != 1:
                 sys.exit(f"the checksums of {name} differ: {outputs}")
 
