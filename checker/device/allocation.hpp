@@ -60,6 +60,7 @@ struct Allocation {
   std::byte* data = nullptr;
   ByteSet written;
   std::size_t counted_chunks = 0;
+  bool has_huge_pages = false;  ///< From the start, on the guess that it will be used whole.
 
   Attachment attachment;
   Attachment earlier_attachment;  ///< Holds until the host has waited for `attached_at`.

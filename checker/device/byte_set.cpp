@@ -23,13 +23,18 @@ void ByteSet::fit_cache() {
   if (recent_.size() <= chunks_.size()) recent_.assign(2 * std::bit_ceil(chunks_.size() + 1), {});
 }
 
-ByteSet::Bits& ByteSet::writable(std::uint64_t chunk) {
+ByteSet::Bits* ByteSet::stand_in_for_full() const {
+  if (full_ == nullptr) full_ = std::make_unique<Bits>(view(nullptr));
+  return full_.get();
+}
+
+ByteSet::Bits& ByteSet::bits_to_add_to(std::uint64_t chunk) {
   fit_cache();
   Recent& recent = recent_of(chunk);
   if (recent.chunk != chunk) {
     const auto [entry, is_new] = chunks_.try_emplace(chunk);
-    if (entry->second == nullptr) entry->second = std::make_unique<Bits>(is_new ? Bits{} : view(nullptr));
-    recent = {chunk, entry->second.get()};
+    if (is_new) entry->second = std::make_unique<Bits>();
+    recent = {chunk, entry->second != nullptr ? entry->second.get() : stand_in_for_full()};
   }
   return *recent.bits;
 }
@@ -61,12 +66,31 @@ void ByteSet::add_slowly(std::uint64_t offset, std::uint64_t size) {
       offset = stop;
       continue;
     }
-    for (Bits& bits = writable(chunk); offset < stop;) {
+    for (Bits& bits = bits_to_add_to(chunk); offset < stop;) {
       const std::uint64_t piece = std::min(stop - offset, 64 - offset % 64);
       bits[offset % chunk_bytes / 64] |= mask(offset, piece);
       offset += piece;
     }
   }
+}
+
+void ByteSet::add_each(std::span<const std::uint64_t> offsets, std::uint64_t size) {
+  fit_cache();
+  const std::uint64_t bits = mask(0, size);
+  std::span<const Recent> cache = recent_;
+  for (const std::uint64_t offset : offsets) {
+    const Recent& recent = cache[offset / chunk_bytes & (cache.size() - 1)];
+    if (recent.chunk == offset / chunk_bytes) [[likely]] {
+      (*recent.bits)[offset % chunk_bytes / 64] |= bits << (offset % 64);
+    } else {
+      add_slowly(offset, size);
+      cache = recent_;
+    }
+  }
+}
+
+bool ByteSet::contains_each(std::span<const std::uint64_t> offsets, std::uint64_t size) const {
+  return std::all_of(offsets.begin(), offsets.end(), [&](std::uint64_t offset) { return contains(offset, size); });
 }
 
 bool ByteSet::contains_slowly(std::uint64_t offset, std::uint64_t size) const {
@@ -78,12 +102,9 @@ bool ByteSet::contains_slowly(std::uint64_t offset, std::uint64_t size) const {
     if (recent.chunk != chunk) {
       const auto entry = chunks_.find(chunk);
       if (entry == chunks_.end()) return false;
-      if (entry->second == nullptr) {
-        offset = stop;
-        continue;
-      }
-      recent = {chunk, entry->second.get()};
+      recent = {chunk, entry->second != nullptr ? entry->second.get() : stand_in_for_full()};
     }
+    if (recent.bits == full_.get()) offset = stop;
     while (offset < stop) {
       const std::uint64_t piece = std::min(stop - offset, 64 - offset % 64);
       if ((~(*recent.bits)[offset % chunk_bytes / 64] & mask(offset, piece)) != 0) return false;
@@ -104,7 +125,11 @@ void ByteSet::remove(std::uint64_t offset, std::uint64_t size) {
       chunk = chunks_.erase(chunk);
       continue;
     }
-    for (Bits& bits = writable(chunk->first); at < stop;) {
+    if (chunk->second == nullptr) {
+      chunk->second = std::make_unique<Bits>(view(nullptr));
+      recent_of(chunk->first) = {};
+    }
+    for (Bits& bits = *chunk->second; at < stop;) {
       const std::uint64_t piece = std::min(stop - at, 64 - at % 64);
       bits[at % chunk_bytes / 64] &= ~mask(at, piece);
       at += piece;
@@ -116,6 +141,7 @@ void ByteSet::remove(std::uint64_t offset, std::uint64_t size) {
 void ByteSet::clear() {
   chunks_.clear();
   recent_ = std::vector<Recent>();
+  full_.reset();
 }
 
 std::optional<std::uint64_t> ByteSet::first_in(std::uint64_t offset, std::uint64_t size) const {

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace memlings {
@@ -23,10 +24,16 @@ class ByteSet {
     }
   }
 
+  /// Adds `size` bytes, a power of two up to 64, at each of the offsets, which are multiples of it.
+  void add_each(std::span<const std::uint64_t> offsets, std::uint64_t size);
+
   bool contains(std::uint64_t offset, std::uint64_t size) const {
     const std::uint64_t* word = cached_word(offset, size);
     return word != nullptr ? (~*word & mask(offset, size)) == 0 : contains_slowly(offset, size);
   }
+
+  /// For ranges as in `add_each`.
+  bool contains_each(std::span<const std::uint64_t> offsets, std::uint64_t size) const;
 
   void remove(std::uint64_t offset, std::uint64_t size);
   void clear();
@@ -69,12 +76,14 @@ class ByteSet {
   void find_word(std::uint64_t offset, std::uint64_t size, Visit visit) const;
   static const Bits& view(const std::unique_ptr<Bits>& bits);
   void fit_cache();
-  Bits& writable(std::uint64_t chunk);
+  Bits* stand_in_for_full() const;
+  Bits& bits_to_add_to(std::uint64_t chunk);
   void add_slowly(std::uint64_t offset, std::uint64_t size);
   bool contains_slowly(std::uint64_t offset, std::uint64_t size) const;
 
   std::map<std::uint64_t, std::unique_ptr<Bits>> chunks_;  ///< A null pointer stands for a full chunk.
   mutable std::vector<Recent> recent_;  ///< A cache of `chunks_`, with a power of two of entries, and no fewer.
+  mutable std::unique_ptr<Bits> full_;  ///< What the cache has for every full chunk; adding to it changes nothing.
 };
 
 }  // namespace memlings

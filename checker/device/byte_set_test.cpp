@@ -23,6 +23,15 @@ TEST_CASE("a byte set agrees with an array of flags under random changes") {
     adds ? set.add(changed, changed_size) : set.remove(changed, changed_size);
     std::fill_n(flags.data() + changed, changed_size, adds ? 1 : 0);
 
+    const std::uint64_t lane_bytes = 1U << random() % 6;
+    const std::array lanes{changed / lane_bytes * lane_bytes, random() % span / lane_bytes * lane_bytes};
+    const auto is_member = [&](std::uint64_t at) { return std::count(&flags[at], &flags[at] + lane_bytes, 0) == 0; };
+    REQUIRE(set.contains_each(lanes, lane_bytes) == std::ranges::all_of(lanes, is_member));
+    if (random() % 4 == 0) {
+      set.add_each(lanes, lane_bytes);
+      for (const std::uint64_t at : lanes) std::fill_n(&flags[at], lane_bytes, 1);
+    }
+
     const auto [offset, size] = random_range();
     const char* begin = flags.data() + offset;
     const auto members = static_cast<std::uint64_t>(std::count(begin, begin + size, 1));

@@ -25,15 +25,6 @@ void copy_bytes(std::byte* destination, const std::byte* source, std::size_t siz
   }
 }
 
-bool is_whole_warp_in_a_row(const ptx::Access& access) {
-  if (access.lanes.mask != ptx::all_lanes || access.addresses[1] != access.addresses[0] + access.size) return false;
-  std::uint64_t differences = 0;
-  for (std::uint64_t lane = 0; lane < ptx::warp_size; ++lane) {
-    differences |= access.addresses[lane] ^ (access.addresses[0] + lane * access.size);
-  }
-  return differences == 0;
-}
-
 bool would_card_forgive(const Location& location) {
   if (!location.is_at_allocation()) return false;
   const bool is_shared = location.allocation->kind == MemoryKind::shared;
@@ -51,87 +42,14 @@ Location KernelMemory::locate(Space space, std::uint32_t slot, std::uint64_t add
   return space == Space::shared ? shared_.locate(slot, address) : card_.memory.locate(address);
 }
 
-Footprint* KernelMemory::recent_footprint(std::uint64_t address, std::uint64_t size) {
-  for (Footprint* footprint : recent_) {
-    if (footprint == nullptr) continue;
-    const std::uint64_t offset = address - footprint->allocation->address;
-    if (offset < footprint->allocation->size && offset + size <= footprint->allocation->size) return footprint;
-  }
-  const Location location = card_.memory.locate(address);
-  return location.is_usable(size) ? recent_[next_recent_++ % recent_.size()] = &touch(*location.allocation) : nullptr;
-}
-
-Footprint& KernelMemory::touch(Allocation& allocation) {
-  Footprint*& footprint = footprint_index_[&allocation];
-  if (footprint == nullptr) {
-    footprints_.push_back({.allocation = &allocation});
-    footprint = &footprints_.back();
-    if (allocation.kind == MemoryKind::registered) {
-      card_.host.read({allocation.address, allocation.size}, allocation.data);
-      allocation.written.add(0, allocation.size);
-      work_units_ += allocation.size / work_cost::bytes_per_unit;
-    }
-  }
-  return *footprint;
-}
-
-void KernelMemory::forget_recent() {
-  recent_ = {};
-}
-
-bool KernelMemory::add_run(const ptx::Access& access, Run run) {
-  const std::uint64_t address = access.addresses[run.first_lane];
-  if ((address & (access.size - 1)) != 0) return false;
-  if (access.space == Space::shared) {
-    run.allocation = shared_.holder_of(access.lanes.id.slot, address, run.bytes);
-  } else if (Footprint* footprint = recent_footprint(address, run.bytes)) {
-    run_footprints_[run_count_] = footprint;
-    run.allocation = footprint->allocation;
-  }
-  if (run.allocation == nullptr) return false;
-  run.offset = address - run.allocation->address;
-  __builtin_prefetch(run.allocation->data + run.offset);
-  runs_[run_count_++] = run;
-  return true;
-}
-
-void KernelMemory::split_into_runs(const ptx::Access& access) {
-  run_count_ = 0;
-  bad_lanes_ = 0;
-  if (is_whole_warp_in_a_row(access) &&
-      add_run(access, {.bytes = ptx::warp_size * access.size, .lane_count = ptx::warp_size})) {
-    return;
-  }
-  const std::uint64_t* addresses = access.addresses;
-  for (std::uint64_t rest = access.lanes.mask; rest != 0;) {
-    const int first = std::countr_zero(rest);
-    const int active_end = first + std::countr_one(rest >> first);
-    int end = first + 1;
-    const bool is_uniform = end < active_end && addresses[end] == addresses[first];
-    const std::uint64_t step = is_uniform ? 0 : access.size;
-    while (end < active_end && addresses[end] == addresses[end - 1] + step) ++end;
-    const auto lanes = static_cast<std::uint8_t>(end - first);
-    const Run run{.bytes = is_uniform ? access.size : access.size * lanes,
-                  .first_lane = static_cast<std::uint8_t>(first),
-                  .lane_count = lanes,
-                  .is_uniform = is_uniform};
-    if (!add_run(access, run)) {
-      for (auto lane = run.first_lane; lane < end; ++lane) {
-        if (!add_run(access, {.bytes = access.size, .first_lane = lane, .lane_count = 1})) bad_lanes_ |= 1U << lane;
-      }
-    }
-    rest &= ~std::uint64_t{0} << end;
-  }
-}
-
-cudaError_t KernelMemory::report_bad_lanes(ptx::Access& access) {
+cudaError_t KernelMemory::report_bad_lanes(ptx::Access& access, ptx::LaneMask bad_lanes) {
   cudaError_t status = cudaSuccess;
   const auto location_of = [&](int lane) { return locate(access.space, access.lanes.id.slot, access.addresses[lane]); };
-  while (bad_lanes_ != 0) {
-    BadAccess bad{launch_, access, access.lanes, location_of(std::countr_zero(bad_lanes_))};
+  while (bad_lanes != 0) {
+    BadAccess bad{launch_, access, access.lanes, location_of(std::countr_zero(bad_lanes))};
     bad.is_misaligned = bad.location.is_usable(access.size);
     bad.lanes.mask = 0;
-    for (ptx::LaneMask rest = bad_lanes_; rest != 0; rest &= rest - 1) {
+    for (ptx::LaneMask rest = bad_lanes; rest != 0; rest &= rest - 1) {
       const int lane = std::countr_zero(rest);
       const Location location = location_of(lane);
       if (location.region != bad.location.region || location.allocation != bad.location.allocation ||
@@ -150,7 +68,7 @@ cudaError_t KernelMemory::report_bad_lanes(ptx::Access& access) {
       bad.host_object = range.object;
     }
     card_.observers.tell(&Observer::on_bad_access, bad);
-    bad_lanes_ &= ~bad.lanes.mask;
+    bad_lanes &= ~bad.lanes.mask;
     work_units_ += 8 * work_cost::access;
   }
   return status;
@@ -162,8 +80,10 @@ void KernelMemory::count(const ptx::Access& access) {
     return;
   }
   if (access.space == Space::constant) return;
-  const std::uint32_t sectors = count_sectors(runs());
-  const Allocation& first = *runs_.front().allocation;
+  const Allocation& first = *runs().front().allocation;
+  const std::span<const std::uint64_t> lone_offsets = finder_.lone_offsets();
+  const std::uint32_t sectors =
+      lone_offsets.empty() ? count_sectors(runs()) : count_sectors(first.address, lone_offsets);
   if (first.is_host_memory()) bus_sectors_ += sectors;
   if (access.kind == AccessKind::store) {
     ++counts_.store_requests;
@@ -176,20 +96,29 @@ void KernelMemory::count(const ptx::Access& access) {
     counts_.load_sectors += sectors;
   }
   const bool is_poll = access.is_volatile || (access.kind == AccessKind::atomic && access.result_is_used);
-  if (is_poll && first.is_open_to_host() && run_count_ == 1 && runs_.front().bytes == access.size) ++idle_polls_;
+  if (is_poll && first.is_open_to_host() && runs().size() == 1 && runs().front().bytes == access.size) ++idle_polls_;
 }
 
-void KernelMemory::note_footprints(const ptx::Access& access) {
-  const bool is_read = access.kind == AccessKind::load;
-  const bool is_atomic = access.is_volatile || access.kind == AccessKind::atomic;
-  ByteSet Footprint::*const set = is_atomic ? (is_read ? &Footprint::atomic_reads : &Footprint::atomic_writes)
-                                            : (is_read ? &Footprint::reads : &Footprint::writes);
-  for (std::size_t index = 0; index < run_count_; ++index) {
-    Footprint& footprint = *run_footprints_[index];
-    (footprint.*set).add(runs_[index].offset, runs_[index].bytes);
-    Place& first_place = is_read ? footprint.read_at : footprint.written_at;
-    if (first_place == Place::unknown) first_place = access.lanes.place;
+bool KernelMemory::is_scrambled(const ptx::Access& store) const {
+  return store.only_moves ? card_.settings.scrambles_moved_stores : card_.settings.scrambles_computed_stores;
+}
+
+/// Moves all of a scattered access at once, unless some of its bytes need more than moving.
+bool KernelMemory::try_lone_lanes(ptx::Access& access) const {
+  const std::span<const std::uint64_t> offsets = finder_.lone_offsets();
+  if (offsets.empty()) return false;
+  Allocation& allocation = *runs().front().allocation;
+  std::byte* const memory = allocation.data;
+  std::byte* const data = access.data;
+  const std::size_t size = access.size;
+  if (access.kind == AccessKind::load && allocation.written.contains_each(offsets, size)) {
+    for (const Run& run : runs()) copy_bytes(data + size * run.first_lane, memory + run.offset, size);
+    return true;
   }
+  if (access.kind != AccessKind::store || access.has_unwritten || is_scrambled(access)) return false;
+  for (const Run& run : runs()) copy_bytes(memory + run.offset, data + size * run.first_lane, size);
+  allocation.written.add_each(offsets, size);
+  return true;
 }
 
 void KernelMemory::load(ptx::Access& access, const Run& run) {
@@ -228,7 +157,7 @@ void KernelMemory::store(const ptx::Access& access, const Run& run) const {
   for (std::uint32_t byte = 0; access.has_unwritten && byte < run.bytes; ++byte) {
     if (access.unwritten[start + byte] != 0) allocation.written.remove(run.offset + byte, 1);
   }
-  if (access.only_moves ? card_.settings.scrambles_moved_stores : card_.settings.scrambles_computed_stores) {
+  if (is_scrambled(access)) {
     for (std::byte& byte : std::span(cell, run.bytes)) byte = static_cast<std::byte>(std::to_integer<int>(byte) + 0x55);
   }
 }
@@ -260,15 +189,16 @@ void KernelMemory::update(ptx::Access& access, const Run& run) {
 
 cudaError_t KernelMemory::access(ptx::Access& access) {
   if (access.kind != AccessKind::store) access.has_unwritten = false;
-  split_into_runs(access);
-  work_units_ += work_cost::access + work_cost::run * run_count_;
-  if (bad_lanes_ != 0) {
-    if (const cudaError_t status = report_bad_lanes(access); status != cudaSuccess) return status;
+  const ptx::LaneMask bad_lanes = finder_.split(access);
+  work_units_ += work_cost::access + work_cost::run * runs().size();
+  if (bad_lanes != 0) {
+    if (const cudaError_t status = report_bad_lanes(access, bad_lanes); status != cudaSuccess) return status;
   }
-  if (run_count_ == 0) return cudaSuccess;
+  if (runs().empty()) return cudaSuccess;
   count(access);
-  if (access.space != Space::shared) note_footprints(access);
+  if (access.space != Space::shared) finder_.note_footprints(access);
   warp_observers_.tell(&Observer::on_kernel_access, KernelAccess{launch_, access, runs()});
+  if (try_lone_lanes(access)) return cudaSuccess;
   for (const Run& run : runs()) {
     if (access.kind == AccessKind::load) {
       load(access, run);

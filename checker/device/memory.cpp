@@ -6,6 +6,7 @@
 
 #include "base/wording.hpp"
 #include "device/halt.hpp"
+#include "protocol/huge_pages.hpp"
 #include "protocol/layout.hpp"
 
 namespace memlings {
@@ -14,6 +15,8 @@ namespace {
 constexpr std::uint64_t plot_alignment = 1 << 20;
 constexpr std::uint64_t smallest_mapped_size = 256 << 10;
 constexpr std::uint64_t largest_poisoned_size = 64 << 20;
+/// What a program that touches its allocations sparsely can lose to huge pages.
+constexpr std::uint64_t most_bytes_on_huge_pages = 24 << 20;
 /// Below this an address is a null pointer plus an index: the program's image and heap are checked apart.
 constexpr std::uint64_t null_region_size = 0x40'0000;
 /// g++ fills automatic variables that have no initialiser with this.
@@ -43,6 +46,8 @@ std::byte* new_backing(std::uint64_t size) {
   if (data == nullptr || data == MAP_FAILED) {
     throw Halt(Halt::Cause::over_memory, "this machine has no room to simulate an allocation of " + size_text(size));
   }
+  // Some systems give huge pages unasked, and one touch would then commit 2 MiB.
+  if (size >= huge_page_bytes) ::madvise(data, size, MADV_NOHUGEPAGE);
   return static_cast<std::byte*>(data);
 }
 
@@ -118,6 +123,11 @@ Allocation& Memory::allocate(MemoryKind kind, std::uint64_t size, const CallSite
   claim_plot(allocation);
   if (!allocation.is_in_arena()) {
     allocation.data = new_backing(size);
+    allocation.has_huge_pages = size >= huge_page_bytes && size <= most_bytes_on_huge_pages - bytes_on_huge_pages_;
+    if (allocation.has_huge_pages) {
+      bytes_on_huge_pages_ += size;
+      prefer_huge_pages(allocation.data, size);
+    }
     return allocation;
   }
   allocation.data = arena_.at(allocation.address);
@@ -148,6 +158,7 @@ void Memory::release(Allocation& allocation) {
   }
   bytes_held_.at(static_cast<std::size_t>(allocation.kind)) -= allocation.size;
   touched_chunks_ -= allocation.counted_chunks;
+  if (allocation.has_huge_pages) bytes_on_huge_pages_ -= allocation.size;
   allocation.is_gone = true;
   allocation.data = nullptr;
   allocation.written.clear();

@@ -49,6 +49,7 @@ class Memory {
   const Arena& arena_;
   std::uint64_t touched_bytes_limit_;
   std::uint64_t touched_chunks_ = 0;
+  std::uint64_t bytes_on_huge_pages_ = 0;
   std::deque<Allocation> allocations_;
   std::map<std::uint64_t, Plot> plots_;
   std::map<std::uint64_t, Allocation*> registered_;

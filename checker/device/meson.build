@@ -5,6 +5,7 @@ device_hot_lib = static_library(
   'arena.cpp',
   'byte_set.cpp',
   'kernel_memory.cpp',
+  'run_finder.cpp',
   'shared_memory.cpp',
   'traffic.cpp',
   dependencies: device_needs,
@@ -45,5 +46,12 @@ device_dep = declare_dependency(
   dependencies: device_needs,
 )
 
-device_tests = ['arena_test.cpp', 'byte_set_test.cpp', 'card_test.cpp', 'extreme_arguments_test.cpp']
+device_tests = [
+  'arena_test.cpp',
+  'byte_set_test.cpp',
+  'card_test.cpp',
+  'extreme_arguments_test.cpp',
+  'memory_test.cpp',
+  'run_finder_test.cpp',
+]
 test('device', executable('device_test', device_tests, dependencies: [device_dep, test_main_dep, threads_dep], kwargs: unit_test))

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
+#include <utility>
 
 namespace memlings {
 namespace {
@@ -21,18 +23,19 @@ std::uint64_t last_sector(const Run& run) {
   return (address_of(run) + run.bytes - 1) / sector_bytes;
 }
 
-/// For runs of one sector each, where a small hash table beats sorting.
-std::uint32_t count_scattered_sectors(std::span<const Run> runs) {
-  std::array<std::uint64_t, 64> table;
-  std::uint64_t taken = 0;
+/// Nothing if the runs' sectors are out of order.
+std::optional<std::uint32_t> count_ascending_sectors(std::span<const Run> runs) {
+  std::uint64_t sectors = 0;
+  std::uint64_t begun_at = 0;
+  std::uint64_t counted_to = 0;
   for (const Run& run : runs) {
-    const std::uint64_t sector = first_sector(run);
-    std::uint64_t slot = sector * 0x9e37'79b9'7f4a'7c15 >> 58;
-    while ((taken >> slot & 1U) != 0 && table[slot] != sector) slot = (slot + 1) % table.size();
-    table[slot] = sector;
-    taken |= std::uint64_t{1} << slot;
+    const std::uint64_t first = first_sector(run);
+    const std::uint64_t end = last_sector(run) + 1;
+    if (first < std::exchange(begun_at, first)) return std::nullopt;
+    sectors += end - std::clamp(counted_to, first, end);
+    counted_to = std::max(counted_to, end);
   }
-  return static_cast<std::uint32_t>(std::popcount(taken));
+  return static_cast<std::uint32_t>(sectors);
 }
 
 /// The quick proof: every run lies in banks of its own, or repeats the run before it.
@@ -54,22 +57,33 @@ bool uses_each_bank_once(std::span<const Run> runs) {
 
 }  // namespace
 
-std::uint32_t count_sectors(std::span<const Run> runs) {
-  if (runs.size() == 1) return static_cast<std::uint32_t>(last_sector(runs.front()) - first_sector(runs.front()) + 1);
-  const auto is_in_one_sector = [](const Run& run) { return first_sector(run) == last_sector(run); };
-  if (std::all_of(runs.begin(), runs.end(), is_in_one_sector)) return count_scattered_sectors(runs);
-  std::array<std::pair<std::uint64_t, std::uint64_t>, ptx::warp_size> storage;
-  const auto ranges = std::span(storage).first(runs.size());
-  std::transform(runs.begin(), runs.end(), ranges.begin(),
-                 [](const Run& run) { return std::pair(first_sector(run), last_sector(run) + 1); });
-  if (!std::is_sorted(ranges.begin(), ranges.end())) std::sort(ranges.begin(), ranges.end());
-  std::uint64_t sectors = 0;
-  std::uint64_t counted_to = 0;
-  for (const auto& [first, end] : ranges) {
-    sectors += end - std::clamp(counted_to, first, end);
-    counted_to = std::max(counted_to, end);
+std::uint32_t count_sectors(std::uint64_t base, std::span<const std::uint64_t> offsets) {
+  // A small hash table beats sorting. Counted from the first sector, each warp of a kernel takes the same branches.
+  const std::uint64_t origin = base - (base + offsets.front()) / sector_bytes * sector_bytes;
+  std::array<std::uint64_t, 64> table;
+  std::uint64_t taken = 0;
+  for (const std::uint64_t offset : offsets) {
+    const std::uint64_t sector = (origin + offset) / sector_bytes;
+    std::uint64_t slot = sector * 0x9e37'79b9'7f4a'7c15 >> 58;
+    while ((taken >> slot & 1U) != 0 && table[slot] != sector) slot = (slot + 1) % table.size();
+    table[slot] = sector;
+    taken |= std::uint64_t{1} << slot;
   }
-  return static_cast<std::uint32_t>(sectors);
+  return static_cast<std::uint32_t>(std::popcount(taken));
+}
+
+std::uint32_t count_sectors(std::span<const Run> runs) {
+  if (const std::optional<std::uint32_t> sectors = count_ascending_sectors(runs)) return *sectors;
+  const auto is_in_one_sector = [](const Run& run) { return first_sector(run) == last_sector(run); };
+  if (std::all_of(runs.begin(), runs.end(), is_in_one_sector)) {
+    std::array<std::uint64_t, ptx::warp_size> addresses;
+    std::transform(runs.begin(), runs.end(), addresses.begin(), address_of);
+    return count_sectors(0, std::span(addresses).first(runs.size()));
+  }
+  std::array<Run, ptx::warp_size> storage;
+  const std::span sorted(storage.begin(), std::copy(runs.begin(), runs.end(), storage.begin()));
+  std::ranges::sort(sorted, {}, address_of);
+  return count_ascending_sectors(sorted).value_or(0);
 }
 
 std::uint32_t count_bank_conflicts(const ptx::Access& access, std::span<const Run> runs) {

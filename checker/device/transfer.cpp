@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "device/transfer_checks.hpp"
+#include "protocol/huge_pages.hpp"
 
 namespace memlings {
 namespace {
@@ -78,6 +79,9 @@ void note(Card& card, const CopySide& side, bool is_write, std::deque<Footprint>
     if (is_write) allocation.written.add(row_offset(side, row), side.rows.width);
   }
   card.memory.account(allocation);
+  if (is_write && is_one_row(side) && !is_remote(side) && !allocation.is_in_arena()) {
+    prefer_huge_pages(allocation.data + row_offset(side, 0), side.rows.width);
+  }
 }
 
 /// The runs of the source that nothing wrote, as offsets into its packed rows. Device memory gets its poison there.

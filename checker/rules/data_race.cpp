@@ -49,11 +49,9 @@ class DataRace final : public Rule {
     event_ = &event;
     stale_before_ = access.space == ptx::Space::shared ? order_.barrier_tick(access.lanes.id.slot) : 1;
     const RaceCell model{order_.first_thread(access.lanes.id), order_.now(),
-                         static_cast<std::uint16_t>(place > 0xffff ? 0 : place), 0, flags};
-    if (event.runs.size() > 4) {  // Scattered lanes would miss the cache one after another.
-      for (const Run& run : event.runs) __builtin_prefetch(&shadow_.line(*run.allocation, run.offset));
-    }
-    for (const Run& run : event.runs) {
+                         static_cast<std::uint16_t>(place > 0xffff ? 0 : place), 0xf, flags};
+    const bool has_lone_words = access.size == 4 && event.runs.front().lane_count == 1;
+    for (const Run& run : has_lone_words ? record_first_touches(event.runs, model) : event.runs) {
       run_ = &run;
       if (!adds_nothing() && !try_whole_lines(model)) visit_words(model);
     }
@@ -65,6 +63,30 @@ class DataRace final : public Rule {
   bool is_load() const { return event_->access.kind == AccessKind::load; }
   bool is_stale(const RaceCell& cell) const { return cell.tick < stale_before_; }
 
+  /// The usual case of scattered lanes: each is the first at its word, in a line that is only read or only written.
+  /// Records those from the front of `runs`, and returns the rest.
+  [[gnu::noinline]] std::span<const Run> record_first_touches(std::span<const Run> runs, const RaceCell& model) {
+    const bool loads = is_load();
+    const Run* run = runs.data();
+    const Allocation* allocation = run->allocation;
+    const RaceShadow::Lines lines(shadow_, *allocation);
+    for (const Run* end = run + runs.size(); run != end && run->lane_count == 1 && run->allocation == allocation;
+         ++run) {
+      RaceLine& line = lines.at(run->offset);
+      if (!is_stale((loads ? line.writes : line.reads).summary)) break;
+      RaceTrack& track = loads ? line.reads : line.writes;
+      const auto word = static_cast<std::uint32_t>(run->offset % line_bytes / 4);
+      const std::uint32_t thread = model.thread + run->first_lane;
+      if (track.try_series(word, thread, model)) continue;
+      RaceCell& cell = shadow_.words(track)[word];
+      if (!is_stale(cell)) break;
+      cell = model;
+      cell.thread = thread;
+      if (std::exchange(track.summary.tick, model.tick) != model.tick) track.crowded() = 0;
+    }
+    return runs.subspan(static_cast<std::size_t>(run - runs.data()));
+  }
+
   /// The usual case: consecutive threads cover whole lines that no other thread has written.
   bool try_whole_lines(RaceCell cell) {
     const Run& run = *run_;
@@ -73,18 +95,18 @@ class DataRace final : public Rule {
     cell.bytes = static_cast<std::uint8_t>(size);
     cell.thread += run.first_lane;
     const auto is_ours = [&](const RaceTrack& track) {
-      return track.words == 0 &&
-             (is_stale(track.whole) || (track.whole.thread == cell.thread && track.whole.bytes == size));
+      return track.is_whole() &&
+             (is_stale(track.summary) || (track.summary.thread == cell.thread && track.summary.bytes == size));
     };
     for (std::uint32_t done = 0; done < run.bytes; done += line_bytes, cell.thread += line_bytes / size) {
       RaceLine& line = shadow_.line(*run.allocation, run.offset + done);
-      if (!is_ours(line.writes) || line.reads.words != 0) return false;
-      RaceCell& read = line.reads.whole;
+      if (!is_ours(line.writes) || !line.reads.is_whole()) return false;
+      RaceCell& read = line.reads.summary;
       const bool has_other_readers =
           !is_stale(read) && (!is_ours(line.reads) || (read.flags & RaceCell::has_company) != 0);
       if (!is_load() && has_other_readers) return false;
       if (!is_load()) {
-        line.writes.whole = cell;
+        line.writes.summary = cell;
       } else if (has_other_readers && !order_.has_synchronised_since(read.tick, event_->access.lanes.id, cell.thread)) {
         read.flags |= RaceCell::has_company;
       } else if (!has_other_readers || is_in_our_block(read)) {
@@ -101,8 +123,8 @@ class DataRace final : public Rule {
     RaceLine& line = shadow_.line(*run_->allocation, run_->offset);
     const std::uint64_t words =
         (std::uint64_t{2} << ((start + run_->bytes - 1) / 4)) - (std::uint64_t{1} << (start / 4));
-    return line.reads.words != 0 && line.reads.whole.tick == order_.now() &&
-           (words & ~std::uint64_t{line.reads.crowded()}) == 0 && is_stale(line.writes.whole);
+    return line.reads.has_words() && line.reads.summary.tick == order_.now() &&
+           (words & ~std::uint64_t{line.reads.crowded()}) == 0 && is_stale(line.writes.summary);
   }
 
   bool is_in_our_block(const RaceCell& cell) const {
@@ -159,7 +181,7 @@ class DataRace final : public Rule {
     } else {
       read = cell;
     }
-    if (std::exchange(line.reads.whole.tick, cell.tick) != cell.tick) line.reads.crowded() = 0;
+    if (std::exchange(line.reads.summary.tick, cell.tick) != cell.tick) line.reads.crowded() = 0;
     if ((read.flags & RaceCell::has_company) != 0) line.reads.crowded() |= 1U << word;
   }
 
@@ -208,7 +230,7 @@ class DataRace final : public Rule {
         conflict(read, false, cell, offset);
     }
     write = cell;
-    line.writes.whole.tick = cell.tick;
+    line.writes.summary.tick = cell.tick;
   }
 
   [[gnu::cold]] void conflict(const RaceCell& earlier, bool earlier_writes, const RaceCell& cell,

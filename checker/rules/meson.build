@@ -31,7 +31,7 @@ rule_names = [
 ]
 
 rule_sources = ['folding.cpp', 'phrases.cpp', 'race_wording.cpp', 'report.cpp', 'rule_list.cpp']
-race_sources = ['data_race.cpp', 'race_shadow.cpp', 'thread_order.cpp']
+race_sources = ['data_race.cpp', 'page_pool.cpp', 'race_shadow.cpp', 'thread_order.cpp']
 each_rule = []
 foreach name : rule_names
   each_rule += 'RULE(@0@)'.format(name)
@@ -53,4 +53,5 @@ rules_dep = declare_dependency(
   dependencies: device_dep,
 )
 
-test('rules', executable('rules_test', 'happens_before_test.cpp', dependencies: [rules_dep, test_main_dep], kwargs: unit_test))
+rules_tests = ['happens_before_test.cpp', 'race_shadow_test.cpp']
+test('rules', executable('rules_test', rules_tests, dependencies: [rules_dep, test_main_dep], kwargs: unit_test))

@@ -9,34 +9,33 @@ constexpr std::uint64_t largest_shadow_bytes = std::uint64_t{3} << 30;
 
 }  // namespace
 
-RaceShadow::Pages& RaceShadow::pages_of(const Allocation& allocation) {
-  recent_allocation_ = &allocation;
-  recent_pages_ = &pages_[&allocation];
-  if (recent_pages_->empty()) recent_pages_->resize(allocation.size / page_bytes + 1);
-  return *recent_pages_;
+RaceLine** RaceShadow::find_pages(const Allocation& allocation) {
+  std::swap(recent_[0], recent_[1]);
+  if (recent_[0].allocation != &allocation) {
+    recent_[0] = {&allocation, pages_.try_emplace(&allocation, allocation.size / page_bytes + 1).first->second.data()};
+  }
+  return recent_[0].pages;
 }
 
-RaceShadow::Page RaceShadow::new_page(const Allocation& allocation) {
+RaceLine* RaceShadow::new_page(const Allocation& allocation) {
   const std::uint64_t lines =
       (std::min(allocation.size, page_bytes) + RaceTrack::line_bytes - 1) / RaceTrack::line_bytes;
   line_count_ += lines;
   check_size();
-  return std::make_unique<RaceLine[]>(lines);
+  return pool_.make<RaceLine>(lines);
 }
 
 RaceTrack::Words& RaceShadow::expand(RaceTrack& track) {
-  track.words = ++expanded_;
-  if (track.words / tracks_per_batch == batches_.size()) {
+  if (++expanded_ / tracks_per_batch == batches_.size()) {
     check_size();
-    batches_.push_back(std::make_unique<std::array<RaceTrack::Words, tracks_per_batch>>());
+    batches_.push_back(pool_.make<RaceTrack::Words>(tracks_per_batch));
   }
-  RaceTrack::Words& cells = stored(track.words);
-  if (track.whole.tick == 0) {
-    cells = {};
-  } else {
-    for (std::uint32_t word = 0; word < cells.size(); ++word) cells[word] = part_of(track.whole, word);
+  const RaceTrack before = track;
+  track.give_words(expanded_);
+  RaceTrack::Words& cells = stored(track);
+  if (!before.is_empty()) {
+    for (std::uint32_t word = 0; word < cells.size(); ++word) cells[word] = before.cell(word);
   }
-  track.crowded() = 0;
   return cells;
 }
 
@@ -48,7 +47,9 @@ void RaceShadow::check_size() const {
 
 void RaceShadow::clear() {
   pages_.clear();
-  recent_allocation_ = nullptr;
+  batches_.clear();
+  pool_.rewind();
+  recent_ = {};
   line_count_ = 0;
   expanded_ = 0;
 }

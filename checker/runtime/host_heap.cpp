@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <new>
 
+#include "protocol/huge_pages.hpp"
 #include "runtime/access_log.hpp"
 #include "runtime/link.hpp"
 #include "runtime/spin_lock.hpp"
@@ -25,6 +26,8 @@ namespace {
 /// A cache, not a ledger: where two blocks want one entry the larger stays, and the other goes unchecked.
 std::array<HeapBlock, 2048> blocks;
 std::atomic_flag blocks_flag;
+/// The first large blocks are nearly always filled whole. This bounds what is lost where they are not.
+std::size_t bytes_left_for_huge_pages = 16 << 20;
 
 HeapBlock& entry_for(std::uint64_t address) {
   return blocks[((address * 0x9e37'79b9'7f4a'7c15) >> 40) % blocks.size()];
@@ -33,6 +36,10 @@ HeapBlock& entry_for(std::uint64_t address) {
 [[gnu::always_inline]] inline void* remember(void* block, std::size_t size) {
   if (block == nullptr) return nullptr;
   const SpinLock lock(blocks_flag);
+  if (size >= huge_page_bytes && size <= bytes_left_for_huge_pages) {
+    bytes_left_for_huge_pages -= size;
+    prefer_huge_pages(block, size);
+  }
   HeapBlock& entry = entry_for(word(block));
   if (size >= entry.size || entry.begin == word(block)) {
     entry = {word(block), size, word(__builtin_return_address(0)) - 1};
