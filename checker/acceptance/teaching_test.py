@@ -148,6 +148,13 @@ class HandoutTest(TeachingCase):
             self.memlings("handout", str(folder), status=2)
         self.assertEqual(contents_of(self.top), before)
 
+    def test_a_copy_that_fails_halfway_leaves_nothing(self):
+        cramped = self.top
+        while (room := 4070 - len(str(cramped))) > 1:  # The longer names of a handout then pass the limit on paths.
+            cramped /= "d" * min(room - 1, 200)
+        self.assertIn("cannot write", self.memlings("handout", str(cramped), *self.lab, status=2)[1])
+        self.assertEqual(list(cramped.iterdir()), [])
+
 
 class GradescopeTest(TeachingCase):
     """Both scripts run in Gradescope's layout. Only the build is left out: the launcher links the built checker."""

@@ -6,6 +6,8 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/janitor.hpp"
+#include "base/temporary_paths.hpp"
 #include "course/workspace.hpp"
 #include "judge/judge.hpp"
 #include "judge/parallel.hpp"
@@ -68,6 +70,22 @@ void write_files(const fs::path& folder, const Files& files) {
   }
 }
 
+/// Half a handout would look like a whole one, and would block the next try.
+void copy_whole_or_not_at_all(const fs::path& draft, const fs::path& folder) {
+  std::vector<fs::path> parts;
+  for (const fs::directory_entry& entry : fs::directory_iterator(draft)) {
+    entrust_path(parts.emplace_back(fs::absolute(folder) / entry.path().filename()));
+  }
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (!error) fs::copy(draft, folder, fs::copy_options::recursive, error);
+  for (const fs::path& part : parts) {
+    if (error) remove_tree(part);
+    take_back_path(part);
+  }
+  if (error) throw UsageError(fmt::format("cannot write to `{}`: {}", folder.string(), error.message()));
+}
+
 }  // namespace
 
 void write_handout(const Installation& installation, const Course& course, grade::Assignment assignment,
@@ -95,10 +113,8 @@ void write_handout(const Installation& installation, const Course& course, grade
     request.on_progress(++recorded);
   });
 
-  std::error_code error;
-  fs::create_directories(request.folder, error);
-  if (!error) fs::copy(draft.path(), request.folder, fs::copy_options::recursive, error);
-  if (error) throw UsageError(fmt::format("cannot write to `{}`: {}", request.folder.string(), error.message()));
+  require_unused(request.folder);  // Recording takes a while.
+  copy_whole_or_not_at_all(draft.path(), request.folder);
 }
 
 }  // namespace memlings::teaching
