@@ -14,6 +14,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "base/environment.hpp"
 #include "base/errors.hpp"
 #include "base/janitor.hpp"
 
@@ -34,11 +35,7 @@ struct Preparation {
 std::string find_program(const std::string& name) {
   // The child changes its folder first, so a relative path would lead elsewhere.
   if (name.find('/') != std::string::npos) return std::filesystem::absolute(name);
-  const char* const path_variable = std::getenv("PATH");
-  std::string_view dirs = path_variable != nullptr ? path_variable : "/usr/bin:/bin";
-  while (!dirs.empty()) {
-    const std::string_view dir = dirs.substr(0, dirs.find(':'));
-    dirs.remove_prefix(std::min(dirs.size(), dir.size() + 1));
+  for (const std::string& dir : environment_list("PATH", "/usr/bin:/bin")) {
     const std::filesystem::path candidate = std::filesystem::path(dir) / name;
     if (::access(candidate.c_str(), X_OK) == 0) return std::filesystem::absolute(candidate);
   }

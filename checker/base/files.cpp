@@ -6,12 +6,13 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
 
+#include "base/environment.hpp"
 #include "base/errors.hpp"
 #include "base/janitor.hpp"
 #include "base/temporary_paths.hpp"
+#include "base/text.hpp"
 #include "base/wording.hpp"
 
 namespace memlings {
@@ -100,10 +101,8 @@ void write_file_durably(const fs::path& path, std::string_view bytes) {
 }
 
 fs::path plain_temporary_dir() {
-  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
-  const char* const chosen = std::getenv("TMPDIR");
-  const bool is_usable = chosen != nullptr && *chosen == '/' && ::access(chosen, W_OK) == 0 &&
-                         std::string_view(chosen).find_first_not_of(plain) == std::string_view::npos;
+  const std::string chosen = environment_value("TMPDIR");
+  const bool is_usable = chosen.starts_with('/') && ::access(chosen.c_str(), W_OK) == 0 && shell_word(chosen) == chosen;
   return is_usable ? chosen : "/tmp";
 }
 

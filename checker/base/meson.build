@@ -4,6 +4,7 @@ base_dep = declare_dependency(
     'base64.cpp',
     'capture.cpp',
     'child_process.cpp',
+    'environment.cpp',
     'files.cpp',
     'janitor.cpp',
     'source_map.cpp',

@@ -34,6 +34,22 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
   return text;
 }
 
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts;
+  for (std::size_t end = text.find(separator); end != not_found; end = text.find(separator)) {
+    parts.emplace_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  parts.emplace_back(text);
+  return parts;
+}
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
+  if (!text.empty() && text.find_first_not_of(plain) == not_found) return std::string(text);
+  return "'" + joined(split(text, '\''), R"('\'')") + "'";
+}
+
 std::string clipped(std::string_view text, std::size_t most_bytes, std::string_view ellipsis) {
   if (text.size() <= most_bytes) return std::string(text);
   const auto continues_a_character = [](unsigned char byte) { return (byte & 0xC0) == 0x80; };

@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "base/base64.hpp"
+#include "base/environment.hpp"
 
 using namespace memlings;
 
@@ -30,4 +31,19 @@ TEST_CASE("base64 has the usual digits, and gives bytes of every length back") {
     CHECK(from_base64(to_base64(bytes)) == bytes);
     bytes += static_cast<char>(value);
   }
+}
+
+TEST_CASE("text stays text in a shell") {
+  CHECK(shell_word("a/b.cu") == "a/b.cu");
+  CHECK(shell_word("it's $(x)") == R"('it'\''s $(x)')");
+  CHECK(shell_word("") == "''");
+}
+
+TEST_CASE("a list in the environment is split at its colons, and one that is not set has a fallback") {
+  ::setenv("MEMLINGS_TEST_LIST", "/a::b c:", 1);
+  CHECK(environment_list("MEMLINGS_TEST_LIST", "/z") == std::vector<std::string>{"/a", "", "b c"});
+  ::unsetenv("MEMLINGS_TEST_LIST");
+  CHECK(environment_list("MEMLINGS_TEST_LIST", "/y:/z") == std::vector<std::string>{"/y", "/z"});
+  CHECK(environment_list("MEMLINGS_TEST_LIST").empty());
+  CHECK(environment_value("MEMLINGS_TEST_LIST").empty());
 }

@@ -2,8 +2,7 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
-
+#include "base/environment.hpp"
 #include "base/installation.hpp"
 #include "course/installed.hpp"
 
@@ -13,8 +12,8 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path path_from(const char* variable) {
-  const char* value = std::getenv(variable);
-  return value == nullptr || *value == '\0' ? fs::path() : fs::absolute(value);
+  const std::string value = environment_value(variable);
+  return value.empty() ? fs::path() : fs::absolute(value);
 }
 
 bool can_be_written(fs::path folder) {

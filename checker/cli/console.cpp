@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
-#include <cstdlib>
 #include <cstring>
 #include <utility>
 
+#include "base/environment.hpp"
 #include "cli/interruption.hpp"
 
 namespace memlings {
@@ -21,21 +21,16 @@ constexpr int narrowest_width = 20;
 
 std::atomic<bool> is_output_lost{false};
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 }  // namespace
 
 bool is_terminal(Channel channel) {
-  return ::isatty(static_cast<int>(channel)) == 1 && variable("TERM") != "dumb";
+  return ::isatty(static_cast<int>(channel)) == 1 && environment_value("TERM") != "dumb";
 }
 
 TextStyle style_of(Channel channel) {
   winsize size{};
   if (::ioctl(static_cast<int>(channel), TIOCGWINSZ, &size) != 0) return {};
-  return {.has_color = is_terminal(channel) && variable("NO_COLOR").empty(),
+  return {.has_color = is_terminal(channel) && environment_value("NO_COLOR").empty(),
           .width = size.ws_col == 0 ? usual_width : std::max<int>(size.ws_col, narrowest_width)};
 }
 

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 
 #include <charconv>
-#include <cstdlib>
 
+#include "base/environment.hpp"
 #include "base/errors.hpp"
 #include "base/temporary_paths.hpp"
 #include "compile/cache_ledger.hpp"
@@ -27,23 +27,19 @@ std::string header_for(std::string_view body) {
   return fmt::format("memlings cache, format 1, checksum {:016x}\n", hash_of(body));
 }
 
-std::string_view variable(const char* name) {
-  const char* const value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 }  // namespace
 
 std::string file_stamp(const fs::path& path) {
   struct stat status {};
   if (::stat(path.c_str(), &status) != 0) return "missing";
   std::string stamp = fmt::format("{} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-  if (variable("MEMLINGS_FROZEN_FILES") == "1") return stamp;
+  if (environment_value("MEMLINGS_FROZEN_FILES") == "1") return stamp;
   return fmt::format("{} {}.{} {}", stamp, status.st_ctim.tv_sec, status.st_ctim.tv_nsec, status.st_ino);
 }
 
 std::uint64_t chosen_cache_limit_bytes() {
-  const std::string_view chosen = variable("MEMLINGS_CACHE_MIB");
+  const std::string setting = environment_value("MEMLINGS_CACHE_MIB");
+  const std::string_view chosen = setting;
   if (chosen.empty()) return default_limit_bytes;
   std::uint32_t mebibytes = 0;
   const auto [end, failure] = std::from_chars(chosen.begin(), chosen.end(), mebibytes);

@@ -3,10 +3,9 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <set>
-#include <sstream>
 
+#include "base/environment.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
 
@@ -43,9 +42,7 @@ Names searched_dirs(const std::vector<std::string>& flags) {
     }
   }
   for (const char* variable : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"}) {
-    const char* const value = std::getenv(variable);
-    std::istringstream list(value != nullptr ? value : "");
-    for (std::string dir; std::getline(list, dir, ':');) {
+    for (const std::string& dir : environment_list(variable)) {
       if (dir.starts_with('/')) dirs.insert(fs::path(dir) / "");
     }
   }

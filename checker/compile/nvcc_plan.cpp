@@ -36,7 +36,7 @@ std::string module_id_file_of(Steps steps) {
 std::string script_for(const NvccPlan& plan, Steps steps, const std::string& rule_file = {}) {
   std::string script = "set -e\n";
   for (const auto& [name, value] : plan.variables) {
-    script += fmt::format("export {}='{}'\n", name, replaced(value, "'", "'\\''"));
+    script += fmt::format("export {}={}\n", name, shell_word(value));
   }
   for (const std::string& step : steps) {
     script += replaced(step, " --gen_module_id_file ", " ");

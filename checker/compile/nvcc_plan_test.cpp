@@ -17,7 +17,7 @@ const std::string device_half =
     "#$ rm a.fatbin\n";
 const std::string joining = "#$ g++ -c a.cpp -o a.o\n";
 
-std::optional<SplitPlan> split(const std::string& dry_run_output) {
+std::optional<SplitPlan> split_steps(const std::string& dry_run_output) {
   return split_in_halves(read_nvcc_plan(dry_run_output));
 }
 
@@ -25,7 +25,7 @@ std::optional<SplitPlan> split(const std::string& dry_run_output) {
 
 TEST_CASE("nvcc's plan falls into two halves that only read the module's id, and the step that joins them") {
   const std::string opening = "set -e\nexport PATH='/it'\\''s/bin:/bin'\nexport _SPACE_=' '\n";
-  const SplitPlan plan = split(variables + host_half + device_half + joining).value();
+  const SplitPlan plan = split_steps(variables + host_half + device_half + joining).value();
   CHECK(plan.module_id_file == "/t/a.id");
   CHECK(plan.first_half == opening +
                                "g++ -E a.cu -o host.ii -MD -MF half_0.d\n"
@@ -38,14 +38,14 @@ TEST_CASE("nvcc's plan falls into two halves that only read the module's id, and
 }
 
 TEST_CASE("either half may come first") {
-  CHECK(split(device_half + host_half + joining).value().first_half.ends_with("fatbinary a.ptx\n"));
+  CHECK(split_steps(device_half + host_half + joining).value().first_half.ends_with("fatbinary a.ptx\n"));
 }
 
 TEST_CASE("a plan of another shape is left to nvcc") {
-  CHECK_FALSE(split(""));
-  CHECK_FALSE(split(host_half + joining));
-  CHECK_FALSE(split(host_half + device_half));
-  CHECK_FALSE(split(host_half + device_half + device_half + joining));
-  CHECK_FALSE(split("#$ prepare\n" + host_half + device_half + joining));
-  CHECK_FALSE(split(host_half + "#$ g++ -E a.cu\n#$ cicc device.ii\n" + joining));
+  CHECK_FALSE(split_steps(""));
+  CHECK_FALSE(split_steps(host_half + joining));
+  CHECK_FALSE(split_steps(host_half + device_half));
+  CHECK_FALSE(split_steps(host_half + device_half + device_half + joining));
+  CHECK_FALSE(split_steps("#$ prepare\n" + host_half + device_half + joining));
+  CHECK_FALSE(split_steps(host_half + "#$ g++ -E a.cu\n#$ cicc device.ii\n" + joining));
 }

@@ -4,8 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <cstdlib>
-
+#include "base/environment.hpp"
 #include "compile/compiler_limits.hpp"
 #include "compile/expected_compilers.hpp"
 #include "compile/record.hpp"
@@ -22,8 +21,7 @@ std::string stamp_of(const Installation& installation) {
   std::vector<std::string> parts{installation.nvcc, file_stamp(installation.nvcc), installation.host_compiler,
                                  file_stamp(installation.host_compiler)};
   for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"}) {
-    const char* const value = std::getenv(name);
-    parts.emplace_back(value != nullptr ? value : "");
+    parts.push_back(environment_value(name));
   }
   return to_record(parts);
 }

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "base/text.hpp"
 #include "course/sample_course.hpp"
 #include "fuzz/targets.hpp"
 #include "grade/intake.hpp"
@@ -50,7 +51,7 @@ std::string names_target(std::string_view input) {
   static const Course course = sample.load();
   static const grade::Assignment assignment = grade::choose_assignment(course, {.lessons = {"01"}});
 
-  std::vector<std::string> paths = grade::split(input, '\n');
+  std::vector<std::string> paths = split(input, '\n');
   std::erase(paths, "");
   grade::IntakeRequest request{sample.root() / "class.zip"};
   for (const Layout layout : {Layout::folders, Layout::canvas, Layout::moodle, Layout::blackboard}) {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <cstring>
 
+#include "base/environment.hpp"
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
@@ -176,13 +176,11 @@ SanitizerReport CardProgram::sanitize(const std::string& tool, const CardRequest
 }
 
 fs::path find_sanitizer(const Installation& installation) {
-  const char* const path = std::getenv("PATH");
   std::error_code missing;
-  const std::string dirs =
-      fmt::format("{}:{}:{}:", path != nullptr ? path : "", installation.nvcc.parent_path().string(),
-                  canonical(installation.nvcc, missing).parent_path().string());
-  for (std::size_t start = 0; start < dirs.size(); start = dirs.find(':', start) + 1) {
-    fs::path candidate = fs::path(dirs.substr(start, dirs.find(':', start) - start)) / "compute-sanitizer";
+  std::vector<std::string> dirs = environment_list("PATH");
+  dirs.insert(dirs.end(), {installation.nvcc.parent_path(), canonical(installation.nvcc, missing).parent_path()});
+  for (const std::string& dir : dirs) {
+    fs::path candidate = fs::path(dir) / "compute-sanitizer";
     if (candidate.is_absolute() && is_regular_file(candidate, missing) && ::access(candidate.c_str(), X_OK) == 0) {
       return candidate;
     }

@@ -1,5 +1,6 @@
 #include "grade/repeat_commands.hpp"
 
+#include "base/text.hpp"
 #include "grade/text_forms.hpp"
 
 namespace memlings::grade {

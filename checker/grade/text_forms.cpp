@@ -83,16 +83,6 @@ bool is_digits(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == not_found;
 }
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts;
-  for (std::size_t end = text.find(separator); end != not_found; end = text.find(separator)) {
-    parts.emplace_back(text.substr(0, end));
-    text.remove_prefix(end + 1);
-  }
-  parts.emplace_back(text);
-  return parts;
-}
-
 std::string markup_text(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
@@ -108,12 +98,6 @@ std::string markup_text(std::string_view text) {
     text.remove_prefix(1);
   }
   return safe;
-}
-
-std::string shell_word(std::string_view text) {
-  const auto is_plain = [](char byte) { return is_ascii_word_character(byte) || contains("/._-", {&byte, 1}); };
-  if (!text.empty() && std::all_of(text.begin(), text.end(), is_plain)) return std::string(text);
-  return "'" + joined(split(text, '\''), R"('\'')") + "'";
 }
 
 std::string plain_file_name(std::string_view text) {

@@ -26,14 +26,8 @@ std::string plain_letters(std::string_view text);
 
 bool is_digits(std::string_view text);
 
-/// Empty parts are kept.
-std::vector<std::string> split(std::string_view text, char separator);
-
 /// Safe as text and as an attribute's value, in HTML and in XML.
 std::string markup_text(std::string_view text);
-
-/// One word for a POSIX shell.
-std::string shell_word(std::string_view text);
 
 /// A short file name with no space in it, and nothing that a shell, a link or Windows would misread.
 std::string plain_file_name(std::string_view text);

@@ -18,10 +18,8 @@ TEST_CASE("accents and no-break spaces are left out however they are stored, and
   CHECK(plain_letters("学生 A") == "学生 a");
 }
 
-TEST_CASE("text stays text in markup, in a shell and in a file name") {
+TEST_CASE("text stays text in markup and in a file name") {
   CHECK(markup_text("<b a='1'>&\x1B\xFF\xEF\xBF\xBF") == "&#60;b a=&#39;1&#39;&#62;&#38;\\x1b\\xff\xEF\xBF\xBD");
-  CHECK(shell_word("a/b.cu") == "a/b.cu");
-  CHECK(shell_word("it's $(x)") == R"('it'\''s $(x)')");
   CHECK(plain_file_name("../-学 a?") == "___-学_a_");
   CHECK(plain_file_name("-rf") == "_rf");
 }

@@ -9,6 +9,7 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "base/wording.hpp"
 #include "compile/record.hpp"
 #include "compile/source_text.hpp"

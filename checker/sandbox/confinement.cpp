@@ -8,6 +8,7 @@
 #include <array>
 #include <csignal>
 
+#include "base/environment.hpp"
 #include "base/errors.hpp"
 
 namespace memlings::sandbox {
@@ -22,10 +23,7 @@ Paths folders_under(Paths prefixes, const std::vector<std::string>& names) {
     for (const std::string& name : names) paths.push_back(prefix / name);
   }
   // A cluster's compiler often finds its libraries this way.
-  const char* const variable = std::getenv("LD_LIBRARY_PATH");
-  for (std::string_view rest = variable != nullptr ? variable : ""; !rest.empty();) {
-    const std::string_view dir = rest.substr(0, rest.find(':'));
-    rest.remove_prefix(std::min(rest.size(), dir.size() + 1));
+  for (const std::string& dir : environment_list("LD_LIBRARY_PATH")) {
     if (dir.starts_with('/') && (dir.ends_with("/lib") || dir.ends_with("/lib64"))) paths.emplace_back(dir);
   }
   return paths;

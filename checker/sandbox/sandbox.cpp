@@ -5,6 +5,7 @@
 #include <array>
 
 #include "base/capture.hpp"
+#include "base/environment.hpp"
 #include "base/errors.hpp"
 #include "sandbox/confinement.hpp"
 
@@ -30,8 +31,7 @@ std::optional<std::string> why_unusable(Mechanism mechanism) {
 
 Mechanism choose_mechanism(Isolation isolation) {
   if (isolation == Isolation::waived) return Mechanism::none;
-  const char* const variable = std::getenv("MEMLINGS_SANDBOX");
-  const std::string_view wanted = variable != nullptr ? variable : "";
+  const std::string wanted = environment_value("MEMLINGS_SANDBOX");
   std::string reasons;
   for (const Mechanism mechanism : {Mechanism::bubblewrap, Mechanism::landlock}) {
     if (!wanted.empty() && wanted != name_of(mechanism)) continue;

@@ -4,9 +4,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
+#include "base/environment.hpp"
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -28,11 +28,6 @@ bool runs_on_gradescope(const std::string& program) {
   return header.e_machine == EM_X86_64;
 }
 
-std::string variable(const char* name) {
-  const char* const value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 /// The solution, and the headers that lie beside it.
 void add_solution(const Exercise& exercise, Files& files) {
   const fs::path folder = exercise.solution.parent_path();
@@ -47,10 +42,9 @@ void add_solution(const Exercise& exercise, Files& files) {
 }  // namespace
 
 fs::path find_micromamba() {
-  std::string folders = variable("PATH") + ":" + variable("HOME") + "/.local/bin";
-  std::replace(folders.begin(), folders.end(), ':', '\n');
-  std::vector<fs::path> candidates{variable("MAMBA_EXE")};
-  for (const std::string_view folder : lines_of(folders)) candidates.push_back(fs::path(folder) / "micromamba");
+  std::vector<fs::path> candidates{environment_value("MAMBA_EXE")};
+  for (const std::string& folder : environment_list("PATH")) candidates.push_back(fs::path(folder) / "micromamba");
+  candidates.emplace_back(environment_value("HOME") + "/.local/bin/micromamba");
   for (const fs::path& candidate : candidates) {
     std::error_code unreadable;
     // `MAMBA_EXE` may name mamba, which does not run without its libraries.
