@@ -27,6 +27,7 @@ class SourceMap {
   Place intern(const SourceLine& line);
   const SourceLine& operator[](Place place) const { return lines_.at(static_cast<std::size_t>(place)); }
   bool is_users(const std::string& file) const;
+  bool is_users(Place place) const { return place != Place::unknown && is_users((*this)[place].file); }
 
  private:
   std::vector<std::string> library_dirs_;

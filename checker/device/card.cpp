@@ -4,11 +4,12 @@
 
 namespace memlings {
 
-Card::Card(const CardSettings& chosen, const Arena& arena, SourceMap& sources, HostProgram& program)
+Card::Card(const CardSettings& chosen, const Arena& arena, SourceMap& source_map, HostProgram& program)
     : settings(chosen),
       host(program),
+      sources(source_map),
       memory(arena, chosen.touched_bytes_limit),
-      modules(memory, sources),
+      modules(memory, source_map),
       scheduler(chosen.holds_work_back,
                 [this](const Operation& operation) { observers.tell(&Observer::on_operation_done, operation); }),
       history(scheduler.waited()),

@@ -74,6 +74,7 @@ struct Card {
   const CardSettings settings;
   Profile profile = settings.profile;  ///< A driver may take its watchdog away.
   HostProgram& host;
+  const SourceMap& sources;
   Observers observers;
   Memory memory;
   Modules modules;

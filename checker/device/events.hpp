@@ -21,8 +21,8 @@ struct CallEvent {
 /// A call has an argument that no other event describes.
 struct BadArgument {
   CallSite call;
-  cudaError_t status = cudaErrorInvalidValue;
-  std::string problem;  ///< A clause: "the stream has been destroyed".
+  cudaError_t status = cudaErrorInvalidValue;  ///< Success if a card lets it through.
+  std::string problem;                         ///< A clause: "the stream has been destroyed".
   std::string help;
 };
 

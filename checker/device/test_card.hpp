@@ -51,7 +51,7 @@ class TestCard final : private HostProgram {
   std::optional<HostObject> local_at(std::uint64_t) override { return std::nullopt; }
   std::vector<HostFrame> frames() override { return {}; }
   Dwarf* debug_information() override { return {}; }
-  void run_function(const std::array<std::uint64_t, 4>&) override {}
+  bool run_function(const std::array<std::uint64_t, 4>&) override { return false; }
   void print(int, std::string_view) override {}
   void watch(std::uint64_t, std::uint64_t) override {}
   void unwatch(std::uint64_t) override {}

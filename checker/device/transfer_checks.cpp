@@ -89,6 +89,19 @@ void check_direction(const Call& call, const Transfer& transfer) {
   }
 }
 
+void check_overlap(const Call& call, const Transfer& transfer) {
+  const std::uint64_t to = transfer.destination.rows.address;
+  const std::uint64_t from = transfer.source.rows.address;
+  const std::uint64_t distance = std::max(to, from) - std::min(to, from);
+  const std::uint64_t size = transfer.source.rows.width;
+  if (distance == 0 || distance >= size) return;
+  call.card.observers.tell(
+      &Observer::on_bad_argument,
+      BadArgument{call.site, cudaSuccess,
+                  fmt::format("it copies {} bytes between places that are only {} apart", size, distance),
+                  "source and destination must not overlap; copy through a second buffer"});
+}
+
 }  // namespace
 
 bool check_copy(const Call& call, Transfer& transfer) {
@@ -99,8 +112,11 @@ bool check_copy(const Call& call, Transfer& transfer) {
   std::array sides{std::pair(&transfer.destination, PointerRole::destination),
                    std::pair(&transfer.source, PointerRole::source)};
   if (!transfer.destination.location.is_at_allocation()) std::swap(sides[0], sides[1]);
-  return check_extent(call, *sides[0].first, sides[0].second, transfer.is_pitched) &&
-         check_extent(call, *sides[1].first, sides[1].second, transfer.is_pitched);
+  for (const auto& [side, role] : sides) {
+    if (!check_extent(call, *side, role, transfer.is_pitched)) return false;
+  }
+  check_overlap(call, transfer);
+  return true;
 }
 
 void check_fill(const Call& call, Transfer& transfer) {

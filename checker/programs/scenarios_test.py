@@ -1,7 +1,8 @@
 """Each SCENARIO of the files in scenarios/ gets exactly the findings that its comments mark.
 
-`// error: RULE` and `// warning: RULE` mark a line, `// no verdict: WORDS` a reason. A scenario with no error must end
-with status 0. A file's first line may give more arguments for `memlings run`, as in `// run also with: -G`.
+`// error: RULE` and `// warning: RULE` mark a line, and `; help: WORDS` may follow. `// no verdict: WORDS` marks a
+reason. A scenario with no error must end with status 0.
+A file's first line may give more arguments for `memlings run`, as in `// run also with: -G`.
 """
 
 import re
@@ -14,9 +15,11 @@ def scenarios_of(path):
     scenarios, owner = {}, None
     for number, line in enumerate(path.read_text().splitlines(), 1):
         if start := re.match(r"(?:SCENARIO\(|// -- )(\w+)", line):
-            owner = scenarios.setdefault(start[1], {"findings": set(), "reason": None})
+            owner = scenarios.setdefault(start[1], {"findings": set(), "reason": None, "help": ""})
         for severity, rule in re.findall(r"\b(error|warning): ([a-z-]+)", line.partition("//")[2]):
             owner["findings"].add((rule, severity, number))
+        if words := re.search(r"; help: (.*)", line):
+            owner["help"] = words[1]
         if reason := re.search(r"// no verdict: (.*)", line):
             owner["reason"] = reason[1]
     return scenarios
@@ -39,6 +42,7 @@ class Scenarios(unittest.TestCase):
                 said = [verdict.get("reason"), verdict["stderr"], [found["message"] for found in verdict["findings"]]]
                 with self.subTest(f"{path.name} {flags} {name}", said=said):
                     self.assertEqual({(f["rule"], f["severity"], f["line"]) for f in verdict["findings"]}, expected["findings"])
+                    self.assertIn(expected["help"], " ".join(found["help"] for found in verdict["findings"]))
                     if expected["reason"]:
                         self.assertEqual(verdict["exit_status"], 3)
                         self.assertIn(expected["reason"], verdict["reason"])

@@ -59,9 +59,17 @@ class LaneCall final : public PrintArguments {
     if (grid.has_ended()) return 0;
     grid.addresses[lane_] = address;
     grid.unwritten.lanes = grid.unwritten.computed = 0;
-    Access access{.lanes = lanes(), .size = size, .addresses = grid.addresses.data(), .data = grid.data.data()};
+    Access access{.lanes = lanes(),
+                  .size = size,
+                  .is_by_printf = true,
+                  .addresses = grid.addresses.data(),
+                  .data = grid.data.data()};
     if (!perform(warp_, instruction_, StateSpace::generic, access)) return 0;
-    if (grid.unwritten.lanes != 0) grid.machine.unwritten_used(lanes(), grid.unwritten.origins[lane_]);
+    if (grid.unwritten.lanes != 0) {
+      UnwrittenOrigin origin = grid.unwritten.origins[lane_];
+      origin.is_printed = true;
+      grid.machine.unwritten_used(lanes(), origin);
+    }
     u64 value = 0;
     for (unsigned byte = 0; byte < size; ++byte)
       value |= static_cast<u64>(grid.data[lane_ * size + byte]) << (8 * byte);

@@ -56,6 +56,7 @@ struct Access {
   bool releases = false;        ///< `.release` or `.acq_rel`.
   bool only_moves = false;      ///< A store of a value that was loaded from one of these spaces and not computed with.
   bool ignores_memory = false;  ///< A store of a value that follows from no load, such as a constant.
+  bool is_by_printf = false;    ///< It reads a value, or a text, that the format asks for.
   bool result_is_used = true;   ///< False for `red`, and for an `atom` whose result nothing reads.
 
   /// One for each of the 32 lanes; those outside the mask mean nothing. Shared addresses are offsets, not generic.
@@ -78,6 +79,7 @@ struct UnwrittenOrigin {
   Place place = Place::unknown;
   Space space = Space::global;
   std::uint64_t address = 0;
+  bool is_printed = false;  ///< `printf` took it for one of its values.
 };
 
 /// An access to local memory that leaves every live frame of its thread, or is misaligned.

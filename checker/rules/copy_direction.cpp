@@ -19,6 +19,11 @@ class CopyDirection final : public Rule {
           fmt::format("{} is told `{}`, but its source is {} and its destination is {}", call_text(bad.call),
                       kind_names.at(*bad.kind), side_text(bad.source), side_text(bad.destination));
       mistake.help = "the destination comes first and the source second; the kind names the source first";
+      if (bad.call.name.starts_with("cudaMemcpyToSymbol") && bad.source.is_at_allocation()) {
+        mistake.help =
+            "to store a pointer in the variable, pass the pointer's address, as in `&pointer`; to copy what it points "
+            "to, pass `cudaMemcpyDeviceToDevice`";
+      }
       if (!bad.is_refused) mistake.detail = "today's cards let this through, but it is undefined";
     }
     if (bad.misplaced_host_object && bad.misplaced_host_object->is_pointer) {

@@ -1,5 +1,7 @@
 #include "rules/rule.hpp"
 
+#include "base/text.hpp"
+
 namespace memlings {
 namespace {
 
@@ -25,6 +27,10 @@ class CopyOutOfBounds final : public Rule {
       room = room_text(location.offset, extent_text(*location.allocation));
       mistake.notes = {allocation_note(*location.allocation)};
       mistake.subject = location.allocation->address;
+      const bool is_like_a_kind =
+          location.offset >= cudaMemcpyHostToDevice && location.offset <= cudaMemcpyDeviceToDevice;
+      if (is_like_a_kind && contains(bad.call.name, "Symbol"))
+        mistake.help = "the fourth argument is an offset in bytes, and the kind is the fifth; leave both out";
     } else if (bad.host_object) {
       const HostObject& object = *bad.host_object;
       room = room_text(static_cast<std::int64_t>(location.address - object.address),

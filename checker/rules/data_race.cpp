@@ -172,7 +172,7 @@ class DataRace final : public Rule {
       }
     }
     RaceCell& read = shadow_.words(line.reads)[word];
-    if (is_stale(read)) {
+    if (is_stale(read) || (read.flags & RaceCell::is_first_value) != 0) {
       read = cell;
     } else if (read.thread == cell.thread && read.tick == cell.tick && read.bytes == cell.bytes) {
       read.flags |= cell.flags & RaceCell::has_company;
@@ -216,18 +216,24 @@ class DataRace final : public Rule {
         }
       }
     }
-    if (!line.reads.is_empty() && (cell.flags & RaceCell::is_guessed_at) == 0) {
-      const RaceCell read = shadow_.cell(line.reads, word);
+    const RaceCell read = line.reads.is_empty() ? RaceCell{} : shadow_.cell(line.reads, word);
+    if ((read.flags & RaceCell::is_first_value) != 0) {
+      const bool is_update = (cell.flags & (RaceCell::is_atomic | RaceCell::is_lock)) == RaceCell::is_atomic;
+      if (is_update && is_unordered(read, cell)) conflict(read, true, cell, offset);
+    } else if (!is_stale(read) && (cell.flags & RaceCell::is_guessed_at) == 0) {
       const ptx::Access& access = event_->access;
-      const bool has_looked =
-          !is_stale(read) && (read.thread == cell.thread || (read.flags & RaceCell::has_company) != 0);
+      const bool has_looked = read.thread == cell.thread || (read.flags & RaceCell::has_company) != 0;
       if (has_looked && access.ignores_memory && access.space == ptx::Space::global) cell.flags |= RaceCell::is_mark;
       const bool has_unordered_company =
-          read.thread == cell.thread && (read.flags & RaceCell::has_company) != 0 && !is_stale(read) &&
-          (read.bytes & cell.bytes) != 0 &&
+          read.thread == cell.thread && (read.flags & RaceCell::has_company) != 0 && (read.bytes & cell.bytes) != 0 &&
           !order_.has_synchronised_since(read.tick, event_->access.lanes.id, cell.thread);
       if ((has_unordered_company || is_unordered(read, cell)) && !keeps_value({}, offset, lane, part))
         conflict(read, false, cell, offset);
+    }
+    // The first atomic may well be ordered after the store that zeroed a sum, and those of other threads not.
+    if ((cell.flags & RaceCell::is_atomic) != 0 && write.flags == 0 && !is_stale(write) && is_stale(read)) {
+      RaceCell& first_value = shadow_.words(line.reads)[word] = write;
+      first_value.flags = RaceCell::is_first_value;
     }
     write = cell;
     line.writes.summary.tick = cell.tick;
@@ -248,17 +254,25 @@ class DataRace final : public Rule {
     const Place here = event_->access.lanes.place;
     const std::tuple key(std::min(here, other), std::max(here, other), excuse);
     if (key == last_reported_ || !reported_.insert(last_reported_.emplace(key)).second) return;
+    // Thrust and CUB order their blocks in ways of their own.
+    if (event_->launch.operation.call.is_by_library && !card.sources.is_users(here) && !card.sources.is_users(other))
+      return;
     if (excuse != Excuse::none && !warned_kernels_.insert(&event_->launch.kernel).second) return;
-    report.add(describe_race({.event = *event_,
-                              .allocation = *run_->allocation,
-                              .offset = offset,
-                              .thread = cell.thread,
-                              .other_thread = earlier.thread,
-                              .other_place = other,
-                              .other_writes = earlier_writes,
-                              .threads_per_block = order_.threads_per_block(),
-                              .is_within_block = is_in_our_block(earlier),
-                              .excuse = excuse}));
+    report.add(
+        describe_race({.event = *event_,
+                       .allocation = *run_->allocation,
+                       .offset = offset,
+                       .thread = cell.thread,
+                       .other_thread = earlier.thread,
+                       .other_place = other,
+                       .other_writes = earlier_writes,
+                       .threads_per_block = order_.threads_per_block(),
+                       .is_within_block = is_in_our_block(earlier),
+                       .is_start_of_sum = earlier_writes && (earlier.flags & RaceCell::is_atomic) == 0 &&
+                                          (cell.flags & RaceCell::is_atomic) != 0,
+                       .lacks_only_fence = earlier_writes && is_load() && (earlier.flags & RaceCell::is_atomic) == 0 &&
+                                           order_.has_acquired_since(earlier.tick, event_->access.lanes.id),
+                       .excuse = excuse}));
   }
 
   RaceShadow shadow_;

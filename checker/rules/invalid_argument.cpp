@@ -10,10 +10,13 @@ class InvalidArgument final : public Rule {
   using Rule::Rule;
 
   void on_bad_argument(const BadArgument& bad) override {
+    const bool is_refused = bad.status != cudaSuccess;
+    const std::string outcome =
+        is_refused ? fmt::format("fails with `{}`", error_text(bad.status).name) : "has an undefined result";
     report.add({.rule = "invalid-argument",
+                .severity = is_refused ? Severity::error : Severity::warning,
                 .place = bad.call.place,
-                .message = fmt::format("{} fails with `{}`: {}", call_text(bad.call), error_text(bad.status).name,
-                                       bad.problem),
+                .message = fmt::format("{} {}: {}", call_text(bad.call), outcome, bad.problem),
                 .help = bad.help});
   }
 };

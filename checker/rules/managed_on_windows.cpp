@@ -24,18 +24,17 @@ class ManagedOnWindows final : public Rule {
     const Operation* kernel = kernel_with_access(allocation.attachment);
     if (kernel == nullptr && !is_settled) kernel = kernel_with_access(allocation.earlier_attachment);
     if (kernel == nullptr || !reported_.emplace(kernel->call.place, allocation.made_by.place).second) return;
-    report.add(
-        {.rule = "managed-on-windows",
-         .severity = is_allowed ? Severity::warning : Severity::error,
-         .place = access.site.is_in_students_code ? access.site.place : kernel->call.place,
-         .message = fmt::format("{} {} {} while {} may be running, which crashes on Windows and WSL",
-                                access.site.is_in_students_code ? actor_text(access) : "your function's caller",
-                                verb_for(access), memory_text(allocation), operation_text(*kernel)),
-         .notes = {{kernel->call.place,
-                    fmt::format("`{}` was launched here, and nothing has waited for it since", kernel->kernel->name)},
-                   allocation_note(allocation)},
-         .help = help_for(allocation, is_settled),
-         .subject = allocation.address});
+    report.add({.rule = "managed-on-windows",
+                .severity = is_allowed ? Severity::warning : Severity::error,
+                .place = access.site.is_in_students_code ? access.site.place : kernel->call.place,
+                .message = fmt::format("{} {} {} while {} may be running, which crashes on Windows and WSL",
+                                       access.site.is_in_students_code ? actor_text(access) : "your function's caller",
+                                       verb_for(access), memory_text(allocation), operation_text(*kernel)),
+                .notes = {{kernel->call.place, fmt::format("{} was launched here, and nothing has waited for it since",
+                                                           kernel_name_text(*kernel))},
+                          allocation_note(allocation)},
+                .help = help_for(allocation, is_settled),
+                .subject = allocation.address});
   }
 
   void on_footprints(const Operation& operation, const std::deque<Footprint>& footprints) override {

@@ -30,7 +30,7 @@ rule_names = [
   'wrong_free',
 ]
 
-rule_sources = ['folding.cpp', 'phrases.cpp', 'race_wording.cpp', 'report.cpp', 'rule_list.cpp']
+rule_sources = ['folding.cpp', 'library_findings.cpp', 'phrases.cpp', 'race_wording.cpp', 'report.cpp', 'rule_list.cpp']
 race_sources = ['data_race.cpp', 'page_pool.cpp', 'race_shadow.cpp', 'thread_order.cpp']
 each_rule = []
 foreach name : rule_names

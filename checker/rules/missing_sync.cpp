@@ -58,10 +58,9 @@ class MissingSync final : public Rule {
     if (access.site.is_in_students_code) {
       mistake.place = access.site.place;
       mistake.message = fmt::format("{} {} {}", actor_text(access), verb_for(access), conflict);
-      mistake.notes = {
-          {operation.call.place,
-           fmt::format("{} here, and nothing has waited for it since",
-                       is_kernel ? fmt::format("`{}` was launched", operation.kernel->name) : "that was queued")}};
+      mistake.notes = {{operation.call.place,
+                        fmt::format("{} here, and nothing has waited for it since",
+                                    is_kernel ? kernel_name_text(operation) + " was launched" : "that was queued")}};
       mistake.help = fmt::format("{}; call {} before the {}", reason, wait, access.is_write ? "write" : "read");
     } else {
       mistake.place = operation.call.place;

@@ -19,7 +19,9 @@ class NullPointer final : public Rule {
       return Mistake{.message = fmt::format("{} {} through {}", kernel_text(bad.launch), verb_for(bad.access.kind),
                                             pointer_text(bad.location)),
                      .notes = {launch_note(bad.launch)},
-                     .help = "check where the pointer gets its value, and which variable the launch passes",
+                     .help = bad.access.is_by_printf
+                                 ? fmt::format("`printf` takes this for a text; {}", printf_format_help)
+                                 : "check where the pointer gets its value, and which variable the launch passes",
                      .has_poisoned_pointer = is_poisoned(bad.location.address)};
     });
     remember(bad.lanes.place);

@@ -41,8 +41,13 @@ std::string kernel_text(const LaunchEvent& launch) {
   return operation_text(launch.operation);
 }
 
+std::string kernel_name_text(const Operation& launch) {
+  // Their names run to hundreds of characters, none of which the user wrote.
+  return launch.call.is_by_library ? "a kernel of Thrust or CUB" : fmt::format("`{}`", launch.kernel->name);
+}
+
 std::string operation_text(const Operation& operation) {
-  if (operation.kernel != nullptr) return fmt::format("kernel `{}`", operation.kernel->name);
+  if (operation.kernel != nullptr) return (operation.call.is_by_library ? "" : "kernel ") + kernel_name_text(operation);
   return operation.kind == OperationKind::host_function ? "a host function" : call_text(operation.call);
 }
 
@@ -116,8 +121,9 @@ Remark caller_note(const CallSite& call) {
 }
 
 Remark launch_note(const LaunchEvent& launch) {
-  return remark(launch.operation.call.place, fmt::format("`{}` was launched here, with {}", launch.kernel.name,
-                                                         shape_text(launch.launch.grid, launch.launch.block)));
+  return remark(launch.operation.call.place,
+                fmt::format("{} was launched here, with {}", kernel_name_text(launch.operation),
+                            shape_text(launch.launch.grid, launch.launch.block)));
 }
 
 Remark host_object_note(const std::optional<HostObject>& object) {

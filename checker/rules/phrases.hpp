@@ -7,6 +7,10 @@
 
 namespace memlings {
 
+constexpr std::string_view printf_format_help =
+    "check that the format fits the values: `%d` takes an `int`, `%f` a `float` or `double`, and `%lu` a `size_t`, "
+    "since a kernel knows no `%zu`";
+
 /// "4 blocks of 16 x 16 threads".
 std::string shape_text(const ptx::Dim3& grid, const ptx::Dim3& block);
 /// "block 3, thread (0, 7)", from linear indices.
@@ -17,6 +21,8 @@ std::string_view verb_for(ptx::AccessKind kind);
 std::string_view verb_for(const HostAccess& access);
 /// "kernel `add`".
 std::string kernel_text(const LaunchEvent& launch);
+/// "`add`", "a kernel of Thrust or CUB".
+std::string kernel_name_text(const Operation& launch);
 /// "kernel `add`", "`cudaMemcpyAsync`", "a host function".
 std::string operation_text(const Operation& operation);
 /// "the host", or the call that touches memory for it.

@@ -14,6 +14,7 @@ struct RaceCell {
     is_lock = 8,        ///< A compare-and-swap or exchange, which a plain store may undo.
     has_company = 16,   ///< Other threads read it too, or stored the same value.
     is_mark = 32,       ///< A store of a fixed value into global memory that was looked at first: a flag, or "visited".
+    is_first_value = 64,  ///< Among the reads: the plain store that atomics have since updated.
   };
 
   std::uint32_t thread = 0;

@@ -14,6 +14,14 @@ const char* help_for_race(const Race& race, bool is_same_line) {
     return "`volatile` does not keep a warp in step on today's cards; put `__syncwarp()` between the steps, or use "
            "shuffles";
   }
+  if (!race.is_within_block && race.is_start_of_sum) {
+    return "no barrier spans blocks, so others may come before the store; set the first value before the launch, as "
+           "with `cudaMemset`";
+  }
+  if (!race.is_within_block && race.lacks_only_fence) {
+    return "if an atomic tells this thread that the other block is done, that block needs `__threadfence()` between "
+           "its store and its atomic; otherwise split the kernel in two";
+  }
   if (!race.is_within_block) {
     return "no barrier spans blocks; use an atomic such as `atomicAdd`, write to a second buffer, or split the kernel "
            "in two";

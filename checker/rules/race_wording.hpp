@@ -17,6 +17,8 @@ struct Race {
   bool other_writes = false;
   std::uint32_t threads_per_block = 0;
   bool is_within_block = false;
+  bool is_start_of_sum = false;   ///< An atomic meets a plain store.
+  bool lacks_only_fence = false;  ///< The reader has had an atomic's result since the store.
   Excuse excuse = Excuse::none;
 };
 

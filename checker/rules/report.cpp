@@ -1,8 +1,10 @@
 #include "rules/report.hpp"
 
 #include <bit>
+#include <set>
 
 #include "rules/folding.hpp"
+#include "rules/library_findings.hpp"
 #include "rules/phrases.hpp"
 
 namespace memlings {
@@ -24,11 +26,12 @@ Mistake* Report::mistake_at(std::string_view rule, Place place) {
 
 Mistake& Report::add(Mistake mistake) {
   if (mistake.sequence == 0) mistake.sequence = now();
+  const Place library_call = mistake.kernel != nullptr ? library_call_ : Place::unknown;
   Entry*& entry = index_[{mistake.place, mistake.rule}];
   if (entry == nullptr) {
-    entry = &entries_.emplace_back(Entry{std::move(mistake)});
+    entry = &entries_.emplace_back(Entry{std::move(mistake), library_call});
   } else if (mistake.severity > entry->mistake.severity) {
-    *entry = {std::move(mistake)};
+    *entry = {std::move(mistake), library_call};
   }
   return entry->mistake;
 }
@@ -55,6 +58,10 @@ void Report::count_threads(Entry& entry, const LaunchEvent& launch, const ptx::L
   known |= lanes.mask;
 }
 
+void Report::on_launch(const LaunchEvent& launch) {
+  library_call_ = launch.operation.call.is_by_library ? launch.operation.call.place : Place::unknown;
+}
+
 void Report::on_launch_end(const LaunchEnd& end) {
   if (end.cause == LaunchEnd::Cause::finished) return;
   for (Entry& entry : entries_) {
@@ -64,8 +71,11 @@ void Report::on_launch_end(const LaunchEnd& end) {
 
 std::vector<Finding> Report::findings(const SourceMap& sources) const {
   std::vector<Mistake> mistakes;
+  std::set<std::pair<Place, std::string_view>> told;
   for (const Entry& entry : entries_) {
-    Mistake& mistake = mistakes.emplace_back(entry.mistake);
+    Mistake mistake = entry.mistake;
+    move_to_library_call(mistake, entry.library_call, sources);
+    if (!told.emplace(mistake.place, mistake.rule).second) continue;
     if (entry.threads > 0 && !entry.is_count_complete) {
       mistake.detail = fmt::format("first in {}; the launch did not run to its end", entry.first_thread);
     } else if (entry.threads == 1) {
@@ -74,6 +84,7 @@ std::vector<Finding> Report::findings(const SourceMap& sources) const {
       mistake.detail = fmt::format("first in {}; {} {} the same", entry.first_thread,
                                    counted(entry.threads - 1, "more thread"), entry.threads == 2 ? "does" : "do");
     }
+    mistakes.push_back(std::move(mistake));
   }
   std::vector<Finding> findings;
   for (const Mistake& mistake : fold(std::move(mistakes))) {

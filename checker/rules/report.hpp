@@ -32,6 +32,7 @@ struct Mistake {
 /// Collects what the rules find: one mistake for each rule and line.
 class Report final : public Observer {
  public:
+  void on_launch(const LaunchEvent& launch) override;
   void on_launch_end(const LaunchEnd& end) override;
 
   /// The mistake of that rule at that line; an error replaces a warning. It stays where it is.
@@ -55,7 +56,8 @@ class Report final : public Observer {
  private:
   struct Entry {
     Mistake mistake;
-    Moment launch;  ///< Threads are counted in the first launch that had the mistake.
+    Place library_call = Place::unknown;  ///< Where the user called Thrust or CUB, whose kernel had the mistake.
+    Moment launch;                        ///< Threads are counted in the first launch that had the mistake.
     std::string first_thread;
     std::unordered_map<std::uint64_t, ptx::LaneMask> warps;
     std::uint64_t threads = 0;
@@ -69,6 +71,7 @@ class Report final : public Observer {
   std::deque<Entry> entries_;
   std::map<std::pair<Place, std::string_view>, Entry*> index_;
   std::uint64_t clock_ = 0;
+  Place library_call_ = Place::unknown;  ///< Of the running launch.
 };
 
 }  // namespace memlings

@@ -38,6 +38,7 @@ class ThreadOrder {
 
   /// Whether what `earlier` did at `tick` happens before what `later`, of the warp `warp`, does now.
   bool orders(Thread earlier, Tick tick, const ptx::WarpId& warp, Thread later) const;
+  bool has_acquired_since(Tick tick, const ptx::WarpId& warp) const { return tick < acquired_by(warp); }
   /// Whether `later` has taken part in any synchronisation since `tick`.
   bool has_synchronised_since(Tick tick, const ptx::WarpId& warp, Thread later) const;
 

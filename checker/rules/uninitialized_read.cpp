@@ -24,6 +24,10 @@ class UninitializedRead final : public Rule {
         mistake.subject = allocation.address;
         mistake.is_in_shared_memory = allocation.kind == MemoryKind::shared;
         mistake.help = help_for(allocation);
+      } else if (use.origin.is_printed) {
+        mistake.message =
+            fmt::format("in {}, `printf` reads a value that nothing has written", kernel_text(use.launch));
+        mistake.help = fmt::format("give each variable a value first, and {}", printf_format_help);
       }
       if (use.lanes.place != lanes.place) mistake.notes.push_back({use.lanes.place, "the value is used here"});
       mistake.notes.push_back(launch_note(use.launch));

@@ -14,6 +14,9 @@ inline std::uint8_t& page_entry(std::uint64_t address) {
   return watched_pages[(address >> 12) % watched_pages.size()];
 }
 
+/// Set whenever this thread does something that another may be waiting for.
+inline thread_local bool has_signalled = false;
+
 /// `site` tells one instruction in one frame from others.
 void log_access(std::uint64_t address, std::uint64_t size, protocol::HostAccessKind kind, std::uint64_t site);
 
@@ -21,6 +24,7 @@ void log_access(std::uint64_t address, std::uint64_t size, protocol::HostAccessK
 [[gnu::always_inline]] inline void observe(const volatile void* pointer, std::uint64_t size,
                                            protocol::HostAccessKind kind) {
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
+  if (kind == protocol::HostAccessKind::signal) has_signalled = true;
   if (layout::is_cudas(address) || page_entry(address) != 0) [[unlikely]] {
     const auto instruction = reinterpret_cast<std::uint64_t>(__builtin_return_address(0));
     const auto frame = reinterpret_cast<std::uint64_t>(__builtin_dwarf_cfa());

@@ -1,4 +1,7 @@
-// The functions of protocol/wrapped_functions.hpp. The linker sends the program's calls here first.
+// The functions of protocol/wrapped_functions.hpp for bytes and signals. The linker sends the program's calls here
+// first.
+#include <pthread.h>
+#include <semaphore.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -19,6 +22,8 @@ std::size_t __real_fread(void*, std::size_t, std::size_t, std::FILE*);
 std::size_t __real_fwrite(const void*, std::size_t, std::size_t, std::FILE*);
 ssize_t __real_read(int, void*, std::size_t);
 ssize_t __real_write(int, const void*, std::size_t);
+int __real_pthread_mutex_unlock(pthread_mutex_t*);
+int __real_sem_post(sem_t*);
 
 void* __wrap_memcpy(void* destination, const void* source, std::size_t size) {
   observe(source, size, Kind::read);
@@ -65,6 +70,16 @@ ssize_t __wrap_read(int descriptor, void* destination, std::size_t size) {
 ssize_t __wrap_write(int descriptor, const void* source, std::size_t size) {
   observe(source, size, Kind::read);
   return __real_write(descriptor, source, size);
+}
+
+int __wrap_pthread_mutex_unlock(pthread_mutex_t* mutex) {
+  memlings::runtime::has_signalled = true;
+  return __real_pthread_mutex_unlock(mutex);
+}
+
+int __wrap_sem_post(sem_t* semaphore) {
+  memlings::runtime::has_signalled = true;
+  return __real_sem_post(semaphore);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -121,12 +121,13 @@ void describe(const protocol::Rows& range) {
 void run_function(const std::array<std::uint64_t, 4>& function) {
   is_in_host_function = true;
   is_mid_message = false;
+  has_signalled = false;
   reinterpret_cast<void (*)(std::uint64_t, std::uint64_t, std::uint64_t)>(function[0])(function[1], function[2],
                                                                                        function[3]);
   is_mid_message = true;
   is_in_host_function = false;
   send_log();
-  send({.kind = RequestKind::function_done}, {});
+  send({.kind = RequestKind::function_done, .words = {word(has_signalled)}}, {});
 }
 
 /// Through stdio, so that a kernel's output keeps its order with the host's.

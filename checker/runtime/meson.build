@@ -17,6 +17,7 @@ runtime_lib = static_library(
   'library_calls.cpp',
   'link.cpp',
   'start.cpp',
+  'text_calls.cpp',
   'typed_calls.cpp',
   forwarded_calls,
   dependencies: [protocol_dep, cuda_headers_dep],

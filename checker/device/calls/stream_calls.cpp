@@ -73,13 +73,18 @@ cudaError_t query_stream(Call& call, StreamHandle handle) {
 void queue_function(const Call& call, StreamHandle handle, const std::array<std::uint64_t, 4>& function) {
   Card& card = call.card;
   if (function[0] == 0) call.refuse(cudaErrorInvalidValue, "its function is null");
-  card.enqueue(call.stream(handle), {.kind = OperationKind::host_function, .call = call.site},
-               [&card, function](const Operation&, std::deque<Footprint>& footprints) {
+  const Scheduler::StreamId stream = call.stream(handle);
+  const auto has_signalled = std::make_shared<bool>(false);
+  card.enqueue(stream, {.kind = OperationKind::host_function, .call = call.site},
+               [&card, function, has_signalled](const Operation&, std::deque<Footprint>& footprints) {
                  card.host_function_footprints = &footprints;
-                 card.host.run_function(function);
+                 *has_signalled = card.host.run_function(function);
                  card.host_function_footprints = nullptr;
                  return card.profile.launch_seconds;
                });
+  // The host may wait for the function's signal, where we cannot see it. In doubt, it does.
+  card.scheduler.run_everything();
+  if (*has_signalled) card.scheduler.wait(card.scheduler.mark(stream));
 }
 
 void launch_host_function(Call& call, StreamHandle handle, Pointer function, Pointer data) {

@@ -191,11 +191,13 @@ HostRange Conversation::describe(std::uint64_t address, std::uint64_t size) {
   return range;
 }
 
-void Conversation::run_function(const std::array<std::uint64_t, 4>& function) {
+bool Conversation::run_function(const std::array<std::uint64_t, 4>& function) {
   const std::vector<protocol::Frame> callers_stack = stack_;
   channel_.send_value(protocol::Directive{.kind = DirectiveKind::run_function, .function = function});
-  require_sound(next_request().kind == RequestKind::function_done);
+  const Request answer = next_request();
+  require_sound(answer.kind == RequestKind::function_done);
   stack_ = callers_stack;
+  return answer.words[0] != 0;
 }
 
 void Conversation::print(int descriptor, std::string_view text) {

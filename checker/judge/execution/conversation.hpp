@@ -32,7 +32,7 @@ class Conversation final : public HostProgram {
   std::optional<HostObject> local_at(std::uint64_t address) override { return symbolizer_.local_at(address, stack_); }
   std::vector<HostFrame> frames() override { return symbolizer_.frames_of(stack_); }
   Dwarf* debug_information() override { return symbolizer_.debug_information(); }
-  void run_function(const std::array<std::uint64_t, 4>& function) override;
+  bool run_function(const std::array<std::uint64_t, 4>& function) override;
   void print(int descriptor, std::string_view text) override;
   void watch(std::uint64_t address, std::uint64_t size) override;
   void unwatch(std::uint64_t address) override;

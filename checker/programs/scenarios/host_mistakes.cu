@@ -1,3 +1,5 @@
+#include <iostream>
+
 #include "scenario.cuh"
 
 // -- never_assigned_pointer
@@ -137,4 +139,46 @@ SCENARIO(graphs) {  // no verdict: graphs
 
 SCENARIO(second_card) {  // no verdict: a second GPU
   cudaSetDevice(1);
+}
+
+__global__ void capitalise(char* text) {
+  text[threadIdx.x] -= 'a' - 'A';
+}
+static char* text_being_capitalised() {
+  char* text = nullptr;
+  cudaMallocHost(&text, 6);
+  std::strcpy(text, "hello");
+  capitalise<<<1, 5>>>(text);
+  return text;
+}
+SCENARIO(text_formatted_too_early) {
+  std::printf("%f %Lf %d: %s.\n", 0.5, 1.5L, 2, text_being_capitalised());  // error: missing-sync
+}
+SCENARIO(text_put_too_early) {
+  std::puts(text_being_capitalised());  // error: missing-sync
+}
+SCENARIO(text_streamed_too_early) {
+  std::cout << text_being_capitalised();  // error: missing-sync
+}
+
+SCENARIO(host_function_that_nobody_waits_for) {
+  const char* text = text_being_capitalised();
+  cudaLaunchHostFunc(
+      nullptr, [](void*) { std::printf("%d done\n", 1); }, nullptr);
+  EXPECT(text[0] != 0);  // error: missing-sync
+}
+
+SCENARIO(copy_onto_itself) {
+  int* values = zeroed(100);
+  cudaMemcpy(values + 50, values, 50 * sizeof(int), cudaMemcpyDeviceToDevice);
+  cudaMemcpy(values + 1, values, 99 * sizeof(int), cudaMemcpyDeviceToDevice);  // warning: invalid-argument
+}
+
+__device__ float* table;
+SCENARIO(kind_in_the_offsets_place) {
+  float* pointer = nullptr;
+  cudaMemcpyFromSymbol(&pointer, table, 8, cudaMemcpyDeviceToHost);  // error: copy-out-of-bounds; help: the fifth
+}
+SCENARIO(pointer_into_a_symbol) {
+  cudaMemcpyToSymbol(table, zeroed<float>(2), sizeof(float*));  // error: copy-direction; help: `&pointer`
 }

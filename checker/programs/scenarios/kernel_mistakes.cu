@@ -244,3 +244,45 @@ SCENARIO(kernel_waits_for_the_host) {  // no verdict: waits for the host
   wait_for_host<<<1, 1>>>(go);
   *go = 1;
 }
+
+// -- sum_zeroed_by_the_first_block
+__global__ void zero_then_count(int* total) {
+  if (blockIdx.x == 0 && threadIdx.x == 0) *total = 0;
+  __syncthreads();
+  atomicAdd(total, 1);  // error: data-race; help: before the launch
+}
+SCENARIO(sum_zeroed_by_the_first_block) {
+  zero_then_count<<<4, 64>>>(zeroed(1));
+}
+
+// -- shared_maximum_zeroed_without_a_barrier
+__global__ void zero_then_raise(int* out) {
+  __shared__ int largest;
+  if (threadIdx.x == 0) largest = 0;
+  atomicMax(&largest, threadIdx.x);  // error: data-race
+  __syncthreads();
+  out[threadIdx.x] = largest;
+}
+SCENARIO(shared_maximum_zeroed_without_a_barrier) {
+  zero_then_raise<<<1, 64>>>(zeroed(64));
+}
+
+// -- last_block_without_a_fence
+__global__ void sum_in_last_block(int* parts, int* ticket, int* sum) {
+  parts[blockIdx.x] = 1;
+  if (atomicAdd(ticket, 1) == 1) *sum = parts[0] + parts[1];  // error: data-race; help: `__threadfence()`
+}
+SCENARIO(last_block_without_a_fence) {
+  sum_in_last_block<<<2, 1>>>(zeroed(2), zeroed(1), zeroed(1));
+}
+
+// -- format_that_does_not_fit
+__global__ void print_as(const char* format, int value) {
+  printf(format, value);  // error: uninitialized-read; help: the format fits
+}
+SCENARIO(format_that_does_not_fit) {
+  char* format = zeroed<char>(3);
+  cudaMemcpy(format, "%f", 2, cudaMemcpyHostToDevice);
+  print_as<<<1, 1>>>(format, 5);
+  cudaDeviceSynchronize();
+}

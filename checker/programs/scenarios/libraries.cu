@@ -4,6 +4,9 @@
 #include <thrust/reduce.h>
 #include <thrust/sequence.h>
 #include <thrust/transform.h>
+#include <thrust/unique.h>
+
+#include <vector>
 
 #include "scenario.cuh"
 
@@ -16,6 +19,28 @@ SCENARIO(thrust_transform_and_reduce) {
   thrust::transform(values.begin(), values.end(), values.begin(), Square{});
   EXPECT(thrust::reduce(values.begin(), values.end()) == 10006L * 10007 * 20013 / 6);
   EXPECT(values[5] == 25);
+}
+
+SCENARIO(thrust_compacts_in_place) {
+  std::vector<int> steps(5000);
+  for (int index = 0; index < 5000; ++index) steps[index] = index / 100;
+  thrust::device_vector<int> values(steps.begin(), steps.end());
+  EXPECT(thrust::unique(values.begin(), values.end()) - values.begin() == 50);
+}
+
+SCENARIO(thrust_output_too_short) {
+  thrust::device_vector<long> values(1000, 2), squares(100);
+  thrust::transform(values.begin(), values.end(), squares.begin(), Square{});  // error: out-of-bounds
+}
+
+// -- race_in_a_functor
+struct Tally {
+  long* total;
+  __device__ long operator()(long value) const { return *total += value; }  // error: data-race
+};
+SCENARIO(race_in_a_functor) {
+  thrust::device_vector<long> values(1000, 2);
+  thrust::transform(values.begin(), values.end(), values.begin(), Tally{zeroed<long>(1)});
 }
 
 __global__ void sum_by_tiles(int* total) {

@@ -1,6 +1,11 @@
 // run also with: --default-stream per-thread
 // Correct host code that resembles mistakes.
 #include <pthread.h>
+#include <semaphore.h>
+
+#include <condition_variable>
+#include <future>
+#include <thread>
 
 #include "scenario.cuh"
 
@@ -201,4 +206,53 @@ SCENARIO(timing_is_never_zero) {
   float milliseconds = 0;
   cudaEventElapsedTime(&milliseconds, start, end);
   EXPECT(milliseconds > 0);
+}
+
+/// Reads a kernel's result after waiting only for a host function that follows the kernel.
+template <typename Wait>
+static void read_after_signal(cudaHostFn_t signal, Wait wait) {
+  int* value = pinned(1);
+  *value = 0;
+  add_one<<<1, 1>>>(value, 1);
+  cudaLaunchHostFunc(nullptr, signal, nullptr);
+  wait();
+  EXPECT(*value == 1);
+}
+SCENARIO(waiting_for_a_host_functions_signal) {
+  static std::promise<void> promise;
+  read_after_signal([](void*) { promise.set_value(); }, [] { promise.get_future().wait(); });
+
+  static volatile bool is_flagged = false;
+  read_after_signal([](void*) { is_flagged = true; },
+                    [] {
+                      while (!is_flagged) std::this_thread::yield();
+                    });
+
+  static sem_t semaphore;
+  sem_init(&semaphore, 0, 0);
+  read_after_signal([](void*) { sem_post(&semaphore); }, [] { sem_wait(&semaphore); });
+
+  static std::mutex mutex;
+  static std::condition_variable condition;
+  static bool is_ready = false;
+  read_after_signal(
+      [](void*) {
+        const std::lock_guard<std::mutex> lock(mutex);
+        is_ready = true;
+        condition.notify_one();
+      },
+      [] {
+        std::unique_lock<std::mutex> lock(mutex);
+        condition.wait(lock, [] { return is_ready; });
+      });
+}
+
+SCENARIO(printing_beside_a_kernel) {
+  int* value = pinned(1);
+  *value = 0;
+  add_one<<<1, 1>>>(value, 1);
+  const char* const text = reinterpret_cast<char*>(value);
+  EXPECT(std::printf("%.1f %.1Lf %p %s%.*s\n", 0.5, 1.5L, static_cast<const void*>(text), "end", 0, text) > 12);
+  EXPECT(std::printf("%.1f %.1Lf %lld %p %s\n", 0.5, 1.5L, 2LL, static_cast<const void*>(text), "end") > 14);
+  cudaDeviceSynchronize();
 }

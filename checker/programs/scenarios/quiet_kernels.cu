@@ -163,3 +163,32 @@ SCENARIO(device_heap) {
   use_heap<<<1, 64>>>(out);
   EXPECT(fetched(out + 63) == 13);
 }
+
+__global__ void zero_own_sum_then_count(int* totals) {
+  if (threadIdx.x == 0) totals[blockIdx.x] = 0;
+  __syncthreads();
+  atomicAdd(&totals[blockIdx.x], 1);
+}
+SCENARIO(each_block_zeroes_its_own_sum) {
+  int* totals = zeroed(4);
+  zero_own_sum_then_count<<<4, 64>>>(totals);
+  EXPECT(fetched(totals + 3) == 64);
+}
+
+__global__ void count_once_zeroed(int* total, int* is_zeroed) {
+  if (blockIdx.x == 0 && threadIdx.x == 0) {
+    *total = 0;
+    atomicAdd(total, 1);
+    __threadfence();
+    atomicExch(is_zeroed, 1);
+  }
+  while (threadIdx.x == 0 && atomicAdd(is_zeroed, 0) == 0) {
+  }
+  __syncthreads();
+  atomicAdd(total, 1);
+}
+SCENARIO(blocks_wait_until_the_sum_is_zeroed) {
+  int* total = zeroed(1);
+  count_once_zeroed<<<4, 64>>>(total, zeroed(1));
+  EXPECT(fetched(total) == 257);
+}
