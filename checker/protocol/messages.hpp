@@ -26,7 +26,7 @@ enum class RequestKind : std::uint32_t {
   call,           ///< The function `name` with the arguments `words`.
   accesses,       ///< `words[0]` call stacks and `words[1]` logged accesses follow. It gets no answer.
   signal,         ///< Signal `words[0]` arrived, for the address `words[1]`.
-  function_done,  ///< Answers `run_function`. Its word says whether that signalled to other threads.
+  function_done,  ///< Answers `run_function`. Its word: whether that signalled. Its name: a call that it was refused.
 };
 
 /// `stack_depth` frames follow.

@@ -81,6 +81,7 @@ struct Instruction {
   bool place_is_guess : 1 = false;
   bool is_tile_code : 1 = false;
   bool is_volatile : 1 = false;
+  bool is_scoped : 1 = false;
   bool releases : 1 = false;
   bool only_moves : 1 = false;
   bool ignores_memory : 1 = false;

@@ -53,6 +53,7 @@ struct Access {
   AtomicKind atomic = AtomicKind::none;
   std::uint32_t size = 0;       ///< Bytes a lane, of the whole vector: 1, 2, 4, 8, 16 or 32.
   bool is_volatile = false;     ///< Also `.relaxed`, `.acquire` and `.release`.
+  bool is_scoped = false;       ///< One of those three, which `cuda::atomic` loads and stores with.
   bool releases = false;        ///< `.release` or `.acq_rel`.
   bool only_moves = false;      ///< A store of a value that was loaded from one of these spaces and not computed with.
   bool ignores_memory = false;  ///< A store of a value that follows from no load, such as a constant.

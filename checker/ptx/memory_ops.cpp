@@ -52,6 +52,7 @@ void collect_unwritten(Warp& warp, const Instruction& store) {
           .kind = kind,
           .size = size,
           .is_volatile = instruction.is_volatile,
+          .is_scoped = instruction.is_scoped,
           .releases = instruction.releases,
           .only_moves = instruction.only_moves,
           .ignores_memory = instruction.ignores_memory,
@@ -231,7 +232,8 @@ Instruction& emit_access(Builder& builder, Handler run, Flow flow, StateSpace sp
   access.space = space;
   access.type = type;
   access.releases = builder.take_any({"release", "acq_rel"});
-  access.is_volatile = builder.take_any({"volatile", "relaxed", "acquire", "mmio"}) || access.releases;
+  access.is_scoped = builder.take_any({"relaxed", "acquire"}) || access.releases;
+  access.is_volatile = builder.take_any({"volatile", "mmio"}) || access.is_scoped;
   builder.take_any({"weak", "cta", "gpu", "sys"});
   take_cache_hints(builder);
   return access;

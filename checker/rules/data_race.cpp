@@ -15,6 +15,7 @@ constexpr std::uint32_t line_bytes = RaceTrack::line_bytes;
 constexpr std::uint8_t is_strong = RaceCell::is_volatile | RaceCell::is_atomic;
 
 std::uint8_t flags_of(const ptx::Access& access) {
+  if (access.is_scoped) return RaceCell::is_volatile | RaceCell::is_scoped;
   if (access.kind != AccessKind::atomic) return access.is_volatile ? RaceCell::is_volatile : 0;
   if (access.atomic == AtomicKind::accumulate) return RaceCell::is_atomic;
   return RaceCell::is_atomic | RaceCell::is_guessed_at |
@@ -239,14 +240,30 @@ class DataRace final : public Rule {
     line.writes.summary.tick = cell.tick;
   }
 
+  /// Volatile and atomic accesses are how threads signal each other.
+  bool is_signalling(const RaceCell& earlier, bool earlier_writes, const RaceCell& cell) const {
+    const bool is_same_warp = earlier.thread / ptx::warp_size == cell.thread / ptx::warp_size;
+    const bool has_heard_since = order_.has_acquired_since(earlier.tick, event_->access.lanes.id);
+    // The lane whose atomic came last resets the counter; the cell names only the warp's first lane.
+    if ((earlier.flags & RaceCell::is_atomic) != 0 && is_same_warp && has_heard_since && !is_load()) return true;
+    if ((earlier.flags & is_strong) == 0 || (cell.flags & is_strong) == 0) return false;
+    if (((earlier.flags | cell.flags) & (RaceCell::is_atomic | RaceCell::is_scoped)) != 0) return true;
+    if (earlier_writes && !is_load()) return order_.has_releases() && has_heard_since;
+    return !is_same_warp || order_.has_releases();
+  }
+
+  Clash clash_of(const RaceCell& earlier, bool earlier_writes, const RaceCell& cell) const {
+    if ((earlier.flags & RaceCell::is_atomic) != 0) return is_load() ? Clash::total_read_early : Clash::other;
+    if ((cell.flags & RaceCell::is_atomic) != 0)
+      return earlier_writes ? Clash::total_set_late : Clash::total_read_early;
+    const bool has_heard_since = order_.has_acquired_since(earlier.tick, event_->access.lanes.id);
+    return earlier_writes && is_load() && has_heard_since ? Clash::fence_missing : Clash::other;
+  }
+
   [[gnu::cold]] void conflict(const RaceCell& earlier, bool earlier_writes, const RaceCell& cell,
                               std::uint64_t offset) {
+    if (is_signalling(earlier, earlier_writes, cell)) return;
     const bool is_same_warp = earlier.thread / ptx::warp_size == cell.thread / ptx::warp_size;
-    const bool both_store = earlier_writes && !is_load() && ((earlier.flags | cell.flags) & RaceCell::is_atomic) == 0;
-    const bool are_strong = (earlier.flags & is_strong) != 0 && (cell.flags & is_strong) != 0;
-    const bool has_atomic = ((earlier.flags | cell.flags) & RaceCell::is_atomic) != 0;
-    // Volatile and atomic accesses are how threads signal each other.
-    if (are_strong && !both_store && (!is_same_warp || has_atomic || order_.has_releases())) return;
     Excuse excuse = Excuse::none;
     if (((earlier.flags | cell.flags) & RaceCell::is_mark) != 0 && earlier_writes == is_load()) excuse = Excuse::mark;
     if (is_same_warp && ((earlier.flags | cell.flags) & RaceCell::is_volatile) != 0) excuse = Excuse::lock_step;
@@ -258,21 +275,17 @@ class DataRace final : public Rule {
     if (event_->launch.operation.call.is_by_library && !card.sources.is_users(here) && !card.sources.is_users(other))
       return;
     if (excuse != Excuse::none && !warned_kernels_.insert(&event_->launch.kernel).second) return;
-    report.add(
-        describe_race({.event = *event_,
-                       .allocation = *run_->allocation,
-                       .offset = offset,
-                       .thread = cell.thread,
-                       .other_thread = earlier.thread,
-                       .other_place = other,
-                       .other_writes = earlier_writes,
-                       .threads_per_block = order_.threads_per_block(),
-                       .is_within_block = is_in_our_block(earlier),
-                       .is_start_of_sum = earlier_writes && (earlier.flags & RaceCell::is_atomic) == 0 &&
-                                          (cell.flags & RaceCell::is_atomic) != 0,
-                       .lacks_only_fence = earlier_writes && is_load() && (earlier.flags & RaceCell::is_atomic) == 0 &&
-                                           order_.has_acquired_since(earlier.tick, event_->access.lanes.id),
-                       .excuse = excuse}));
+    report.add(describe_race({.event = *event_,
+                              .allocation = *run_->allocation,
+                              .offset = offset,
+                              .thread = cell.thread,
+                              .other_thread = earlier.thread,
+                              .other_place = other,
+                              .other_writes = earlier_writes,
+                              .threads_per_block = order_.threads_per_block(),
+                              .is_within_block = is_in_our_block(earlier),
+                              .clash = clash_of(earlier, earlier_writes, cell),
+                              .excuse = excuse}));
   }
 
   RaceShadow shadow_;

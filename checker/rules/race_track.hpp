@@ -15,6 +15,7 @@ struct RaceCell {
     has_company = 16,   ///< Other threads read it too, or stored the same value.
     is_mark = 32,       ///< A store of a fixed value into global memory that was looked at first: a flag, or "visited".
     is_first_value = 64,  ///< Among the reads: the plain store that atomics have since updated.
+    is_scoped = 128,      ///< A load or store of `cuda::atomic`.
   };
 
   std::uint32_t thread = 0;

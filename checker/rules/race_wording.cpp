@@ -14,13 +14,18 @@ const char* help_for_race(const Race& race, bool is_same_line) {
     return "`volatile` does not keep a warp in step on today's cards; put `__syncwarp()` between the steps, or use "
            "shuffles";
   }
-  if (!race.is_within_block && race.is_start_of_sum) {
+  if (!race.is_within_block && race.clash == Clash::total_set_late) {
     return "no barrier spans blocks, so others may come before the store; set the first value before the launch, as "
            "with `cudaMemset`";
   }
-  if (!race.is_within_block && race.lacks_only_fence) {
+  if (!race.is_within_block && race.clash == Clash::fence_missing) {
     return "if an atomic tells this thread that the other block is done, that block needs `__threadfence()` between "
            "its store and its atomic; otherwise split the kernel in two";
+  }
+  const bool spans_blocks = race.allocation.kind != MemoryKind::shared && race.event.launch.launch.grid.volume() > 1;
+  if (race.clash == Clash::total_read_early && spans_blocks) {
+    return "a value that atomics build is complete only when all have run; if other blocks take part, read it after "
+           "the kernel, else after a `__syncthreads()`";
   }
   if (!race.is_within_block) {
     return "no barrier spans blocks; use an atomic such as `atomicAdd`, write to a second buffer, or split the kernel "

@@ -6,6 +6,14 @@ namespace memlings {
 /// Why a race is only a warning: programs in books have it, and work.
 enum class Excuse : std::uint8_t { none, lock_step, mark };
 
+/// Races that have a repair of their own.
+enum class Clash : std::uint8_t {
+  other,
+  total_set_late,    ///< An atomic, and a plain store.
+  total_read_early,  ///< An atomic, and a plain load.
+  fence_missing,     ///< The reader has had an atomic's result since the store.
+};
+
 /// An access of `thread` that nothing orders with an earlier one of `other_thread`.
 struct Race {
   const KernelAccess& event;
@@ -17,8 +25,7 @@ struct Race {
   bool other_writes = false;
   std::uint32_t threads_per_block = 0;
   bool is_within_block = false;
-  bool is_start_of_sum = false;   ///< An atomic meets a plain store.
-  bool lacks_only_fence = false;  ///< The reader has had an atomic's result since the store.
+  Clash clash = Clash::other;
   Excuse excuse = Excuse::none;
 };
 

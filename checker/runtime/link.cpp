@@ -12,6 +12,7 @@
 #include <cstdio>
 #include <cstring>
 #include <span>
+#include <string_view>
 
 #include "protocol/layout.hpp"
 #include "runtime/access_log.hpp"
@@ -35,6 +36,9 @@ std::uint32_t thread_count = 0;
 thread_local std::uint32_t thread_number = 0;
 thread_local bool is_in_host_function = false;
 thread_local bool is_mid_message = false;
+/// How the running host function will end: with the name and the stack of a CUDA call that it made, if any.
+Request function_report;
+protocol::CallStack refused_calls_stack;
 
 /// The socket for one exchange. The program's `errno` survives it.
 class Turn {
@@ -122,12 +126,24 @@ void run_function(const std::array<std::uint64_t, 4>& function) {
   is_in_host_function = true;
   is_mid_message = false;
   has_signalled = false;
+  function_report = {.kind = RequestKind::function_done};
+  refused_calls_stack.depth = 0;
   reinterpret_cast<void (*)(std::uint64_t, std::uint64_t, std::uint64_t)>(function[0])(function[1], function[2],
                                                                                        function[3]);
   is_mid_message = true;
   is_in_host_function = false;
+  function_report.words[0] = word(has_signalled);
   send_log();
-  send({.kind = RequestKind::function_done, .words = {word(has_signalled)}}, {});
+  send(function_report, refused_calls_stack);
+}
+
+int refuse_in_host_function(const char* name) {
+  const std::string_view text = name;
+  if (function_report.name[0] == '\0' && text.starts_with("cuda") && !text.ends_with("LastError")) {
+    text.copy(function_report.name.data(), function_report.name.size() - 1);
+    capture(refused_calls_stack);
+  }
+  return cudaErrorNotPermitted;
 }
 
 /// Through stdio, so that a kernel's output keeps its order with the host's.
@@ -178,7 +194,7 @@ int follow_directives() {
 
 int call(const char* name, const protocol::Words& words, const protocol::CallStack* made_at) {
   if (!is_connected) return cudaErrorInitializationError;
-  if (is_in_host_function) return cudaErrorNotPermitted;
+  if (is_in_host_function) return refuse_in_host_function(name);
   protocol::CallStack here;
   if (made_at == nullptr) capture(here);
   Request request{.kind = RequestKind::call, .words = words};

@@ -102,9 +102,14 @@ void Conversation::receive_accesses(const Request& request) {
   keep_in_touch({});
 }
 
-cudaError_t Conversation::serve_one(const Request& request) {
+CallSite Conversation::site_of(const Request& request) {
   CallSite site = symbolizer_.site_of(stack_);
   site.name = {request.name.data(), ::strnlen(request.name.data(), request.name.size())};
+  return site;
+}
+
+cudaError_t Conversation::serve_one(const Request& request) {
+  CallSite site = site_of(request);
   latest_place_ = site.place;
   if (serve_driver(site, request.words)) return cudaSuccess;
   if (!site.is_students && site.name.starts_with("cuda")) site.is_students = !is_believed_drivers(site.name);
@@ -196,6 +201,11 @@ bool Conversation::run_function(const std::array<std::uint64_t, 4>& function) {
   channel_.send_value(protocol::Directive{.kind = DirectiveKind::run_function, .function = function});
   const Request answer = next_request();
   require_sound(answer.kind == RequestKind::function_done);
+  if (answer.name.front() != '\0') {
+    card_.observers.tell(&Observer::on_bad_argument,
+                         BadArgument{site_of(answer), cudaErrorNotPermitted, "a host function must not call CUDA",
+                                     "make the call in the code that waits for the stream"});
+  }
   stack_ = callers_stack;
   return answer.words[0] != 0;
 }

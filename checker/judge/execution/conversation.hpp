@@ -42,6 +42,7 @@ class Conversation final : public HostProgram {
   /// The next request that is not a log of accesses. Its stack is left in `stack_`. Throws `Crash` for a signal.
   protocol::Request next_request();
   void receive_accesses(const protocol::Request& request);
+  CallSite site_of(const protocol::Request& request);
   cudaError_t serve_one(const protocol::Request& request);
   /// Counts a call that seems to be the driver's, and says whether the driver makes that many.
   bool is_believed_drivers(std::string_view name);

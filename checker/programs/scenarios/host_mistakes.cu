@@ -182,3 +182,11 @@ SCENARIO(kind_in_the_offsets_place) {
 SCENARIO(pointer_into_a_symbol) {
   cudaMemcpyToSymbol(table, zeroed<float>(2), sizeof(float*));  // error: copy-direction; help: `&pointer`
 }
+
+// -- call_in_a_host_function
+static void release_when_done(void* memory) {
+  cudaFree(memory);  // error: invalid-argument
+}
+SCENARIO(call_in_a_host_function) {
+  cudaLaunchHostFunc(nullptr, release_when_done, zeroed(1));
+}

@@ -286,3 +286,21 @@ SCENARIO(format_that_does_not_fit) {
   print_as<<<1, 1>>>(format, 5);
   cudaDeviceSynchronize();
 }
+
+// -- total_read_in_the_kernel
+__global__ void count_then_read(int* count, int* out) {
+  atomicAdd(count, 1);  // error: data-race; help: read it after the kernel
+  __syncthreads();
+  if (blockIdx.x == 0 && threadIdx.x == 0) *out = *count;
+}
+SCENARIO(total_read_in_the_kernel) {
+  count_then_read<<<4, 64>>>(zeroed(1), zeroed(1));
+}
+
+// -- volatile_is_not_atomic
+__global__ void count_through_volatile(volatile int* count) {
+  *count = *count + 1;  // error: data-race
+}
+SCENARIO(volatile_is_not_atomic) {
+  count_through_volatile<<<4, 1>>>(zeroed(1));
+}

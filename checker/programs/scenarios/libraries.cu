@@ -1,11 +1,14 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
+#include <thrust/scan.h>
 #include <thrust/sequence.h>
 #include <thrust/transform.h>
 #include <thrust/unique.h>
 
+#include <cuda/atomic>
 #include <vector>
 
 #include "scenario.cuh"
@@ -31,6 +34,12 @@ SCENARIO(thrust_compacts_in_place) {
 SCENARIO(thrust_output_too_short) {
   thrust::device_vector<long> values(1000, 2), squares(100);
   thrust::transform(values.begin(), values.end(), squares.begin(), Square{});  // error: out-of-bounds
+}
+
+SCENARIO(thrust_scans_what_nobody_uploaded) {
+  int* values = nullptr;
+  cudaMalloc(&values, 3000 * sizeof(int));
+  thrust::exclusive_scan(thrust::device, values, values + 3000, values);  // error: uninitialized-read
 }
 
 // -- race_in_a_functor
@@ -86,4 +95,20 @@ __global__ void store_tiles_sum(int* sum) {
 }
 SCENARIO(null_pointer_beside_a_tile) {
   store_tiles_sum<<<1, 32>>>(nullptr);
+}
+
+__global__ void take_atomic_turns(int* turn, int* sum, int* any_thread) {
+  cuda::atomic_ref<int, cuda::thread_scope_device>(*any_thread)
+      .store(blockIdx.x * 32 + threadIdx.x, cuda::memory_order_relaxed);
+  if (threadIdx.x != 0) return;
+  const cuda::atomic_ref<int, cuda::thread_scope_device> shared_turn(*turn);
+  while (shared_turn.load(cuda::memory_order_acquire) != static_cast<int>(blockIdx.x)) {
+  }
+  *sum += 1;
+  shared_turn.store(blockIdx.x + 1, cuda::memory_order_release);
+}
+SCENARIO(atomic_loads_and_stores) {
+  int* sum = zeroed(1);
+  take_atomic_turns<<<3, 32>>>(zeroed(1), sum, zeroed(1));
+  EXPECT(fetched(sum) == 3);
 }

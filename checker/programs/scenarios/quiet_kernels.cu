@@ -192,3 +192,26 @@ SCENARIO(blocks_wait_until_the_sum_is_zeroed) {
   count_once_zeroed<<<4, 64>>>(total, zeroed(1));
   EXPECT(fetched(total) == 257);
 }
+
+__global__ void take_turns(volatile int* turn, int* sum) {
+  while (*turn != static_cast<int>(blockIdx.x)) {
+  }
+  __threadfence();
+  *sum += 1;
+  __threadfence();
+  *turn = blockIdx.x + 1;
+}
+SCENARIO(blocks_take_turns) {
+  int* sum = zeroed(1);
+  take_turns<<<3, 1>>>(zeroed(1), sum);
+  EXPECT(fetched(sum) == 3);
+}
+
+__global__ void count_and_reset(unsigned* count) {
+  if (atomicAdd(count, 1) == gridDim.x * blockDim.x - 1) *count = 0;
+}
+SCENARIO(the_last_thread_resets_the_counter) {
+  unsigned* count = zeroed<unsigned>(1);
+  count_and_reset<<<4, 64>>>(count);
+  EXPECT(fetched(count) == 0);
+}
