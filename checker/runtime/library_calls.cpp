@@ -69,6 +69,7 @@ ssize_t __wrap_read(int descriptor, void* destination, std::size_t size) {
 
 ssize_t __wrap_write(int descriptor, const void* source, std::size_t size) {
   observe(source, size, Kind::read);
+  if (descriptor > STDERR_FILENO) memlings::runtime::has_signalled = true;  // It may be a pipe.
   return __real_write(descriptor, source, size);
 }
 

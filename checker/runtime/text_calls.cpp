@@ -21,8 +21,11 @@ using Texts = std::array<const char*, 32>;
 Texts texts_among(const char* format, std::va_list given) {
   Texts texts{};
   std::array<int, texts.size()> types{};
-  // A text of length zero may start where its memory ends.
-  if (format == nullptr || std::strstr(format, ".*s") != nullptr) return texts;
+  if (format == nullptr) return texts;
+  // A text of length zero is not read, and may start where its memory ends.
+  for (const char* precision : {".*s", ".0s", ".s"}) {
+    if (std::strstr(format, precision) != nullptr) return texts;
+  }
   const std::size_t count = ::parse_printf_format(format, types.size(), types.data());
   std::va_list values;
   va_copy(values, given);

@@ -2,6 +2,7 @@
 // Correct host code that resembles mistakes.
 #include <pthread.h>
 #include <semaphore.h>
+#include <unistd.h>
 
 #include <condition_variable>
 #include <future>
@@ -232,6 +233,12 @@ SCENARIO(waiting_for_a_host_functions_signal) {
   sem_init(&semaphore, 0, 0);
   read_after_signal([](void*) { sem_post(&semaphore); }, [] { sem_wait(&semaphore); });
 
+  static int pipe_ends[2];
+  static char byte;
+  EXPECT(pipe(pipe_ends) == 0);
+  read_after_signal([](void*) { EXPECT(write(pipe_ends[1], "x", 1) == 1); },
+                    [] { EXPECT(read(pipe_ends[0], &byte, 1) == 1); });
+
   static std::mutex mutex;
   static std::condition_variable condition;
   static bool is_ready = false;
@@ -253,6 +260,7 @@ SCENARIO(printing_beside_a_kernel) {
   add_one<<<1, 1>>>(value, 1);
   const char* const text = reinterpret_cast<char*>(value);
   EXPECT(std::printf("%.1f %.1Lf %p %s%.*s\n", 0.5, 1.5L, static_cast<const void*>(text), "end", 0, text) > 12);
+  EXPECT(std::printf("%.0s\n", text) == 1);
   EXPECT(std::printf("%.1f %.1Lf %lld %p %s\n", 0.5, 1.5L, 2LL, static_cast<const void*>(text), "end") > 14);
   cudaDeviceSynchronize();
 }
