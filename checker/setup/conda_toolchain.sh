@@ -17,7 +17,8 @@ find_package_manager() {
 list_packages() {
   local -a changes=(-e '')
   [[ -z $cuda ]] || changes+=(-e "s/^\(cuda-.*\)=.*/\1=$cuda/")
-  [[ $cuda != 12.[0-3] ]] || changes+=(-e 's/^gxx=.*/gxx=12/') # These refuse a newer one.
+  # These refuse a newer g++, and this one finds the environment's headers and libraries only with the specs.
+  [[ $cuda != 12.[0-3] ]] || changes+=(-e 's/^gxx=.*/gxx=12\nconda-gcc-specs=12/')
   [[ $cuda != 12.0 ]] || changes+=(-e '/^cuda-profiler-api=/d') # Some mirrors lack it, and the course does without.
   sed -n '/^dependencies:/,$s/^  - \([^ #]*\).*/\1/p' "$environment_file" | sed "${changes[@]}"
 }
