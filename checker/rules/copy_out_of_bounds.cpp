@@ -1,6 +1,5 @@
-#include "rules/rule.hpp"
-
 #include "base/text.hpp"
+#include "rules/rule.hpp"
 
 namespace memlings {
 namespace {

@@ -15,8 +15,9 @@ constexpr std::uint32_t line_bytes = RaceTrack::line_bytes;
 constexpr std::uint8_t is_strong = RaceCell::is_volatile | RaceCell::is_atomic;
 
 std::uint8_t flags_of(const ptx::Access& access) {
-  if (access.kind != AccessKind::atomic && access.is_scoped) return RaceCell::is_volatile | RaceCell::is_scoped;
-  if (access.kind != AccessKind::atomic) return access.is_volatile ? RaceCell::is_volatile : 0;
+  if (access.kind != AccessKind::atomic) {
+    return (access.is_volatile ? RaceCell::is_volatile : 0) | (access.is_scoped ? RaceCell::is_scoped : 0);
+  }
   if (access.atomic == AtomicKind::accumulate) return RaceCell::is_atomic;
   return RaceCell::is_atomic | RaceCell::is_guessed_at |
          (access.atomic == AtomicKind::extremum ? 0 : RaceCell::is_lock);
