@@ -193,7 +193,7 @@ class LauncherTest(unittest.TestCase):
 
     def test_a_chosen_release_of_cuda_comes_with_a_compiler_that_it_accepts_and_is_remembered(self):
         self.install("micromamba")
-        for release, compiler in [("12.9", "gxx=13"), ("12.0", "conda-gcc-specs=12"), ("12.3", "gxx=12")]:
+        for release, compiler in [("12.9", "gxx=13"), ("12.0", "gxx=12"), ("12.3", "conda-gcc-specs=12")]:
             self.assertEqual(self.start(MEMLINGS_CUDA=release), ["micromamba create", "meson setup", "ninja"])
             arguments = (self.root / "create-arguments").read_text()
             self.assertEqual(set(re.findall(r"cuda-\S+=(\S+)", arguments)), {release})
