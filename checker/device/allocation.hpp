@@ -13,6 +13,8 @@ namespace memlings {
 
 /// What a byte of device memory reads as until something writes it.
 constexpr std::byte poison_byte{0xCD};
+/// A run of unwritten bytes up to this long may be a struct's padding.
+constexpr std::uint64_t largest_struct_padding = 63;
 
 enum class MemoryKind : std::uint8_t { device, pinned, managed, registered, constant, heap, shared };
 

@@ -10,8 +10,6 @@
 namespace memlings {
 namespace {
 
-constexpr std::uint64_t largest_struct_padding = 63;
-
 using Staged = std::shared_ptr<std::vector<std::byte>>;
 
 bool is_pageable(const CopySide& side) {

@@ -58,7 +58,7 @@ bool ThreadOrder::orders(Thread earlier, Tick tick, const ptx::WarpId& warp, Thr
   const bool is_same_warp = earlier / ptx::warp_size == later / ptx::warp_size;
   if (is_same_warp && tick < std::min(lanes_met[earlier % ptx::warp_size], lanes_met[later % ptx::warp_size]))
     return true;
-  if (!has_releases() || acquired_by(warp) <= tick) return false;
+  if (!has_releases() || !has_acquired_since(tick, warp)) return false;
   const auto is_released = [&](const auto& releases, Thread key) {
     const auto release = releases.find(key);
     return release != releases.end() && tick < release->second;
@@ -70,7 +70,7 @@ bool ThreadOrder::orders(Thread earlier, Tick tick, const ptx::WarpId& warp, Thr
 bool ThreadOrder::has_synchronised_since(Tick tick, const ptx::WarpId& warp, Thread later) const {
   const Block& block = blocks_[warp.slot];
   return tick < block.barrier || tick < block.warps[warp.warp].lanes_met[later % ptx::warp_size] ||
-         (has_releases() && tick < acquired_by(warp));
+         (has_releases() && has_acquired_since(tick, warp));
 }
 
 }  // namespace memlings

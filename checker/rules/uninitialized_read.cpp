@@ -21,7 +21,7 @@ class UninitializedRead final : public Rule {
     const Run& run = event.runs.front();
     Allocation& allocation = *run.allocation;
     if (allocation.kind != MemoryKind::device || allocation.made_by.is_by_library) return;
-    if (allocation.written.first_in(run.offset, std::max<std::uint64_t>(run.bytes, largest_padding + 1))) return;
+    if (allocation.written.first_in(run.offset, std::max<std::uint64_t>(run.bytes, largest_struct_padding + 1))) return;
     unfilled_input_ = card.memory.locate(allocation.address + run.offset);
   }
 
@@ -62,8 +62,6 @@ class UninitializedRead final : public Rule {
   }
 
  private:
-  static constexpr std::uint64_t largest_padding = 63;
-
   void add(const UnwrittenUse& use) {
     ptx::Lanes lanes = use.lanes;
     if (use.origin.place != Place::unknown) lanes.place = use.origin.place;

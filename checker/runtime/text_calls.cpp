@@ -21,7 +21,7 @@ using Texts = std::array<const char*, 32>;
 Texts texts_among(const char* format, std::va_list given) {
   Texts texts{};
   std::array<int, texts.size()> types{};
-  if (format == nullptr) return texts;
+  if (format == nullptr || std::strchr(format, 's') == nullptr) return texts;
   // A text of length zero is not read, and may start where its memory ends.
   for (const char* precision : {".*s", ".0s", ".s"}) {
     if (std::strstr(format, precision) != nullptr) return texts;
@@ -45,6 +45,14 @@ Texts texts_among(const char* format, std::va_list given) {
   // NOLINTEND(bugprone-branch-clone,clang-analyzer-valist.Uninitialized)
   va_end(values);
   return texts;
+}
+
+[[gnu::always_inline]] inline int print_observed(std::FILE* stream, const char* format, std::va_list values) {
+  observe_text(format);
+  for (const char* text : texts_among(format, values)) {
+    if (text != nullptr) observe_text(text);
+  }
+  return std::vfprintf(stream, format, values);
 }
 
 }  // namespace
@@ -82,9 +90,7 @@ int __wrap_fputs(const char* text, std::FILE* stream) {
 int __wrap_printf(const char* format, ...) {
   std::va_list values;
   va_start(values, format);
-  observe_text(format);
-  for (const char* text : texts_among(format, values)) observe_text(text);
-  const int printed = std::vprintf(format, values);
+  const int printed = print_observed(stdout, format, values);
   va_end(values);
   return printed;
 }
@@ -92,9 +98,7 @@ int __wrap_printf(const char* format, ...) {
 int __wrap_fprintf(std::FILE* stream, const char* format, ...) {
   std::va_list values;
   va_start(values, format);
-  observe_text(format);
-  for (const char* text : texts_among(format, values)) observe_text(text);
-  const int printed = std::vfprintf(stream, format, values);
+  const int printed = print_observed(stream, format, values);
   va_end(values);
   return printed;
 }
