@@ -1,4 +1,4 @@
-"""`new`, `submit`, `handout` and `gradescope`, on a throw-away course and the real checker's sources."""
+"""`new`, `submit` and `handout`, on a throw-away course and the real checker's sources."""
 
 import json
 import os
@@ -12,32 +12,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli/tests"))
 from trial_home import MEMLINGS, SKELETON, SOLUTION, SOURCE_ROOT, WAIT, TrialHome, write
-
-HIDDEN_CASE = 'TEST_CASE("a hidden value") { driver::hand_over_value("result", doubled(-5)); }\n'
-POSITIVE_ONLY = SOLUTION.replace("*value *= 2", "*value = 2 * fabsf(*value)")
-ASSIGNMENT = """format = 1
-title = "Lab <1> @DUE@"
-exercises = ["01"]
-hints = 1
-[points]
-wait_first = 6
-"""
-
-
-def contents_of(folder):
-    paths = (path for path in folder.rglob("*") if ".memlings" not in path.parts)
-    return {path: path.is_file() and path.read_bytes() for path in paths}
-
-
-class TeachingCase(TrialHome):
-    def setUp(self):
-        super().setUp()
-        for name in ("checker", "memlings", "meson.build", "meson_options.txt", ".gitignore"):
-            (self.home / name).symlink_to(SOURCE_ROOT / name)
-        self.private = self.top / "private"
-        write(self.private / "lessons/01-waiting/checks/wait_first.cpp", HIDDEN_CASE)
-        write(self.top / "lab.toml", ASSIGNMENT)
-        self.lab = ["--assignment", str(self.top / "lab.toml"), "--course", str(self.private)]
+from teaching_case import ASSIGNMENT, HIDDEN_CASE, POSITIVE_ONLY, TeachingCase, contents_of
 
 
 class NewTest(TeachingCase):
@@ -154,66 +129,6 @@ class HandoutTest(TeachingCase):
             cramped /= "d" * min(room - 1, 200)
         self.assertIn("cannot write", self.memlings("handout", str(cramped), *self.lab, status=2)[1])
         self.assertEqual(list(cramped.iterdir()), [])
-
-
-class GradescopeTest(TeachingCase):
-    """Both scripts run in Gradescope's layout. Only the build is left out: the launcher links the built checker."""
-
-    def set_up_autograder(self, *options):
-        micromamba = self.top / "micromamba"
-        micromamba.write_bytes(b"\x7fELF".ljust(18, b"\0") + struct.pack("<H", 62).ljust(64, b"\0"))
-        self.memlings("gradescope", "--out", "a.zip", "--seed", "7", "--micromamba", str(micromamba), *self.lab, *options)
-        self.root = self.top / "autograder"
-        with zipfile.ZipFile(self.home / "a.zip") as archive:
-            archive.extractall(self.root / "source")
-            self.assertLess({"setup.sh", "run_autograder", "bin/micromamba"}, set(archive.namelist()))
-        write(self.root / "source/memlings/memlings",
-              f'mkdir -p .memlings/build/checker/cli && ln -s "{os.path.abspath(MEMLINGS)}" .memlings/build/checker/cli')
-        self.run_script("setup.sh")
-
-    def run_script(self, name, **settings):
-        ended = subprocess.run(["bash", self.root / "source" / name], cwd=self.root, capture_output=True, text=True,
-                               env={**os.environ, "AUTOGRADER_ROOT": str(self.root), **settings}, check=False)
-        self.assertEqual(ended.returncode, 0, ended.stdout + ended.stderr)
-        self.assertNotIn("WARNING", ended.stdout)
-
-    def grade(self, files, **settings):
-        shutil.rmtree(self.root / "submission", ignore_errors=True)
-        for name, text in files.items():
-            write(self.root / "submission" / name, text)
-        self.run_script("run_autograder", **settings)
-        return json.loads((self.root / "results/results.json").read_text())
-
-    def test_submissions_are_scored_with_the_hidden_cases(self):
-        self.set_up_autograder("--no-sandbox")
-        results = self.grade({"lab/Wait_First (1).cu": POSITIVE_ONLY, "lab/wait_again.cu": SOLUTION, "notes.cu": "x"})
-        self.assertEqual([(test["name"], test["score"], test["max_score"], test["status"]) for test in results["tests"]],
-                         [("wait_first", 3, 6, "failed"), ("wait_again", 10, 10, "passed")])
-        self.assertEqual((results["score"], results["output_format"]), (13, "text"))
-        self.assertEqual(results["extra_data"], {"format": 1, "seed": "7", "no_verdict": []})
-        self.assertIn("a hidden value", results["tests"][0]["output"])
-        self.assertIn("notes.cu", results["output"])
-
-        results = self.grade({"wait_first.cu": SOLUTION.replace(WAIT, "")})
-        self.assertEqual((results["score"], results["extra_data"]["no_verdict"]), (0, []))
-        self.assertRegex(results["tests"][0]["output"], r"error\[missing-sync\](.|\n)*twice<<<1, 1>>>")
-        self.assertIn("no file wait_again.cu", results["tests"][1]["output"])
-
-        results = self.grade({"work.tar.gz": "cut short"})
-        self.assertEqual(results["extra_data"]["no_verdict"], ["wait_first", "wait_again"])
-        self.assertIn("work.tar.gz: it is damaged", results["tests"][0]["output"])
-
-        (self.root / "source/memlings/solutions/01-waiting/wait_first.cu").write_text("broken")
-        results = self.grade({"wait_first.cu": SOLUTION})
-        self.assertEqual(results["extra_data"]["no_verdict"], ["wait_first"])
-        self.assertTrue(results["output"].startswith("NOT GRADED"))
-
-        (self.root / "source/memlings/.memlings/build/checker/cli/memlings").unlink()
-        self.assertIn("did not start", self.grade({"wait_first.cu": SOLUTION})["output"])
-
-    def test_a_package_manager_that_cannot_run_there_is_refused(self):
-        self.assertIn("x86-64", self.memlings("gradescope", "--micromamba", str(self.file), status=2)[1])
-        self.assertFalse((self.home / "autograder.zip").exists())
 
 
 if __name__ == "__main__":

@@ -47,6 +47,7 @@ struct Criterion {
   std::string id;       ///< As `variants.toml` gives it: a requirement's short name, or `wrong-result` for such a case.
   std::string help;
   bool was_judged = true;  ///< False if another mistake kept it from being tried. It has not passed then.
+  bool is_hidden = false;  ///< A hidden case, or a requirement whose message speaks of one.
 };
 
 /// What `check` adds to a verdict.

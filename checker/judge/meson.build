@@ -14,6 +14,7 @@ judge_dep = declare_dependency(
     'measure_text.cpp',
     'requirements.cpp',
     'run_verdict.cpp',
+    'student_view.cpp',
     'wrong_pattern.cpp',
     # What builds and runs.
     'case_runs.cpp',

@@ -28,8 +28,8 @@ void fields(auto& record, KernelCounts& value) {
 }
 
 void fields(auto& record, Criterion& value) {
-  auto& [name, passed, message, id, help, was_judged] = value;
-  record(name, passed, message, id, help, was_judged);
+  auto& [name, passed, message, id, help, was_judged, is_hidden] = value;
+  record(name, passed, message, id, help, was_judged, is_hidden);
 }
 
 void fields(auto& record, ExerciseOutcome& value) {

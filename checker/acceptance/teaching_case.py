@@ -1,0 +1,33 @@
+"""A throw-away course with a hidden case and an assignment, beside the real checker's sources."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli/tests"))
+from trial_home import SOLUTION, SOURCE_ROOT, TrialHome, write
+
+HIDDEN_CASE = 'TEST_CASE("a hidden value") { driver::hand_over_value("result", doubled(-5)); }\n'
+POSITIVE_ONLY = SOLUTION.replace("*value *= 2", "*value = 2 * fabsf(*value)")
+ASSIGNMENT = """format = 1
+title = "Lab <1> @DUE@"
+exercises = ["01"]
+hints = 1
+[points]
+wait_first = 6
+"""
+
+
+def contents_of(folder):
+    paths = (path for path in folder.rglob("*") if ".memlings" not in path.parts)
+    return {path: path.is_file() and path.read_bytes() for path in paths}
+
+
+class TeachingCase(TrialHome):
+    def setUp(self):
+        super().setUp()
+        for name in ("checker", "memlings", "meson.build", "meson_options.txt", ".gitignore"):
+            (self.home / name).symlink_to(SOURCE_ROOT / name)
+        self.private = self.top / "private"
+        write(self.private / "lessons/01-waiting/checks/wait_first.cpp", HIDDEN_CASE)
+        write(self.top / "lab.toml", ASSIGNMENT)
+        self.lab = ["--assignment", str(self.top / "lab.toml"), "--course", str(self.private)]
