@@ -23,9 +23,10 @@ void fill_in(const Sheet& sheet) {
     ClassGrades grades;
     for (const Student& student : intake.students) grades.students.push_back({.student = &student, .total = 7.5});
     grades.students.at(1).total.reset();
-    const Upload upload = gradebook.filled(intake, grades, possible_points);
-    insist(upload.filled_count + upload.held_back.size() + upload.only_in_download.size() == intake.students.size(),
-           "an upload accounts for each student once");
+    const Upload upload = gradebook.filled(intake, grades, possible_points, {});
+    const std::size_t rows = upload.filled_count + upload.held_back.size() + upload.conflicts.size();
+    insist(rows + upload.only_in_download.size() >= intake.students.size(), "an upload accounts for each student");
+    insist(rows + upload.only_in_gradebook.size() < sheet.rows.size(), "no row is used twice");
     insist(std::isfinite(upload.scaled_to.value_or(0)), "scores are scaled to a number");
   }
 }

@@ -85,16 +85,35 @@ JsonValue json(const IdenticalFiles& files) {
 }
 
 JsonValue json(const Upload& upload) {
+  std::vector<std::string> held_back = upload.held_back;
+  held_back.insert(held_back.end(), upload.conflicts.begin(), upload.conflicts.end());
   return json_object({{"file", json(upload.file_name)},
                       {"column", json(upload.column)},
                       {"filled", json_count(upload.filled_count)},
                       {"scaled_to", json(upload.scaled_to)},
                       {"only_in_gradebook", json_list(upload.only_in_gradebook)},
                       {"only_in_download", json_list(upload.only_in_download)},
-                      {"held_back", json_list(upload.held_back)}});
+                      {"held_back", json_list(held_back)}});
 }
 
-JsonValue student_json(const StudentGrade& grade, const Assignment& assignment) {
+/// The cases and requirements that did not pass, hidden ones too.
+JsonValue unmet_json(const std::optional<Verdict>& verdict) {
+  std::vector<JsonValue> unmet;
+  if (!verdict || !verdict->exercise) return json_list(unmet);
+  for (const std::vector<Criterion>* criteria : {&verdict->exercise->cases, &verdict->exercise->requirements}) {
+    for (const Criterion& criterion : *criteria) {
+      if (criterion.passed) continue;
+      unmet.push_back(json_object({{"name", json(criterion.name)},
+                                   {"hidden", json_flag(criterion.is_hidden)},
+                                   {"judged", json_flag(criterion.was_judged)},
+                                   {"message", json(criterion.message)}}));
+    }
+  }
+  return json_list(unmet);
+}
+
+JsonValue student_json(const StudentGrade& grade, const ClassReport& report) {
+  const Assignment& assignment = report.grading.assignment;
   const Student& student = *grade.student;
   std::vector<JsonValue> marks;
   for (std::size_t index = 0; index < grade.marks.size(); ++index) {
@@ -106,6 +125,7 @@ JsonValue student_json(const StudentGrade& grade, const Assignment& assignment) 
                      {"points", json(mark.score.is_settled ? std::optional(mark.score.points) : std::nullopt)},
                      {"explanation", json(mark.score.explanation)},
                      {"mistake", json(mark.mistake)},
+                     {"unmet", unmet_json(report.verdict_on(student, name))},
                      {"overridden", json_flag(mark.is_overridden)},
                      {"file", json(student.answers.contains(name) ? student.answers.at(name).file : "")}}));
   }
@@ -120,7 +140,9 @@ JsonValue student_json(const StudentGrade& grade, const Assignment& assignment) 
                       {"total_remark", json(grade.total_remark)},
                       {"late", json_flag(!student.lateness.empty())},
                       {"lateness", json(student.lateness)},
-                      {"feedback", json("feedback/" + student.folder + ".html")},
+                      {"outdated_overrides", json_list(grade.outdated_overrides)},
+                      {"feedback", json(page_name(student, Reader::student))},
+                      {"full_verdicts", json(page_name(student, Reader::instructor))},
                       {"reproduce", json(grade.reproduce)},
                       {"exercises", json_list(marks)},
                       {"notes", json_list(notes)}});
@@ -140,7 +162,7 @@ std::string junit_suite(const StudentGrade& grade, const Assignment& assignment)
       ++(mark.score.is_settled ? failures : errors);
       cases += fmt::format(R"(<{} type="{}" message="{}"/>)", mark.score.is_settled ? "failure" : "error",
                            markup_text(mark.mistake.empty() ? mark.status : mark.mistake),
-                           markup_text(mark.score.explanation));
+                           markup_text(on_one_line(mark.score.explanation)));
     }
     cases += "</testcase>\n";
   }
@@ -175,7 +197,7 @@ std::string results_json(const ClassReport& report) {
   const Assignment& assignment = report.grading.assignment;
   std::vector<JsonValue> students;
   students.reserve(report.grades.students.size());
-  for (const StudentGrade& grade : report.grades.students) students.push_back(student_json(grade, assignment));
+  for (const StudentGrade& grade : report.grades.students) students.push_back(student_json(grade, report));
   return json_object({{"format", json_count(results_format)},
                       {"title", json(assignment.title)},
                       {"seed", json_count(report.grading.seed)},
@@ -191,6 +213,8 @@ std::string results_json(const ClassReport& report) {
                       {"mistakes", json_list(report.grades.mistakes)},
                       {"copies", json_list(report.grades.copies)},
                       {"changes", json_list(report.grades.changes)},
+                      {"moved", json_list(report.files.moved())},
+                      {"left", json_list(report.files.left())},
                       {"gradebook", report.upload ? json(*report.upload) : JsonValue{"null"}}})
              .text +
          "\n";

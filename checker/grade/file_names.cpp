@@ -47,9 +47,12 @@ std::optional<Sender> canvas_sender(const std::string& name) {
   return std::nullopt;
 }
 
-/// `Name_participant_assignsubmission_file[_...]`
+/// `Name_participant_assignsubmission_file[_...]`. A group has its own name and id there, and the default group no id.
 std::optional<Sender> moodle_sender(const std::string& name) {
   const Words words = split(name, '_');
+  if (words.size() > 2 && !words[0].empty() && words[1] == "assignsubmission") {
+    return Sender{.name = words[0], .file = joined_words(words, 3, words.size())};
+  }
   for (std::size_t id = 1; id + 2 < words.size(); ++id) {
     if (!is_digits(words[id]) || words[id + 1] != "assignsubmission") continue;
     return Sender{joined_words(words, 0, id), words[id], joined_words(words, id + 3, words.size())};

@@ -15,7 +15,7 @@ std::string name_of(Layout layout);
 /// What a platform has put into the name of a file or folder at the top of its download.
 struct Sender {
   std::string name;          ///< Empty if the platform gives none.
-  std::string id;            ///< Canvas's user id, Moodle's participant id or Blackboard's username.
+  std::string id;            ///< Canvas's user id, Moodle's participant or group id, or Blackboard's username.
   std::string file;          ///< The student's own name for the file; empty for a folder or a receipt.
   std::string handed_in;     ///< Blackboard's time: "2026-03-01 14:05:09".
   std::uint64_t upload = 0;  ///< Canvas's file id, which rises with time.

@@ -22,6 +22,7 @@ TEST_CASE("each platform's names give the student and the file") {
   CHECK(read_name("student01_1001_text.html") == "canvas|student01|1001|text.html");
   CHECK(read_name("Student 01_77_assignsubmission_file_") == "moodle|Student 01|77|");
   CHECK(read_name("Student 01_77_assignsubmission_file_a_b.cu") == "moodle|Student 01|77|a_b.cu");
+  CHECK(read_name("Default group_assignsubmission_file", "x") == "moodle|Default group||");
   CHECK(read_name("Lab_1_st_01_attempt_2026-03-01-14-05-09_a_b.cu", "Lab_1_other_attempt_2026-03-01-14-05-09.txt") ==
         "blackboard||st_01|a_b.cu");
 }

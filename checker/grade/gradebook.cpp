@@ -13,25 +13,6 @@
 namespace memlings::grade {
 namespace {
 
-constexpr std::size_t blackboard_username_column = 2;
-
-std::string trailing_digits(const std::string& text) {
-  return text.substr(text.find_last_not_of("0123456789") + 1);
-}
-
-/// A script that has been through the sheet may have made "1001.0" of an id.
-std::string as_typed(const std::string& cell) {
-  return cell.ends_with(".0") && number_in(cell) ? cell.substr(0, cell.size() - 2) : cell;
-}
-
-/// In Moodle a group's folder has the group's number, which may be some participant's too. So the name must fit.
-bool shows_name_of(const SheetRow& row, const Student& student) {
-  return std::any_of(row.cells.begin(), row.cells.end(), [&](const std::string& cell) {
-    const std::string name = squeezed(plain_letters(cell));
-    return !name.empty() && !is_digits(name) && contains(squeezed(plain_letters(student.label)), name);
-  });
-}
-
 /// "Lab 1" for Canvas's "Lab 1 (2001)" and for Blackboard's "Lab 1 [Total Pts: 100 Score] |3001".
 std::string heading_title(const std::string& heading, Layout platform) {
   const std::size_t end = heading.rfind(platform == Layout::canvas ? " (" : " [");
@@ -52,40 +33,26 @@ Layout platform_of(const Sheet& sheet) {
   return sheet.column_named("Identifier") || has_participant ? Layout::moodle : Layout::folders;
 }
 
-/// The ways in which a row may name its student: an id, a login, an address, or a name in either order.
-/// If no column stands before the scores, it is any cell but a number.
-std::set<std::string> names_in(const SheetRow& row, std::size_t identity_columns) {
-  std::set<std::string> names;
-  if (identity_columns > 0) names = {squeezed(row.cell(0) + row.cell(1)), squeezed(row.cell(1) + row.cell(0))};
-  for (std::size_t column = 0; column < (identity_columns == 0 ? row.cells.size() : identity_columns); ++column) {
-    const std::string cell = as_typed(row.cell(column));
-    if (identity_columns == 0 && number_in(cell)) continue;
-    const std::size_t comma = cell.find(',');
-    names.insert({squeezed(cell), squeezed(cell.substr(0, cell.find('@')))});
-    if (comma != not_found) names.insert(squeezed(cell.substr(comma) + cell.substr(0, comma)));
-  }
-  names.erase("");
-  return names;
+/// What a platform shows where nobody has entered a score.
+bool is_vacant(const std::string& cell) {
+  const std::string text = lower_case(cell);
+  return text.empty() || text == "-" || text == "needs grading" || text == "in progress";
 }
 
-/// What to look for in `names_in`, the surest first. Cloned repositories all start with the assignment's name.
-std::vector<std::string> names_of(const Student& student, const Intake& intake) {
-  std::vector<std::string> names{squeezed(student.label), squeezed(student.name)};
-  const std::string& first = intake.students.front().label;
-  const std::string& last = intake.students.back().label;
-  for (std::size_t end = 1; end < student.label.size() && first.compare(0, end, last, 0, end) == 0; ++end) {
-    const std::string rest = student.label.substr(end);
-    if (contains("-_", student.label.substr(end - 1, 1)) && (!is_digits(rest) || rest.size() > 4)) {
-      names.push_back(squeezed(rest));
-    }
-  }
-  return names;
+/// Moodle shows "-" for never, and otherwise a date that ends with the time of day.
+bool is_moodle_time(const std::string& cell) {
+  const std::size_t colon = cell.rfind(':');
+  return cell == "-" ||
+         (colon != not_found && colon > 0 && is_digits(cell.substr(colon - 1, 1) + cell.substr(colon + 1, 2)));
 }
 
 }  // namespace
 
 Gradebook::Gradebook(Sheet sheet, const std::string& column, const std::string& assignment_title)
-    : sheet_(std::move(sheet)), platform_(platform_of(sheet_)), column_(choose_column(column, assignment_title)) {}
+    : sheet_(std::move(sheet)),
+      platform_(platform_of(sheet_)),
+      assignment_title_(assignment_title),
+      column_(choose_column(column)) {}
 
 std::vector<std::size_t> Gradebook::score_columns() const {
   constexpr std::array words_for_grade{"grade", "score",  "points",      "bewertung", "note", "calificación",
@@ -102,9 +69,9 @@ std::vector<std::size_t> Gradebook::score_columns() const {
   return columns;
 }
 
-std::size_t Gradebook::choose_column(const std::string& column, const std::string& assignment_title) const {
+std::size_t Gradebook::choose_column(const std::string& column) const {
   const std::vector<std::string>& headings = sheet_.headings();
-  const std::string wanted = plain_letters(trimmed(column.empty() ? assignment_title : column));
+  const std::string wanted = plain_letters(trimmed(column.empty() ? assignment_title_ : column));
   std::vector<std::size_t> named;
   for (std::size_t index = 0; index < headings.size(); ++index) {
     const std::string title = heading_title(headings[index], platform_);
@@ -126,65 +93,13 @@ std::size_t Gradebook::choose_column(const std::string& column, const std::strin
                             joined(choices.empty() ? headings : choices, "`, `")));
 }
 
-bool Gradebook::is_student_row(std::size_t index) const {
-  const SheetRow& row = sheet_.rows[index];
-  if (index <= sheet_.header || joined(row.cells, "").empty()) return false;
-  return platform_ != Layout::canvas || !id_in(row).empty();
-}
-
-std::string Gradebook::person_in(const SheetRow& row) const {
-  const auto cell = [&](const char* heading, std::size_t usual) {
-    return row.cell(sheet_.column_named(heading).value_or(usual));
-  };
-  if (platform_ == Layout::moodle) return fmt::format("{} ({})", cell("Full name", 1), cell("Identifier", 0));
-  if (platform_ == Layout::blackboard) return cell("Username", blackboard_username_column);
-  return fmt::format("{} ({})", cell("Student", 0), cell("ID", 1));
-}
-
-std::string Gradebook::id_in(const SheetRow& row) const {
-  if (platform_ == Layout::canvas) return as_typed(row.cell(sheet_.column_named("ID").value_or(1)));
-  if (platform_ == Layout::moodle) return trailing_digits(row.cell(sheet_.column_named("Identifier").value_or(0)));
-  return lower_case(as_typed(row.cell(sheet_.column_named("Username").value_or(blackboard_username_column))));
-}
-
-std::vector<std::optional<std::size_t>> Gradebook::rows_of(const Intake& intake) const {
+Roster Gradebook::roster() const {
   const std::vector<std::size_t> columns = score_columns();
-  const std::size_t identity_columns = columns.empty() ? column_ : std::min(column_, columns.front());
-  std::map<std::string, std::vector<std::size_t>> rows_by_name;
-  std::map<std::string, std::vector<std::size_t>> rows_by_plain_name;
-  std::map<std::string, std::vector<std::size_t>> rows_by_id;
-  for (std::size_t index = 0; index < sheet_.rows.size(); ++index) {
-    if (!is_student_row(index)) continue;
-    const SheetRow& row = sheet_.rows[index];
-    std::set<std::string> plain_names;
-    for (const std::string& name : names_in(row, identity_columns)) {
-      rows_by_name[name].push_back(index);
-      if (plain_names.insert(plain_letters(name)).second) rows_by_plain_name[plain_letters(name)].push_back(index);
-    }
-    rows_by_id[id_in(row)].push_back(index);
-  }
-  std::vector<std::optional<std::size_t>> rows;
-  for (const Student& student : intake.students) {
-    std::vector<std::size_t> found;
-    if (intake.layout == platform_ && !student.id.empty()) {
-      found = rows_by_id[lower_case(student.id)];
-      if (platform_ == Layout::moodle) {
-        std::erase_if(found, [&](std::size_t index) { return !shows_name_of(sheet_.rows[index], student); });
-      }
-    } else {
-      for (const std::string& name : names_of(student, intake)) {
-        if (found.empty()) found = rows_by_name[name];
-        if (found.empty()) found = rows_by_plain_name[plain_letters(name)];
-      }
-    }
-    rows.push_back(found.size() == 1 ? std::optional(found.front()) : std::nullopt);
-  }
-  std::map<std::optional<std::size_t>, int> claims;
-  for (const auto& row : rows) ++claims[row];
-  for (auto& row : rows) {
-    if (claims[row] > 1) row.reset();
-  }
-  return rows;
+  return {sheet_, platform_, columns.empty() ? column_ : std::min(column_, columns.front())};
+}
+
+RowMatches Gradebook::rows_of(const Intake& intake) const {
+  return roster().match(intake, {assignment_title_, heading_title(sheet_.headings()[column_], platform_)});
 }
 
 double Gradebook::maximum_in(const SheetRow& row, const std::string& text) const {
@@ -205,15 +120,17 @@ std::optional<double> Gradebook::maximum(Layout download) const {
   // In a translated worksheet it is the next column. But only Moodle's download proves that this is one.
   const std::optional<std::size_t> named = sheet_.column_named("Maximum Grade");
   const bool is_in_each_row = platform_ == Layout::moodle && (named || download == Layout::moodle);
+  const Roster people = roster();
   bool is_above_students = true;
   for (std::size_t index = sheet_.header + 1; index < sheet_.rows.size(); ++index) {
     const SheetRow& row = sheet_.rows[index];
     const std::string cell = row.cell(is_in_each_row ? named.value_or(column_ + 1) : column_);
-    is_above_students = is_above_students && !is_student_row(index);
+    is_above_students = is_above_students && !people.is_student_row(index);
     // Canvas's row may be translated, and then its place tells.
     const bool is_canvas_row = platform_ == Layout::canvas && (contains(joined(row.cells, ""), "Points Possible") ||
                                                                (is_above_students && number_in(cell)));
-    if (!cell.empty() && (is_canvas_row || (is_in_each_row && !id_in(row).empty()))) return maximum_in(row, cell);
+    if (!cell.empty() && (is_canvas_row || (is_in_each_row && !people.id_in(row).empty())))
+      return maximum_in(row, cell);
   }
   return std::nullopt;
 }
@@ -230,49 +147,109 @@ bool Gradebook::has_decimal_comma() const {
 void Gradebook::note_lateness(Intake& intake) const {
   const std::optional<std::size_t> status = sheet_.column_named("Status");
   if (platform_ != Layout::moodle || !status) return;
-  const std::vector<std::optional<std::size_t>> rows = rows_of(intake);
-  for (std::size_t index = 0; index < rows.size(); ++index) {
-    const std::optional<std::size_t> row = rows[index];
-    const std::string text = row ? sheet_.rows[*row].cell(*status) : "";
-    if (contains(text, " late")) intake.students[index].lateness = text;
+  const RowMatches matches = rows_of(intake);
+  for (std::size_t index = 0; index < matches.rows.size(); ++index) {
+    for (const std::size_t row : matches.rows[index]) {
+      const std::string text = sheet_.rows[row].cell(*status);
+      if (contains(text, " late")) intake.students[index].lateness = text;
+    }
   }
 }
 
-Upload Gradebook::filled(const Intake& intake, const ClassGrades& grades, int possible_points) const {
+std::set<std::size_t> Gradebook::upload_columns(const RowMatches& matches) const {
+  std::set<std::size_t> columns = matches.identity_columns;
+  columns.insert(column_);
+  if (platform_ != Layout::moodle) return columns;
+  // Moodle refuses a worksheet without this one. Under a translated heading, its cells tell.
+  if (const std::optional<std::size_t> modified = sheet_.column_named("Last modified (grade)")) {
+    columns.insert(*modified);
+    return columns;
+  }
+  const std::vector<std::size_t> rows = roster().student_rows();
+  for (std::size_t column = column_ + 1; column < sheet_.headings().size(); ++column) {
+    const auto has_time = [&](std::size_t row) { return is_moodle_time(sheet_.rows[row].cell(column)); };
+    if (std::all_of(rows.begin(), rows.end(), has_time)) columns.insert(column);
+  }
+  return columns;
+}
+
+/// Decides row by row what an upload may hold.
+struct Gradebook::Filling {
+  Upload& upload;
+  double scale = 1;
+  std::string export_print;
+
+  /// `person` is the student or a member of their group, and `present` what their cell holds.
+  std::optional<std::string> score_for(const StudentGrade& grade, const std::string& person,
+                                       const std::string& present) {
+    const auto hold_back = [&](const char* reason) {
+      upload.held_back.push_back(fmt::format("{} ({})", person, reason));
+      return std::nullopt;
+    };
+    if (!grade.outdated_overrides.empty()) return hold_back("the files changed after the override");
+    if (!grade.total) return hold_back("no verdict");
+    if (grade.has_unread_work) return hold_back("could not be read");
+    if (lower_case(present) == "ex") return hold_back("excused");
+
+    const std::string score = points_text(*grade.total * scale);
+    const std::optional<double> number = number_in(present);
+    const std::string old_score = number ? points_text(*number) : present;
+    const std::string cell = upload.column + "\n" + person;
+    UploadHistory& history = upload.history;
+    if (const auto old = history.unrecorded_totals.find(grade.student->label);
+        old != history.unrecorded_totals.end() && !history.scores_by_cell.contains(cell)) {
+      if (const std::optional<double> total = number_in(old->second))
+        history.note(cell, points_text(*total * scale), "", "");
+    }
+    if (is_vacant(present) || history.has_written(cell, old_score, export_print)) {
+      history.note(cell, score, old_score, export_print);
+    } else if (old_score != score) {  // If they agree it is still the person's score, which a regrade must not change.
+      upload.conflicts.push_back(
+          fmt::format("{} (the gradebook has {}, and memlings gives {})", person, present, score));
+      return std::nullopt;
+    }
+    return score;
+  }
+};
+
+Upload Gradebook::filled(const Intake& intake, const ClassGrades& grades, int possible_points,
+                         UploadHistory history) const {
   Upload upload{.file_name = lower_case(sheet_.file).ends_with(".xls") ? "upload.xls" : "upload.csv",
-                .column = sheet_.headings()[column_]};
+                .column = sheet_.headings()[column_],
+                .history = std::move(history)};
+  Filling filling{.upload = upload, .export_print = fingerprint(sheet_.bytes())};
   if (const double most = maximum(intake.layout).value_or(0);
       most > 0 && possible_points > 0 && most != possible_points) {
     upload.scaled_to = most;
+    filling.scale = most / possible_points;
   }
-  const std::vector<std::optional<std::size_t>> rows = rows_of(intake);
+  const RowMatches matches = rows_of(intake);
   std::map<std::size_t, const StudentGrade*> grades_by_row;
-  for (std::size_t index = 0; index < rows.size(); ++index) {
-    if (const std::optional<std::size_t> row = rows[index]) grades_by_row[*row] = &grades.students[index];
-    if (!rows[index]) upload.only_in_download.push_back(intake.students[index].label);
+  for (std::size_t index = 0; index < matches.rows.size(); ++index) {
+    for (const std::size_t row : matches.rows[index]) grades_by_row[row] = &grades.students[index];
+    if (matches.rows[index].empty()) upload.only_in_download.push_back(intake.students[index].label);
   }
   const char decimal_mark = has_decimal_comma() ? ',' : '.';
+  const Roster people = roster();
   Sheet sheet = sheet_;
-  sheet.rows.clear();
-  for (std::size_t index = 0; index < sheet_.rows.size(); ++index) {
+  if (!people.student_rows().empty()) sheet.rows.resize(people.student_rows().front());
+  for (const std::size_t index : people.student_rows()) {
     SheetRow row = sheet_.rows[index];
     const StudentGrade* const grade = grades_by_row[index];
-    if (!is_student_row(index)) {
-      sheet.rows.push_back(row);
-    } else if (grade == nullptr) {
-      upload.only_in_gradebook.push_back(person_in(row));
-    } else if (!grade->total || grade->has_unread_work) {
-      upload.held_back.push_back(grade->student->label + (grade->total ? " (could not be read)" : " (no verdict)"));
-    } else if (row.cell(column_) == "EX") {
-      upload.held_back.push_back(grade->student->label + " (excused)");
-    } else {
-      std::string text = points_text(*grade->total * (upload.scaled_to ? *upload.scaled_to / possible_points : 1));
-      std::replace(text.begin(), text.end(), '.', decimal_mark);
-      row.replace(column_, text, sheet.separator);
-      sheet.rows.push_back(row);
-      ++upload.filled_count;
+    if (grade == nullptr) {
+      upload.only_in_gradebook.push_back(people.person_in(row));
+      continue;
     }
+    const std::string person = grade->student->label + (matches.has_groups ? ", " + people.person_in(row) : "");
+    std::optional<std::string> score = filling.score_for(*grade, person, row.cell(column_));
+    if (!score) continue;
+    std::replace(score->begin(), score->end(), '.', decimal_mark);
+    row.replace(column_, *score, sheet.separator);
+    sheet.rows.push_back(row);
+    ++upload.filled_count;
   }
+  const std::set<std::size_t> columns = upload_columns(matches);
+  for (std::size_t index = sheet.header; index < sheet.rows.size(); ++index) sheet.rows[index].keep_only(columns);
   upload.bytes = sheet.bytes();
   return upload;
 }

@@ -1,10 +1,11 @@
 #pragma once
 #include "grade/grades.hpp"
-#include "grade/sheet.hpp"
+#include "grade/roster.hpp"
+#include "grade/upload_history.hpp"
 
 namespace memlings::grade {
 
-/// A gradebook with the scores filled in.
+/// One column of a gradebook with the scores filled in, beside those that say who a row is.
 struct Upload {
   std::string file_name;  ///< "upload.csv", or "upload.xls" if the export was named so.
   std::string bytes;
@@ -14,6 +15,8 @@ struct Upload {
   std::vector<std::string> only_in_gradebook;
   std::vector<std::string> only_in_download;
   std::vector<std::string> held_back;  ///< Each with the reason.
+  std::vector<std::string> conflicts;  ///< Held back too, as the cell has a score that no earlier upload held.
+  UploadHistory history;               ///< With this upload.
 };
 
 /// A sheet that Canvas, Moodle or Blackboard has exported, or any table with a row for each student.
@@ -26,22 +29,24 @@ class Gradebook {
   std::optional<double> maximum(Layout download) const;
   /// Moodle shows lateness in its worksheet alone.
   void note_lateness(Intake& intake) const;
-  /// Rows that get no score are left out, since uploading them could undo a change made on the platform.
-  Upload filled(const Intake& intake, const ClassGrades& grades, int possible_points) const;
+  /// Other columns and rows that get no score are left out, since uploading them could undo a change made on the
+  /// platform.
+  Upload filled(const Intake& intake, const ClassGrades& grades, int possible_points, UploadHistory history) const;
 
  private:
+  struct Filling;
+
   std::vector<std::size_t> score_columns() const;
-  std::size_t choose_column(const std::string& column, const std::string& assignment_title) const;
-  bool is_student_row(std::size_t index) const;
-  std::string person_in(const SheetRow& row) const;
-  std::string id_in(const SheetRow& row) const;
-  /// For each student the index of their row, unless there is none or it is in doubt.
-  std::vector<std::optional<std::size_t>> rows_of(const Intake& intake) const;
+  std::size_t choose_column(const std::string& column) const;
+  Roster roster() const;
+  RowMatches rows_of(const Intake& intake) const;
+  std::set<std::size_t> upload_columns(const RowMatches& matches) const;
   double maximum_in(const SheetRow& row, const std::string& text) const;
   bool has_decimal_comma() const;
 
   Sheet sheet_;
   Layout platform_;
+  std::string assignment_title_;
   std::size_t column_;
 };
 

@@ -14,19 +14,37 @@ Upload upload_of(const std::string& bytes, const Intake& intake, const std::stri
   for (const Student& student : intake.students) grades.students.push_back({.student = &student, .total = 20});
   grades.students.at(0).total = 7.5;
   grades.students.at(1).total.reset();
-  return Gradebook(parse_sheet(bytes, "export.csv"), column, "memlings").filled(intake, grades, 20);
+  return Gradebook(parse_sheet(bytes, "export.csv"), column, "memlings").filled(intake, grades, 20, {});
 }
+
+/// One student's cell of a Canvas gradebook, over several runs.
+struct Regrades {
+  /// What the upload holds for the cell, or "held".
+  std::string upload(const std::string& present, double total, const std::string& section = "X") {
+    const Intake intake{Layout::canvas, {{"s_1", "s", "1"}}};
+    const Gradebook gradebook(parse_sheet("Student,ID,Section,Lab (11)\nS,1," + section + "," + present, "e.csv"), "",
+                              "");
+    const Upload upload =
+        gradebook.filled(intake, {{{.student = intake.students.data(), .total = total}}}, 25, history);
+    history = upload.history;
+    return upload.conflicts.empty() ? upload.bytes.substr(upload.bytes.rfind(',') + 1) : "held";
+  }
+
+  UploadHistory history;
+};
 
 }  // namespace
 
-TEST_CASE("a Canvas export keeps its form, and loses the rows that must not change") {
+TEST_CASE("a Canvas export keeps its form, and loses the rows and columns that must not change") {
   const std::string top =
       "\xEF\xBB\xBFStudent;ID;Section;Lab 1 (11);Lab 2 (12)\r\n;;;Manual Posting;\r\n    Points "
       "Possible;;;20,00;5,00\r\n";
   const std::string sheet = top + "\"S, A\";1;X;;1,00\r\nS;2;X;;\r\nS;3;X;EX;\r\nS;5;X;;\r\n";
   const Intake intake{Layout::canvas, {{"s_1", "s", "1"}, {"s_2", "s", "2"}, {"s_3", "s", "3"}, {"s_4", "s", "4"}}};
   const Upload upload = upload_of(sheet, intake, "lab 1");
-  CHECK(upload.bytes == top + "\"S, A\";1;X;7,5;1,00\r\n");
+  CHECK(upload.bytes ==
+        "\xEF\xBB\xBFStudent;ID;Section;Lab 1 (11)\r\n;;;Manual Posting\r\n    Points Possible;;;20,00\r\n\"S, "
+        "A\";1;X;7,5\r\n");
   CHECK(joined(upload.held_back, "|") == "s_2 (no verdict)|s_3 (excused)");
   CHECK(joined(upload.only_in_download, "|") == "s_4");
   CHECK(joined(upload.only_in_gradebook, "|") == "S (5)");
@@ -34,31 +52,58 @@ TEST_CASE("a Canvas export keeps its form, and loses the rows that must not chan
 }
 
 TEST_CASE("a translated Moodle worksheet is scaled, and a group's number is not taken for a participant's") {
-  const std::string top = "ID,Name,E-Mail,Status,Bewertung,Bestwertung\n";
+  const std::string top = "ID,Name,E-Mail,Status,Bewertung,Bestwertung,Zuletzt geändert,Kommentar\n";
   const Upload upload =
-      upload_of(top + "Teilnehmer/in7,S 1,,,,\"100,00\"\nTeilnehmer/in9,S 3,,,,\"100,00\"\n",
+      upload_of(top + "Teilnehmer/in7,S 1,,,,\"100,00\",-,gut\nTeilnehmer/in9,S 3,,,,\"100,00\",1. März 9:05,\n",
                 {Layout::moodle, {{"S 1_7", "S 1", "7"}, {"S 2_8", "S 2", "8"}, {"Team_9", "Team", "9"}}});
-  CHECK(upload.bytes == top + "Teilnehmer/in7,S 1,,,\"37,5\",\"100,00\"\n");
+  CHECK(upload.bytes == "ID,Name,E-Mail,Bewertung,Zuletzt geändert\nTeilnehmer/in7,S 1,,\"37,5\",-\n");
   CHECK(upload.scaled_to == 100);
 }
 
 TEST_CASE("Blackboard's UTF-16 stays UTF-16, and repositories are matched by login") {
-  const auto sheet = [](const std::string& score) {
-    const std::string text =
-        "Last Name\tFirst Name\tUsername\tLab [Total Pts: 20 Score] |31\tTotal [Total Pts: up to 20] |32\n"
-        "学\t生\tst-one\t\"" +
-        score + "\"\t\n";
+  const auto wide = [](const std::string& text) {
     return "\xFF\xFE" + recoded(text, "UTF-8", "UTF-16LE").value_or("");
   };
-  CHECK(upload_of(sheet(""), {Layout::blackboard, {{"st-one", "", "st-one"}, {"two", "", "two"}}}).bytes ==
-        sheet("7.5"));
-  CHECK(upload_of(sheet(""), {Layout::folders, {{"lab-1-st-one"}, {"lab-1-two"}}}).bytes == sheet("7.5"));
+  const std::string sheet = wide(
+      "Last Name\tFirst Name\tUsername\tLast Access\tLab [Total Pts: 20 Score] |31\tTotal [Total Pts: up to 20] |32\t"
+      "Feedback to Learner\n学\t生\tst-one\t\t\"Needs Grading\"\t\tgood\n");
+  const std::string filled =
+      wide("Last Name\tFirst Name\tUsername\tLab [Total Pts: 20 Score] |31\n学\t生\tst-one\t\"7.5\"\n");
+  CHECK(upload_of(sheet, {Layout::blackboard, {{"st-one", "", "st-one"}, {"two", "", "two"}}}).bytes == filled);
+  CHECK(upload_of(sheet, {Layout::folders, {{"lab-st-one"}, {"lab-two"}}}).bytes == filled);
+}
+
+TEST_CASE("a Moodle worksheet keeps the time that its import needs, and loses the comments") {
+  const Intake moodle{Layout::moodle, {{"S_7", "S", "7"}, {"T_8", "T", "8"}}};
+  CHECK(
+      upload_of("Identifier,Full name,Status,Grade,Last modified (grade),Feedback comments\nParticipant 7,S,New,,-,x\n",
+                moodle)
+          .bytes == "Identifier,Full name,Grade,Last modified (grade)\nParticipant 7,S,7.5,-\n");
+}
+
+TEST_CASE_FIXTURE(Regrades, "only a score that an earlier upload held is replaced") {
+  CHECK(upload("", 10) == "10");
+  CHECK(upload("", 15) == "15");
+  CHECK(upload("10.00", 25) == "25");
+  for (const char* typed : {"0", "0.00", "12", "-5", "F"}) CHECK(upload(typed, 25) == "held");
+}
+
+TEST_CASE_FIXTURE(Regrades, "a person's score does not become ours by agreeing with it once") {
+  CHECK(upload("0", 0) == "0");
+  CHECK(upload("0", 25) == "held");
+}
+
+TEST_CASE_FIXTURE(Regrades, "once our 0 was raised, a 0 in a new export is a person's") {
+  CHECK(upload("", 0) == "0");
+  CHECK(upload("0", 25) == "25");
+  CHECK(upload("0", 25) == "25");
+  CHECK(upload("0", 25, "moved") == "held");
 }
 
 TEST_CASE("an instructor's own table is not scaled by its next column") {
   const std::string top = "name,a,b,c,grade,exam\n";
   CHECK(upload_of(top + "student-01,,,,,80\n", {Layout::folders, {{"student-01"}, {"student-02"}}}).bytes ==
-        top + "student-01,,,,7.5,80\n");
+        "name,grade\nstudent-01,7.5\n");
 }
 
 TEST_CASE("an id is found in any column, and after a script has made a fraction of it") {
@@ -94,8 +139,7 @@ TEST_CASE("a name is matched however its accents are stored, and the exact spell
 }
 
 TEST_CASE("an instructor's own table may have its scores first") {
-  CHECK(upload_of("grade,exam,name\n,2,1a\n", {Layout::folders, {{"1a"}, {"2"}}}).bytes ==
-        "grade,exam,name\n7.5,2,1a\n");
+  CHECK(upload_of("grade,exam,name\n,2,1a\n", {Layout::folders, {{"1a"}, {"2"}}}).bytes == "grade,name\n7.5,1a\n");
 }
 
 TEST_CASE("a name that two rows have is matched with neither") {

@@ -1,5 +1,7 @@
 #include "grade/grades.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -91,26 +93,46 @@ std::string override_remark(const Override& set) {
   return set.reason.empty() ? "set by the instructor" : "set by the instructor: " + set.reason;
 }
 
+std::string outdated_remark(const std::string& exercise, const Override& set, const std::string& own_points) {
+  return fmt::format("{}: {} was set for earlier files{}; the checker now gives {}", exercise, points_text(set.points),
+                     set.reason.empty() ? "" : " (" + set.reason + ")", own_points);
+}
+
+void apply_override(StudentGrade& grade, Mark& mark, const std::string& exercise, const Override& set) {
+  if (set.is_outdated) {
+    grade.outdated_overrides.push_back(outdated_remark(exercise, set, mark.text()));
+    mark.score = {.is_settled = false, .explanation = "the instructor set points for other files than these"};
+  } else {
+    mark.score = {.points = rounded_points(set.points), .explanation = override_remark(set)};
+  }
+  mark.is_overridden = !set.is_outdated;
+  mark.has_outdated_override = set.is_outdated;
+  mark.is_unread = false;
+}
+
 void add_up(StudentGrade& grade, const Assignment& assignment, const std::map<std::string, Override>& overrides) {
   double total = 0;
   bool is_settled = true;
   for (std::size_t index = 0; index < grade.marks.size(); ++index) {
     Mark& mark = grade.marks[index];
-    if (const auto set = overrides.find(assignment.exercises[index].name); set != overrides.end()) {
-      mark.score = {.points = rounded_points(set->second.points), .explanation = override_remark(set->second)};
-      mark.is_overridden = true;
-      mark.is_unread = false;
-    }
+    const std::string& exercise = assignment.exercises[index].name;
+    if (overrides.contains(exercise)) apply_override(grade, mark, exercise, overrides.at(exercise));
     grade.has_unread_work = grade.has_unread_work || mark.is_unread;
     total += mark.score.points;
     is_settled = is_settled && mark.score.is_settled;
   }
   if (is_settled) grade.total = rounded_points(total);
-  if (const auto set = overrides.find(whole_assignment); set != overrides.end()) {
-    grade.total = rounded_points(set->second.points);
-    grade.total_remark = override_remark(set->second);
-    grade.has_unread_work = false;
+  if (!overrides.contains(whole_assignment)) return;
+  const Override& set = overrides.at(whole_assignment);
+  if (set.is_outdated) {
+    grade.outdated_overrides.push_back(outdated_remark(whole_assignment, set, grade.total_text()));
+    grade.total.reset();
+    return;
   }
+  grade.total = rounded_points(set.points);
+  grade.total_remark = override_remark(set);
+  grade.has_unread_work = false;
+  grade.outdated_overrides.clear();
 }
 
 std::vector<ScoreChange> changes_between(const ScoreTable& before, const ScoreTable& after) {

@@ -13,6 +13,7 @@ struct Mark {
   bool is_overridden = false;
   std::string mistake;     ///< The rule or requirement that the verdict leads with, if it failed.
   bool is_unread = false;  ///< Its 0 stands for a submission that could not be read, and nobody has confirmed it.
+  bool has_outdated_override = false;
 
   /// The points, or "no verdict".
   std::string text() const { return score.is_settled ? points_text(score.points) : "no verdict"; }
@@ -25,6 +26,8 @@ struct StudentGrade {
   std::string total_remark;      ///< Set if a person has set the total.
   std::string reproduce;         ///< The command that grades this student alone.
   bool has_unread_work = false;  ///< One of its marks `is_unread`, and no person has set the total.
+  /// For each override whose files have changed, what the instructor needs to know. It leaves its points unsettled.
+  std::vector<std::string> outdated_overrides;
 
   std::string total_text() const { return total ? points_text(*total) : "no verdict"; }
 };

@@ -40,7 +40,10 @@ void keep_text(SubmittedFile& file, const std::string& bytes, const ResultsFolde
     file.answer = results.keep_answer(text);
     file.likeness = likeness_of(text);
   } catch (const UsageError& error) {
-    file.entry = {file.entry.path, FoundEntry::Kind::refused, error.what()};
+    file.entry = {.path = file.entry.path,
+                  .kind = FoundEntry::Kind::refused,
+                  .problem = error.what(),
+                  .contents = fingerprint(bytes)};
   }
 }
 
@@ -61,7 +64,12 @@ SubmittedFiles gather(const IntakeRequest& request, const Course& course, const 
       .skipped_folder = results.root(),
       .course_parts = course_parts(request.home, course),
       .wants_bytes = [&](const std::string& name) { return match_exercise(name, wanted).has_value(); },
-      .on_entry = keep};
+      .on_entry = keep,
+      .wants_fingerprint =
+          [&](const std::string& name) {
+            if (is_cuda_file(name)) return !match_exercise(name, syllabus.course_exercises);
+            return match_exercise(name.substr(0, name.find('.')) + ".cu", wanted).has_value();
+          }};
   walk_request.limits.reader.cancelled = request.cancelled;
   walk(walk_request);
   return files.take();
@@ -132,15 +140,6 @@ std::string label_of(const Sender& sender) {
   return sender.name.empty() || sender.id.empty() ? sender.name + sender.id : sender.name + "_" + sender.id;
 }
 
-/// Two labels may differ only in what a file name cannot hold, or in case, which some disks ignore.
-void name_folders(std::vector<Student>& students) {
-  std::set<std::string> taken;
-  for (Student& student : students) {
-    student.folder = plain_file_name(student.label);
-    while (!taken.insert(lower_case(student.folder)).second) student.folder += "_";
-  }
-}
-
 }  // namespace
 
 Intake take_in(const IntakeRequest& request, const Course& course, const Assignment& assignment,
@@ -192,6 +191,15 @@ Intake take_in(const IntakeRequest& request, const Course& course, const Assignm
   }
   name_folders(intake.students);
   return intake;
+}
+
+void name_folders(std::vector<Student>& students) {
+  // Two labels may differ only in what a file name cannot hold, or in case, which some disks ignore.
+  std::set<std::string> taken;
+  for (Student& student : students) {
+    student.folder = plain_file_name(student.label);
+    while (!taken.insert(lower_case(student.folder)).second) student.folder += "_";
+  }
 }
 
 std::string name_of(FileNote::Outcome outcome) {

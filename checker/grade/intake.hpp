@@ -25,6 +25,7 @@ struct FileNote {
   std::string file;
   Outcome outcome = Outcome::ignored;
   std::string reason;
+  std::string contents;  ///< Changes when the file does, as far as that is known; see `FoundEntry`.
 
   bool deserves_a_look() const { return outcome != Outcome::graded && outcome != Outcome::ignored; }
 };
@@ -66,6 +67,9 @@ struct IntakeRequest {
 /// Finds the students and their answers, which it keeps in `results`. Throws `UsageError` if there are none.
 Intake take_in(const IntakeRequest& request, const Course& course, const Assignment& assignment,
                const ResultsFolder& results);
+
+/// Gives each of `students` a `folder` for their label.
+void name_folders(std::vector<Student>& students);
 
 /// A fingerprint that two sources share if only their spacing differs.
 std::string likeness_of(std::string_view source);

@@ -101,9 +101,11 @@ Overrides overrides_in(const Sheet& sheet, const Intake& intake, const Assignmen
 
 Overrides read_overrides(const ResultsFolder& results, const Intake& intake, const Assignment& assignment) {
   const std::filesystem::path file = results.root() / "overrides.csv";
-  if (!std::filesystem::exists(file) || std::filesystem::is_empty(file)) {
+  if (!std::filesystem::exists(std::filesystem::symlink_status(file))) {
     write_file_atomically(file, fmt::format("{}{}\nstudent,exercise,points,reason\n", format_remark, file_format));
   }
+  std::error_code broken_link;
+  if (std::filesystem::file_size(file, broken_link) == 0) return {};
   return overrides_in(read_sheet(file), intake, assignment);
 }
 

@@ -11,6 +11,7 @@ constexpr char whole_assignment[] = "total";
 struct Override {
   double points = 0;
   std::string reason;
+  bool is_outdated = false;  ///< The files that it was written for have changed; see `OverrideTies`.
 };
 
 /// By the student's label, then by exercise.

@@ -7,6 +7,7 @@
 #include "base/wording.hpp"
 #include "grade/reports.hpp"
 #include "grade/text_forms.hpp"
+#include "judge/student_view.hpp"
 #include "report/verdict_text.hpp"
 
 namespace memlings::grade {
@@ -54,6 +55,10 @@ std::string bullet_list(const std::vector<std::string>& items) {
   std::string list;
   for (const std::string& item : items) list += element("li", item) + "\n";
   return "<ul>" + list + "</ul>\n";
+}
+
+std::string lines_cell(const std::string& text) {
+  return "<td>" + joined(split(markup_text(text), '\n'), "<br>\n") + "</td>";
 }
 
 std::string mark_cell(const Mark& mark, int possible) {
@@ -117,16 +122,18 @@ std::string students_section(const ClassReport& report) {
   const std::vector<Exercise>& exercises = report.grading.assignment.exercises;
   std::vector<std::string> headings{"Student", "Total"};
   for (const Exercise& exercise : exercises) headings.push_back(exercise.name);
+  headings.emplace_back("For the student");
   std::string rows;
   std::string commands;
   for (const StudentGrade& grade : report.grades.students) {
-    rows += fmt::format(R"(<tr><td><a href="feedback/{}.html">{}</a></td><td>{}{}</td>)",
-                        markup_text(grade.student->folder), markup_text(grade.student->label), grade.total_text(),
-                        grade.total_remark.empty() ? "" : "*");
+    rows += fmt::format(R"(<tr><td><a href="{}">{}</a></td><td>{}{}</td>)",
+                        markup_text(page_name(*grade.student, Reader::instructor)), markup_text(grade.student->label),
+                        grade.total_text(), grade.total_remark.empty() ? "" : "*");
     for (std::size_t index = 0; index < exercises.size(); ++index) {
       rows += mark_cell(grade.marks[index], exercises[index].points);
     }
-    rows += "</tr>\n";
+    rows += fmt::format("<td><a href=\"{}\">feedback</a></td></tr>\n",
+                        markup_text(page_name(*grade.student, Reader::student)));
     if (!grade.reproduce.empty()) commands += grade.reproduce + "\n";
   }
   return "<h2>Students</h2>\n" + table_of(headings, rows) + "<p>A star marks points from overrides.csv.</p>\n" +
@@ -145,14 +152,25 @@ std::string check_text(const Verdict& verdict, const std::string& file, const st
   return page.text();
 }
 
-std::string exercise_feedback(const ClassReport& report, const Student& student, const std::string& exercise) {
-  const auto found = student.answers.find(exercise);
-  if (found == student.answers.end() || found->second.answer.empty() || found->second.is_untouched) return {};
-  const ResultsFolder& results = report.grading.results;
-  const std::optional<Verdict> verdict = results.verdict(report.plan.task_for(exercise, found->second.answer));
+std::string exercise_feedback(const ClassReport& report, const Student& student, const std::string& exercise,
+                              Reader reader) {
+  std::optional<Verdict> verdict = report.verdict_on(student, exercise);
   if (!verdict) return {};
-  return element("h2", exercise) + element("p", "Checked: " + found->second.file) +
-         element("pre", check_text(*verdict, exercise + ".cu", results.answer_text(found->second.answer))) + "\n";
+  if (reader == Reader::student) {
+    verdict = without_hidden_details(std::move(*verdict));
+    // A late submission meets the same inputs, and any case can print its own.
+    verdict->standard_output.clear();
+    verdict->standard_error.clear();
+  }
+  const HandedIn& file = student.answers.at(exercise);
+  return element("h2", exercise) + element("p", "Checked: " + file.file) +
+         element("pre", check_text(*verdict, exercise + ".cu", report.grading.results.answer_text(file.answer))) + "\n";
+}
+
+std::string total_sentence(const StudentGrade& grade, int possible) {
+  if (grade.total) return fmt::format("{} of {} points", grade.total_text(), possible);
+  if (grade.outdated_overrides.empty()) return "The checker could not judge all of this. Your instructor will.";
+  return "Your files changed after your instructor had set points for them. Your instructor will look again.";
 }
 
 }  // namespace
@@ -168,12 +186,12 @@ std::string class_page(const ClassReport& report) {
                                           exercises_section(report) + students_section(report));
 }
 
-std::string feedback_page(const ClassReport& report, const StudentGrade& grade) {
+std::string feedback_page(const ClassReport& report, const StudentGrade& grade, Reader reader) {
   const Assignment& assignment = report.grading.assignment;
   const Student& student = *grade.student;
-  std::string body =
-      element("p", grade.total ? fmt::format("{} of {} points", grade.total_text(), assignment.possible_points())
-                               : "The checker could not judge all of this. Your instructor will.");
+  std::string body = element("p", total_sentence(grade, assignment.possible_points()));
+  if (reader == Reader::instructor)
+    body += element("p", "Not for the student: this page shows hidden cases and inputs.");
   if (!grade.total_remark.empty()) body += element("p", "The total was " + grade.total_remark);
   if (!student.lateness.empty()) body += element("p", "Late: " + student.lateness);
   std::string rows;
@@ -182,8 +200,8 @@ std::string feedback_page(const ClassReport& report, const StudentGrade& grade) 
     const Exercise& exercise = assignment.exercises[index];
     const Mark& mark = grade.marks[index];
     rows += fmt::format("<tr>{}{}<td>{}</td>{}</tr>\n", element("td", exercise.name), mark_cell(mark, exercise.points),
-                        exercise.points, element("td", mark.score.explanation));
-    details += exercise_feedback(report, student, exercise.name);
+                        exercise.points, lines_cell(mark.score.explanation));
+    details += exercise_feedback(report, student, exercise.name, reader);
   }
   std::vector<std::string> unused;
   for (const FileNote& note : student.files) {

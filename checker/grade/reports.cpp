@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "grade/text_forms.hpp"
 
 namespace memlings::grade {
@@ -28,7 +26,8 @@ void list_marks(Notice& notice, const StudentGrade& grade, const Assignment& ass
   std::map<std::string, std::vector<std::string>> exercises_by_cause;
   for (std::size_t index = 0; index < grade.marks.size(); ++index) {
     const Mark& mark = grade.marks[index];
-    if (is_listed(mark)) exercises_by_cause[mark.score.explanation].push_back(assignment.exercises[index].name);
+    if (is_listed(mark))
+      exercises_by_cause[on_one_line(mark.score.explanation)].push_back(assignment.exercises[index].name);
   }
   for (const auto& [cause, exercises] : exercises_by_cause) {
     const bool is_every_one = exercises.size() == grade.marks.size() && exercises.size() > 1;
@@ -37,26 +36,41 @@ void list_marks(Notice& notice, const StudentGrade& grade, const Assignment& ass
   }
 }
 
-/// Removes the files under `folder` that are not in `written`, and the folders that this leaves empty.
-void remove_stale(const std::filesystem::path& folder, const std::set<std::string>& written) {
-  std::error_code error;
-  for (const std::filesystem::directory_entry& entry : std::filesystem::directory_iterator(folder, error)) {
-    if (entry.is_directory(error) && !entry.is_symlink(error)) remove_stale(entry.path(), written);
-    if (!written.contains(entry.path().string())) std::filesystem::remove(entry.path(), error);
-  }
+}  // namespace
+
+std::optional<Verdict> ClassReport::verdict_on(const Student& student, const std::string& exercise) const {
+  const auto found = student.answers.find(exercise);
+  if (found == student.answers.end() || found->second.answer.empty() || found->second.is_untouched) return std::nullopt;
+  return grading.results.verdict(plan.task_for(exercise, found->second.answer));
 }
 
-}  // namespace
+const std::vector<std::string>& report_folders() {
+  static const std::vector<std::string> folders{"feedback", "for-instructors", "sources", "skeletons"};
+  return folders;
+}
+
+std::string page_name(const Student& student, Reader reader) {
+  return fmt::format("{}/{}.html", reader == Reader::student ? "feedback" : "for-instructors", student.folder);
+}
+
+std::string on_one_line(const std::string& explanation) {
+  return joined(split(explanation, '\n'), "; ");
+}
 
 std::vector<Notice> notices_of(const ClassReport& report) {
   Notice unsettled{"No verdict: settle these in overrides.csv, and grade again"};
   Notice unread{"Could not be read, so 0 points: replace these or confirm them in overrides.csv, before the upload"};
+  Notice outdated{
+      "The files changed after the override: delete its row in overrides.csv, or confirm it by changing its points or "
+      "reason, and grade again"};
   const Assignment& assignment = report.grading.assignment;
   Notice empty{"No exercise file found"};
   Notice late{"Late; no points were taken off"};
   for (const StudentGrade& grade : report.grades.students) {
     const Student& student = *grade.student;
-    if (!grade.total) list_marks(unsettled, grade, assignment, [](const Mark& it) { return !it.score.is_settled; });
+    const auto lacks_verdict = [](const Mark& it) { return !it.score.is_settled && !it.has_outdated_override; };
+    if (!grade.total) list_marks(unsettled, grade, assignment, lacks_verdict);
+    for (const std::string& remark : grade.outdated_overrides) outdated.items.push_back(student.label + ", " + remark);
     if (grade.has_unread_work) list_marks(unread, grade, assignment, [](const Mark& it) { return it.is_unread; });
     if (student.answers.empty()) empty.items.push_back(student.label);
     if (!student.lateness.empty()) late.items.push_back(student.label + ": " + student.lateness);
@@ -74,7 +88,13 @@ std::vector<Notice> notices_of(const ClassReport& report) {
   const Upload upload = report.upload.value_or(Upload{});
   std::vector<Notice> notices{
       unsettled,
+      outdated,
       unread,
+      {"Left out of the upload, as memlings did not write the score that is there: to replace one, empty its cell in "
+       "the --gradebook file, and grade again",
+       upload.conflicts},
+      {"Moved out of the way, as a person may have written or changed them", report.files.moved()},
+      {"Left as they are, and so not what this run would write", report.files.left()},
       changes,
       {"Held back from the upload", upload.held_back},
       {"In the download, but on no single row of the gradebook", upload.only_in_download},
@@ -92,31 +112,35 @@ std::vector<Notice> notices_of(const ClassReport& report) {
 
 void write_reports(const ClassReport& report) {
   const ResultsFolder& results = report.grading.results;
-  std::set<std::string> written;
-  const auto write = [&](const std::string& name, const std::string& bytes) {
-    write_file_atomically(results.root() / name, bytes);
-    written.insert((results.root() / name).string());
-  };
+  WrittenFiles& files = report.files;
   // An upload from an earlier run would hold scores that may no longer stand.
-  for (const char* name : {"upload.csv", "upload.xls"}) std::filesystem::remove(results.root() / name);
+  for (const char* name : {"upload.csv", "upload.xls"}) files.withdraw(name);
   for (const StudentGrade& grade : report.grades.students) {
     const Student& student = *grade.student;
-    write(fmt::format("feedback/{}.html", student.folder), feedback_page(report, grade));
+    for (const Reader reader : {Reader::student, Reader::instructor}) {
+      files.update(page_name(student, reader), feedback_page(report, grade, reader));
+    }
     for (const auto& [exercise, handed_in] : student.answers) {
       if (handed_in.answer.empty()) continue;
-      write(fmt::format("sources/{}/{}.cu", student.folder, exercise), results.answer_text(handed_in.answer));
+      files.update(fmt::format("sources/{}/{}.cu", student.folder, exercise), results.answer_text(handed_in.answer));
     }
   }
   for (const auto& [exercise, task] : report.plan.skeletons) {
-    write(fmt::format("skeletons/{}.cu", exercise), results.answer_text(task.answer));
+    files.update(fmt::format("skeletons/{}.cu", exercise), results.answer_text(task.answer));
   }
-  for (const char* folder : {"feedback", "sources", "skeletons"}) remove_stale(results.root() / folder, written);
-  write("intake.csv", intake_csv(report));
-  write("junit.xml", junit_xml(report));
-  write("index.html", class_page(report));
-  write("results.json", results_json(report));
-  write("grades.csv", grades_csv(report));
-  if (report.upload) write(report.upload->file_name, report.upload->bytes);
+  files.remove_stale(report_folders());
+  files.write("intake.csv", intake_csv(report));
+  files.write("junit.xml", junit_xml(report));
+  files.write("grades.csv", grades_csv(report));
+  if (report.upload) {
+    report.upload->history.keep(results);
+    files.write(report.upload->file_name, report.upload->bytes);
+  }
+  // These two tell what was moved, so they come last.
+  for (const char* name : {"index.html", "results.json"}) files.make_way(name);
+  files.write("index.html", class_page(report));
+  files.write("results.json", results_json(report));
+  files.finish();
   results.keep_scores(report.grades.scores);
 }
 

@@ -1,6 +1,7 @@
 // The files that an instructor gets. docs/instructors.md describes each.
 #pragma once
 #include "grade/gradebook.hpp"
+#include "grade/written_files.hpp"
 
 namespace memlings::grade {
 
@@ -10,8 +11,22 @@ struct ClassReport {
   const Intake& intake;
   const CheckPlan& plan;
   const ClassGrades& grades;
+  WrittenFiles& files;
   std::optional<Upload> upload;
+
+  /// Nothing if the student has no answer that was checked.
+  std::optional<Verdict> verdict_on(const Student& student, const std::string& exercise) const;
 };
+
+/// Only an instructor sees hidden cases, and what a program printed, which may be its inputs.
+enum class Reader { student, instructor };
+
+/// The folders with a file for each student or exercise.
+const std::vector<std::string>& report_folders();
+/// Relative to the results folder.
+std::string page_name(const Student& student, Reader reader);
+/// A score's explanation, where there is room for one line.
+std::string on_one_line(const std::string& explanation);
 
 /// Things of one kind that a person should look at.
 struct Notice {
@@ -28,7 +43,7 @@ std::string results_json(const ClassReport& report);
 std::string junit_xml(const ClassReport& report);
 std::string class_page(const ClassReport& report);
 /// It quotes no file but the student's own, and names no other student.
-std::string feedback_page(const ClassReport& report, const StudentGrade& grade);
+std::string feedback_page(const ClassReport& report, const StudentGrade& grade, Reader reader);
 
 /// Writes them all, with the sources, and removes what an earlier run made for students who are gone.
 void write_reports(const ClassReport& report);

@@ -38,11 +38,11 @@ std::uint64_t fresh_seed() {
 }  // namespace
 
 std::uint64_t ResultsFolder::open(std::optional<std::uint64_t> chosen_seed) {
-  const fs::path record = state() / "class.toml";
+  const fs::path class_file = state() / "class.toml";
   std::error_code error;
-  const bool is_ours = fs::exists(record, error);
+  const bool is_ours = fs::exists(class_file, error);
   for (const char* name : {"grades.csv", "intake.csv", "results.json", "junit.xml", "index.html", "upload.csv",
-                           "upload.xls", "feedback", "sources", "skeletons"}) {
+                           "upload.xls", "feedback", "sources", "skeletons", "for-instructors", "state/scores"}) {
     if (is_ours || !fs::exists(root_ / name, error)) continue;
     throw UsageError(fmt::format("{} would be overwritten, and no earlier grading made it; choose another --out",
                                  (root_ / name).string()));
@@ -56,15 +56,15 @@ std::uint64_t ResultsFolder::open(std::optional<std::uint64_t> chosen_seed) {
   if (::lockf(lock_.get(), F_TLOCK, 0) != 0 && (errno == EAGAIN || errno == EACCES)) {
     throw UsageError(fmt::format("another `memlings grade` is working in {}", root_.string()));
   }
-  std::optional<std::uint64_t> seed = chosen_seed;
-  if (is_ours) {
-    const TomlTable file = TomlTable::read(record);
-    if (!seed) seed = file.whole_number("seed");
-    if (!seed) file.refuse("seed", "`seed` is missing; results.json has it, and --seed sets it");
+  if (is_ours && !chosen_seed) {
+    const TomlTable file = TomlTable::read(class_file);
+    if (const std::optional<std::uint64_t> seed = file.whole_number("seed")) return *seed;
+    file.refuse("seed", "`seed` is missing; results.json has it, and --seed sets it");
   }
-  if (!seed) seed = fresh_seed();
-  write_file_durably(record, fmt::format("format = {}\nseed = {}\n", file_format, *seed));
-  return *seed;
+  if (is_ours) TomlTable::read(class_file);  // It refuses a newer format.
+  const std::uint64_t seed = chosen_seed ? *chosen_seed : fresh_seed();
+  write_file_durably(class_file, fmt::format("format = {}\nseed = {}\n", file_format, seed));
+  return seed;
 }
 
 std::string ResultsFolder::keep_answer(const std::string& text) const {
@@ -74,6 +74,10 @@ std::string ResultsFolder::keep_answer(const std::string& text) const {
     if (!kept) write_file_atomically(state() / "answers" / answer, text);
     if (!kept || *kept == text) return answer;
   }
+}
+
+bool ResultsFolder::has_answer(const std::string& text) const {
+  return read_if_possible(state() / "answers" / fingerprint(text)) == text;
 }
 
 std::string ResultsFolder::answer_text(const std::string& answer) const {
@@ -98,13 +102,27 @@ void ResultsFolder::forget_verdict(const CheckTask& task) const {
   ::unlink(verdict_file(task).c_str());
 }
 
+std::optional<std::string> ResultsFolder::record(const std::string& name) const {
+  std::error_code missing;
+  return fs::exists(state() / name, missing) ? std::optional(unsealed(state() / name)) : std::nullopt;
+}
+
+void ResultsFolder::keep_record(const std::string& name, const std::string& bytes) const {
+  write_file_durably(state() / name, sealed(bytes));
+}
+
+void ResultsFolder::refuse_record(const std::string& name, std::string_view precaution) const {
+  throw UsageError(fmt::format("{} is damaged or needs a newer memlings; to go on without it, delete it and {}",
+                               (state() / name).string(), precaution));
+}
+
 ScoreTable ResultsFolder::scores() const {
   ScoreTable table;
-  return from_record(unsealed(state() / "scores"), table) ? table : ScoreTable();
+  return from_record(record("scores").value_or(""), table) ? table : ScoreTable();
 }
 
 void ResultsFolder::keep_scores(const ScoreTable& scores) const {
-  write_file_atomically(state() / "scores", sealed(to_record(scores)));
+  keep_record("scores", to_record(scores));
 }
 
 }  // namespace memlings::grade

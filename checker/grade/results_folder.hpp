@@ -26,6 +26,8 @@ using ScoreTable = std::map<std::string, std::map<std::string, std::string>>;
 /// any moment. Const members are safe to call from several threads and processes.
 class ResultsFolder {
  public:
+  static constexpr char assignment_name[] = "state/assignment.toml";
+
   explicit ResultsFolder(std::filesystem::path root) : root_(std::move(root)) {}
 
   /// Makes the folder, keeps other graders out of it, and returns the class's seed: `chosen`, else the recorded one,
@@ -34,10 +36,11 @@ class ResultsFolder {
 
   const std::filesystem::path& root() const { return root_; }
   std::filesystem::path state() const { return root_ / "state"; }
-  std::filesystem::path assignment_file() const { return state() / "assignment.toml"; }
+  std::filesystem::path assignment_file() const { return root_ / assignment_name; }
 
   /// Returns a name that stands for just this text.
   std::string keep_answer(const std::string& text) const;
+  bool has_answer(const std::string& text) const;
   std::string answer_text(const std::string& answer) const;
 
   bool has_verdict(const CheckTask& task) const;
@@ -45,6 +48,12 @@ class ResultsFolder {
   std::optional<Verdict> verdict(const CheckTask& task) const;
   void keep_verdict(const CheckTask& task, const Verdict& verdict) const;
   void forget_verdict(const CheckTask& task) const;
+
+  /// What `keep_record` was given: nothing if it is missing, and "" if it is damaged.
+  std::optional<std::string> record(const std::string& name) const;
+  void keep_record(const std::string& name, const std::string& bytes) const;
+  /// Throws `UsageError` for a damaged record, with what a person must do before going on without it.
+  [[noreturn]] void refuse_record(const std::string& name, std::string_view precaution) const;
 
   /// Those of the last run that finished.
   ScoreTable scores() const;

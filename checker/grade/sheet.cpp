@@ -115,9 +115,19 @@ void SheetRow::replace(std::size_t column, const std::string& text, char separat
   cells[column] = text;
 }
 
+void SheetRow::keep_only(const std::set<std::size_t>& columns) {
+  SheetRow kept{.line = line, .line_end = line_end};
+  for (const std::size_t column : columns) {
+    kept.cells.push_back(cell(column));
+    kept.spelled.push_back(column < spelled.size() ? spelled[column] : "");
+  }
+  *this = std::move(kept);
+}
+
 std::optional<std::size_t> Sheet::column_named(std::string_view heading) const {
+  const std::string wanted = squeezed(heading);
   for (std::size_t column = 0; column < headings().size(); ++column) {
-    if (squeezed(headings()[column]) == squeezed(heading)) return column;
+    if (squeezed(headings()[column]) == wanted) return column;
   }
   return std::nullopt;
 }

@@ -1,6 +1,7 @@
 #pragma once
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,7 @@ struct SheetRow {
   std::string cell(std::size_t column) const { return column < cells.size() ? cells[column] : ""; }
   /// `text` must need no quotes but for a comma. It is quoted if the cell was.
   void replace(std::size_t column, const std::string& text, char separator);
+  void keep_only(const std::set<std::size_t>& columns);
 };
 
 /// A table as a platform or a spreadsheet saves it. Whatever is not replaced is written back byte for byte.

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/capture.hpp"
+#include "base/environment.hpp"
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
@@ -16,6 +17,19 @@ namespace memlings::grade {
 namespace {
 
 constexpr std::string_view list_heading = "memlings checks, format 1\n";
+
+/// A user's own filters would hide the job from `squeue` and `scancel`, and it would count as ended.
+std::vector<std::string> slurm_environment() {
+  std::vector<std::string> changes{"SBATCH_WAIT"};
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string name = split(*entry, '=').front();
+    if (name.starts_with("SQUEUE_") || name.starts_with("SCANCEL_")) changes.push_back(name);
+  }
+  // Only `sbatch` reads the first, and all three commands the second.
+  const std::string clusters = environment_value("SBATCH_CLUSTERS");
+  if (!clusters.empty()) changes.push_back("SLURM_CLUSTERS=" + clusters);
+  return changes;
+}
 
 class JobArray {
  public:
@@ -48,11 +62,12 @@ class JobArray {
                                  counted(size, "task"), trimmed(answer.output)));
   }
 
-  /// The job is known by its name, so this also waits for one that a killed grader has left.
+  /// The job is known by its name, so this also waits for one that a killed grader has left. Without `--all`,
+  /// `squeue` leaves out hidden partitions.
   void wait(const std::function<void()>& on_tick) const {
     constexpr int most_failures = 5;
     for (int failures = 0, pause_tenths = 10; !grading_.cancelled; pause_tenths = std::min(pause_tenths + 5, 100)) {
-      const Capture queue = ask({"squeue", "--noheader", "--format=queued %i", "--name=" + name_});
+      const Capture queue = ask({"squeue", "--all", "--noheader", "--format=queued %i", "--name=" + name_});
       on_tick();
       if (queue.succeeded() && !contains(queue.output, "queued ")) return;
       failures = queue.succeeded() ? 0 : failures + 1;
@@ -68,7 +83,7 @@ class JobArray {
  private:
   static Capture ask(const std::vector<std::string>& arguments) {
     try {
-      return capture({.arguments = arguments});
+      return capture({.arguments = arguments, .environment = slurm_environment()});
     } catch (const ToolError& error) {
       throw UsageError(fmt::format("--slurm needs Slurm's commands: {}", error.what()));
     }

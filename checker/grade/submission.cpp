@@ -75,6 +75,7 @@ void choose(Student& student, const std::string& exercise, const std::vector<Can
   for (const Candidate& candidate : candidates) {
     if (&candidate == winner || candidate.file->answer.empty()) continue;
     student.files.push_back(note_on_loser(candidate, *winner));
+    if (candidate.file->answer != file.answer) student.files.back().contents = candidate.file->answer;
   }
   if (file.sender.is_late) student.lateness = "marked late by Canvas";
   if (!syllabus.due.empty() && file.sender.handed_in > syllabus.due) {
@@ -113,7 +114,7 @@ void sort_submission(Student& student, const std::vector<SubmittedFile>& files, 
     }
     const std::optional<FileNote> note =
         file.answer.empty() || !is_assigned ? note_on_leftover(file, syllabus) : std::nullopt;
-    if (note) student.files.push_back(*note);
+    if (note) student.files.emplace_back(*note).contents = file.entry.contents;
   }
   for (const auto& [exercise, rivals] : candidates) choose(student, exercise, rivals, syllabus);
 }

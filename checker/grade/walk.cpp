@@ -13,6 +13,7 @@
 #include "base/wording.hpp"
 #include "compile/record.hpp"
 #include "compile/source_text.hpp"
+#include "course/stored_files.hpp"
 #include "grade/archive_reader.hpp"
 #include "grade/text_forms.hpp"
 
@@ -23,8 +24,16 @@ namespace fs = std::filesystem;
 using EntryPath = std::vector<std::string>;
 using Kind = FoundEntry::Kind;
 
+constexpr std::size_t most_fingerprinted_bytes = std::size_t{256} << 10;
+
 FoundEntry unread(const EntryPath& path, const std::string& problem) {
   return {.path = path, .kind = Kind::refused, .problem = problem, .may_hide_answer = true};
+}
+
+FoundEntry unread(const FoundEntry& entry, const std::string& problem) {
+  FoundEntry refused = unread(entry.path, problem);
+  refused.contents = entry.contents;
+  return refused;
 }
 
 FoundEntry link_at(const EntryPath& path) {
@@ -73,7 +82,8 @@ struct Reported {
 };
 
 void fields(auto& field, Reported& it) {
-  field(it.entry.path, it.entry.kind, it.entry.problem, it.entry.modified, it.entry.may_hide_answer, it.bytes);
+  field(it.entry.path, it.entry.kind, it.entry.problem, it.entry.modified, it.entry.may_hide_answer, it.entry.contents,
+        it.bytes);
 }
 
 std::string why_reader_ended(const sandbox::WorkerResult& result, const sandbox::WorkerLimits& limits) {
@@ -136,9 +146,9 @@ class Walker {
       try {
         visit_on_disk(folder / name, entry);
       } catch (const Unreadable& problem) {
-        report(unread(entry.path, problem.what()));
+        report(unread(entry, problem.what()));
       } catch (const UsageError& problem) {
-        report(unread(entry.path, problem.what()));
+        report(unread(entry, problem.what()));
       }
     }
   }
@@ -159,10 +169,11 @@ class Walker {
       }
       FoundEntry entry = entry_at(path, header->name, request_);
       entry.modified = header->modified;
+      entry.contents = std::to_string(header->stated_size);
       try {
         visit_in_archive(reader, *header, entry, depth);
       } catch (const Unreadable& problem) {
-        report(unread(entry.path, problem.what()));
+        report(unread(entry, problem.what()));
       }
     }
   }
@@ -180,8 +191,25 @@ class Walker {
     request_.on_entry(entry, bytes);
   }
 
+  bool wants_fingerprint(const FoundEntry& entry, std::uint64_t size) const {
+    return size <= most_fingerprinted_bytes && request_.wants_fingerprint &&
+           request_.wants_fingerprint(entry.path.back());
+  }
+
+  void add_fingerprint(FoundEntry& entry, ArchiveReader& reader) {
+    try {
+      const std::string bytes = reader.read(most_fingerprinted_bytes);
+      spending_.unpacked_bytes += bytes.size();
+      entry.contents = fingerprint(bytes);
+    } catch (const Unreadable&) {
+      spending_.unpacked_bytes += most_fingerprinted_bytes;  // It is no answer, so its size will do.
+    }
+  }
+
   /// A student's archive is read in a process of its own, so that it cannot crash or stall the grading of the others.
   void walk_apart(const fs::path& file, const EntryPath& path) {
+    std::error_code missing;
+    const std::string size = std::to_string(fs::file_size(file, missing));
     const auto read_it = [&](const std::atomic<bool>& cancelled) {
       std::vector<Reported> found;
       WalkRequest request = request_;
@@ -193,6 +221,7 @@ class Walker {
         Walker(request).walk_archive(file, path, 1);
       } catch (const Unreadable& problem) {
         found.push_back({unread(path, problem.what())});
+        found.back().entry.contents = size;
       }
       return to_record(found);
     };
@@ -215,12 +244,17 @@ class Walker {
       return walk_folder(file, entry.path);
     }
     if (!S_ISREG(status.st_mode)) return report(link_at(entry.path));
+    const auto size = static_cast<std::size_t>(status.st_size);
+    entry.contents = std::to_string(size);
     if (is_archive(entry.path.back())) {
       report({entry.path, Kind::folder});
       return walk_apart(file, entry.path);
     }
-    if (!request_.wants_bytes(entry.path.back())) return report(entry);
-    if (static_cast<std::size_t>(status.st_size) > max_source_bytes) throw Unreadable(too_large(max_source_bytes));
+    if (!request_.wants_bytes(entry.path.back())) {
+      if (wants_fingerprint(entry, size)) entry.contents = fingerprint(read_if_possible(file).value_or(""));
+      return report(entry);
+    }
+    if (size > max_source_bytes) throw Unreadable(too_large(max_source_bytes));
     const std::string bytes = read_file(file, max_source_bytes);
     report(entry, &bytes);
   }
@@ -230,7 +264,10 @@ class Walker {
     if (entry.kind != Kind::file) return report(entry);
     if (header.type == ArchiveEntry::Type::other) return report(link_at(entry.path));
     if (is_archive(entry.path.back())) return visit_inner_archive(reader, header, entry.path, depth);
-    if (!request_.wants_bytes(entry.path.back())) return report(entry);
+    if (!request_.wants_bytes(entry.path.back())) {
+      if (wants_fingerprint(entry, header.stated_size)) add_fingerprint(entry, reader);
+      return report(entry);
+    }
     if (header.stated_size > max_source_bytes) throw Unreadable(too_large(max_source_bytes));
     spending_.answers_bytes += max_source_bytes;  // A read that fails may have unpacked that much.
     const std::string bytes = reader.read(max_source_bytes);

@@ -35,6 +35,8 @@ struct FoundEntry {
   std::string problem;  ///< Why it is clutter, or refused.
   std::int64_t modified = 0;
   bool may_hide_answer = false;  ///< It was refused unread, so nobody knows what it would have earned.
+  /// Of a file whose bytes are not reported: their fingerprint if that was wanted and cheap, else their count.
+  std::string contents;
 };
 
 struct WalkRequest {
@@ -45,6 +47,7 @@ struct WalkRequest {
   std::function<bool(const std::string& name)> wants_bytes;
   /// `bytes` is null unless they were wanted and could be read.
   std::function<void(FoundEntry entry, const std::string* bytes)> on_entry;
+  std::function<bool(const std::string& name)> wants_fingerprint;  ///< May be empty.
 };
 
 /// Reports all that a folder or an archive holds. No link is followed, and no entry's name reaches the disk.

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <limits>
 #include <memory>
 
@@ -7,6 +9,9 @@
 #include "cli/grading/summary.hpp"
 #include "cli/interruption.hpp"
 #include "cli/session.hpp"
+#include "grade/first_release.hpp"
+#include "grade/override_ties.hpp"
+#include "grade/remembered_courses.hpp"
 #include "grade/repeat_commands.hpp"
 #include "grade/slurm.hpp"
 
@@ -24,6 +29,7 @@ struct GradeOptions {
   std::string column;
   std::optional<std::uint64_t> seed;
   unsigned jobs = 0;
+  bool forgets_courses = false;
   bool uses_slurm = false;
   bool waives_sandbox = false;
   bool is_array_task = false;
@@ -49,16 +55,29 @@ void refuse_bad_folders(const GradeOptions& options) {
   if (fs::equivalent(options.intake.download, options.out, missing)) {
     throw UsageError("--out must be another folder than the one that is graded");
   }
+  for (const std::string& folder : report_folders()) {
+    if (!fs::equivalent(options.intake.download, fs::path(options.out) / folder, missing)) continue;
+    throw UsageError(fmt::format("{} is where results are written; move the download, or choose another --out",
+                                 options.intake.download.string()));
+  }
+}
+
+CommonOptions with_default_courses(CommonOptions common, const std::vector<fs::path>& remembered) {
+  if (common.courses.empty()) common.courses.assign(remembered.begin(), remembered.end());
+  return common;
 }
 
 int grade_command(const CommonOptions& common, const GradeOptions& options) {
-  const Session session(common);
+  ResultsFolder results(options.out);
+  const bool has_own_courses = options.forgets_courses || options.is_array_task;
+  const std::vector<fs::path> remembered = has_own_courses ? std::vector<fs::path>() : remembered_courses(results);
+  const Session session(with_default_courses(common, remembered));
+  refuse_dropped_course(remembered, session.workspace.added_courses);
   const Assignment assignment = choose_assignment(session.course, options.assignment);
   refuse_bad_folders(options);
   const std::optional<Gradebook> gradebook = open_gradebook(options, assignment);
   const sandbox::Mechanism mechanism =
       sandbox::choose_mechanism(options.waives_sandbox ? sandbox::Isolation::waived : sandbox::Isolation::required);
-  ResultsFolder results(options.out);
   Grading grading{session.installation, assignment, results, options.seed.value_or(0), mechanism, interrupted()};
   if (options.is_array_task) {
     run_array_task(grading, options.intake.download);
@@ -66,14 +85,19 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
   }
 
   grading.seed = results.open(options.seed);
-  write_file_atomically(results.assignment_file(), assignment_toml(assignment));
+  remember_courses(results, session.workspace.added_courses);
+  add_missing_records(results);
+  WrittenFiles files(results.root(), {options.intake.download, options.gradebook, options.assignment.file});
+  files.write(ResultsFolder::assignment_name, assignment_toml(assignment));
   Intake intake = take_in({options.intake.download, options.intake.layout, session.installation.home, &interrupted()},
                           session.course, assignment, results);
   if (gradebook) {
     gradebook->maximum(intake.layout);  // A refusal should come before the checks.
     gradebook->note_lateness(intake);
   }
-  const Overrides overrides = read_overrides(results, intake, assignment);
+  Overrides overrides = read_overrides(results, intake, assignment);
+  OverrideTies ties = OverrideTies::read(results);
+  ties.apply(overrides, intake, assignment);
   const CheckPlan plan = plan_checks(grading, intake);
 
   GradingProgress progress;
@@ -90,9 +114,12 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
 
   ClassGrades grades = grade_class(grading, intake, plan, overrides);
   add_reproducing_commands(grades, grading, session.workspace);
-  ClassReport report{grading, intake, plan, grades};
-  if (gradebook) report.upload = gradebook->filled(intake, grades, assignment.possible_points());
+  ClassReport report{grading, intake, plan, grades, files};
+  if (gradebook) {
+    report.upload = gradebook->filled(intake, grades, assignment.possible_points(), UploadHistory::read(results));
+  }
   write_reports(report);
+  ties.keep(results);
   Page summary = page_for(Channel::output);
   write_summary(summary, report);
   print(Channel::output, common.as_json ? results_json(report) : summary.text());
@@ -126,6 +153,8 @@ void add_grade(Commands& commands) {
   grade.value("--jobs", "N", "how many checks to make at once; by default one a core", [&it](const std::string& text) {
     it.jobs = static_cast<unsigned>(whole_number("--jobs", text, 1, most_array_tasks));
   });
+  grade.flag("--forget-courses", it.forgets_courses,
+             "use only the --course folders given now, not those that --out remembers");
   grade.flag("--slurm", it.uses_slurm, "make the checks in a Slurm job array");
   grade.flag("--array-task", it.is_array_task, "what --slurm runs on each node");
   grade.flag("--no-sandbox", it.waives_sandbox, "run the submitted code without isolation");

@@ -1,0 +1,48 @@
+#include "grade/remembered_courses.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "compile/record.hpp"
+#include "grade/first_release.hpp"
+
+namespace memlings::grade {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr char courses_record[] = "courses";
+
+}  // namespace
+
+std::vector<fs::path> remembered_courses(const ResultsFolder& results) {
+  const std::optional<std::string> record = results.record(courses_record);
+  std::vector<std::string> folders = record ? std::vector<std::string>() : courses_of_first_release(results);
+  if (record && !from_record(*record, folders)) results.refuse_record(courses_record, "give each --course again");
+  for (const std::string& folder : folders) {
+    std::error_code missing;
+    if (fs::is_directory(fs::path(folder) / "lessons", missing)) continue;
+    throw UsageError(
+        fmt::format("these results were graded with --course {}, whose lessons are gone; bring them back, or give "
+                    "--forget-courses and the --course folders to use from now on",
+                    folder));
+  }
+  return {folders.begin(), folders.end()};
+}
+
+void refuse_dropped_course(const std::vector<fs::path>& remembered, const std::vector<fs::path>& courses) {
+  for (const fs::path& folder : remembered) {
+    if (std::find(courses.begin(), courses.end(), fs::canonical(folder)) != courses.end()) continue;
+    throw UsageError(fmt::format(
+        "these results were graded with --course {}; give that too, or add --forget-courses to go on without it",
+        folder.string()));
+  }
+}
+
+void remember_courses(const ResultsFolder& results, const std::vector<fs::path>& courses) {
+  results.keep_record(courses_record, to_record(std::vector<std::string>(courses.begin(), courses.end())));
+}
+
+}  // namespace memlings::grade
