@@ -1,5 +1,7 @@
 #include "device/profile.hpp"
 
+#include <bit>
+
 #include "base/errors.hpp"
 
 namespace memlings {
@@ -54,6 +56,25 @@ constexpr Profile laptop{.name = "windows",
                          .memory_bytes_per_second = 2.5e11};
 
 }  // namespace
+
+bool Profile::set_limit(std::string_view limit, std::uint64_t value) {
+  const auto is_within = [&](std::uint64_t least, std::uint64_t most) { return value >= least && value <= most; };
+  if (limit == "memory_bytes" && is_within(1, server.memory_bytes)) {
+    memory_bytes = value;
+    reserved_bytes = 0;
+  } else if (limit == "pinnable_bytes" && is_within(1, server.pinnable_bytes)) {
+    pinnable_bytes = value;
+  } else if (limit == "pitch_alignment" && is_within(32, 4096) && std::has_single_bit(value)) {
+    pitch_alignment = static_cast<std::uint32_t>(value);
+  } else if (limit == "opt_in_shared_bytes" && is_within(card_limits::shared_bytes, server.opt_in_shared_bytes)) {
+    opt_in_shared_bytes = static_cast<std::uint32_t>(value);
+  } else if (limit == "multiprocessors" && is_within(1, 1024)) {
+    multiprocessors = static_cast<int>(value);
+  } else {
+    return false;
+  }
+  return true;
+}
 
 Profile make_profile(const CardChoice& choice) {
   for (Profile profile : {server, laptop}) {

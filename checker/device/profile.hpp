@@ -18,7 +18,6 @@ constexpr std::uint32_t shared_bytes = 48 << 10;
 constexpr std::uint32_t reserved_shared_bytes = 1024;  ///< What CUDA itself takes in each block.
 constexpr std::uint32_t constant_bytes = 64 << 10;
 constexpr std::uint32_t local_bytes = 512 << 10;
-constexpr std::uint32_t pitch_alignment = 512;
 constexpr std::uint32_t largest_pitch = 0x7fff'ffff;
 }  // namespace card_limits
 
@@ -47,6 +46,7 @@ struct Profile {
   double instructions_per_second = 0;  ///< Of whole warps, over the whole card.
   double memory_bytes_per_second = 0;
 
+  std::uint32_t pitch_alignment = 512;
   double seconds_per_dependent_instruction = 5e-9;
   double pinned_bytes_per_second = 40e9;
   double pageable_bytes_per_second = 9e9;
@@ -54,6 +54,9 @@ struct Profile {
   double copy_seconds = 10e-6;
   double call_seconds = 2e-6;
   double page_fault_seconds = 1e-6;
+
+  /// Changes one of the figures that `driver::Card` names. False if there is none such, or no card has that value.
+  bool set_limit(std::string_view limit, std::uint64_t value);
 };
 
 /// Throws `UsageError` for an unknown name.

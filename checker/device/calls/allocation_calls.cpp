@@ -55,7 +55,7 @@ void allocate_device(Call& call, Out<Pointer> out, Size size) {
 }
 
 Size allocate_rows(const Call& call, Out<Pointer> out, Size width, Size rows) {
-  constexpr Size alignment = card_limits::pitch_alignment;
+  const Size alignment = call.card.profile.pitch_alignment;
   const Size pitch = saturating_product(width / alignment + (width % alignment != 0 ? 1 : 0), alignment);
   allocate(call, out, MemoryKind::device, saturating_product(pitch, rows), [&](Allocation& allocation) {
     allocation.pitch = Pitch{width, rows, pitch};
