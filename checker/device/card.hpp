@@ -72,7 +72,7 @@ struct Card {
   std::uint64_t free_device_bytes() const;
 
   const CardSettings settings;
-  Profile profile = settings.profile;  ///< A driver may take its watchdog away.
+  Profile profile = settings.profile;  ///< A driver may change its limits, or take its watchdog away.
   HostProgram& host;
   const SourceMap& sources;
   Observers observers;

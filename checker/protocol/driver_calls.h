@@ -29,4 +29,6 @@ void memlings_expect_finding(const char* rule);
 void memlings_watch_reads(const void* data, std::size_t size_in_bytes);
 /// From now on the card has no watchdog.
 void memlings_remove_watchdog();
+/// From now on the card has `value` as the limit of that name.
+void memlings_limit_card(const char* limit, unsigned long long value);
 }

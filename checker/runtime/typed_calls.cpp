@@ -132,5 +132,9 @@ void memlings_watch_reads(const void* data, std::size_t size_in_bytes) {
 void memlings_remove_watchdog() {
   call("memlingsRemoveWatchdog", {});
 }
+
+void memlings_limit_card(const char* limit, unsigned long long value) {
+  call("memlingsLimitCard", {word(limit), std::strlen(limit), value});
+}
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

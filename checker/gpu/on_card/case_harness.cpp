@@ -129,7 +129,10 @@ void memlings_fail_allocation(int nth) {
 void memlings_declare_input(const void*, std::size_t, std::size_t) {}
 void memlings_expect_finding(const char*) {}
 void memlings_watch_reads(const void*, std::size_t) {}
-void memlings_remove_watchdog() {}  // The answer and the reference both meet the real card's.
+
+// The answer and the reference both meet the real card's watchdog and limits.
+void memlings_remove_watchdog() {}
+void memlings_limit_card(const char*, unsigned long long) {}
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 

@@ -160,6 +160,10 @@ bool Conversation::serve_driver(const CallSite& site, const protocol::Words& wor
     watch(words[0], words[1]);
   } else if (site.name == "memlingsRemoveWatchdog") {
     if (is_believed_drivers(site.name)) card_.profile.watchdog_seconds = 0;
+  } else if (site.name == "memlingsLimitCard") {
+    if (!is_believed_drivers(site.name)) return true;
+    const std::string limit = read_bytes(words[0], std::min(words[1], longest_name));
+    if (!card_.profile.set_limit(limit, words[2])) throw unsupported("the card limit `" + limit + "`", site.place);
   } else {
     return false;
   }
