@@ -67,6 +67,7 @@ class GradingTest(unittest.TestCase):
         self.assertLess(results["checks_made"], results["checks"])
         self.assertEqual(rows_of(self.out / "grades.csv"), SAMPLE_GRADES)
         self.assertEqual([row[4] for row in rows_of(self.out / "upload.csv")[2:]], [row[1] for row in SAMPLE_GRADES[1:]])
+        self.assertEqual(rows_of(self.out / "upload.csv")[0], ["Student", "ID", "SIS Login ID", "Section", "Lab 1 (2001)"])
         self.assertEqual(results["gradebook"]["only_in_gradebook"], ["student-05 (1005)"])
         self.assertEqual([student["late"] for student in results["students"]], [False, False, True, False])
         self.assertEqual(results["copies"], [{"exercise": "out_parameter", "students": ["student03_1003"], "reference": True}])

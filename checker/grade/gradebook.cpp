@@ -119,7 +119,8 @@ std::optional<double> Gradebook::maximum(Layout download) const {
   }
   // In a translated worksheet it is the next column. But only Moodle's download proves that this is one.
   const std::optional<std::size_t> named = sheet_.column_named("Maximum Grade");
-  const bool is_in_each_row = platform_ == Layout::moodle && (named || download == Layout::moodle);
+  const bool is_translated = !sheet_.column_named("Identifier");
+  const bool is_in_each_row = platform_ == Layout::moodle && (named || (is_translated && download == Layout::moodle));
   const Roster people = roster();
   bool is_above_students = true;
   for (std::size_t index = sheet_.header + 1; index < sheet_.rows.size(); ++index) {

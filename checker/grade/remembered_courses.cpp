@@ -23,9 +23,9 @@ std::vector<fs::path> remembered_courses(const ResultsFolder& results) {
   if (record && !from_record(*record, folders)) results.refuse_record(courses_record, "give each --course again");
   for (const std::string& folder : folders) {
     std::error_code missing;
-    if (fs::is_directory(fs::path(folder) / "lessons", missing)) continue;
+    if (fs::is_directory(folder, missing)) continue;
     throw UsageError(
-        fmt::format("these results were graded with --course {}, whose lessons are gone; bring them back, or give "
+        fmt::format("these results were graded with --course {}, which is gone; bring it back, or give "
                     "--forget-courses and the --course folders to use from now on",
                     folder));
   }

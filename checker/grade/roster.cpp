@@ -161,7 +161,7 @@ std::set<std::size_t> Roster::known_identity_columns() const {
     if (const std::optional<std::size_t> column = sheet_.column_named(heading)) columns.insert(*column);
   }
   // Headings may be translated, but the names come first. Numbers there may be the scores of an instructor's table.
-  const std::size_t leading = platform_ == Layout::blackboard ? 3 : platform_ == Layout::moodle ? 2 : 1;
+  const std::size_t leading = platform_ == Layout::blackboard ? 3 : 1;
   const Rows& rows = student_rows();
   for (std::size_t column = 0; column < std::min(leading, first_score_column_); ++column) {
     const auto has_text = [&](std::size_t row) {
@@ -180,7 +180,7 @@ Roster::NameIndex Roster::index_names(std::optional<std::size_t> group_column) c
   NameIndex names;
   for (const std::size_t index : student_rows()) {
     const SheetRow& row = sheet_.rows[index];
-    if (first_score_column_ > 1) {
+    if (first_score_column_ > 1 && !row.cell(0).empty() && !row.cell(1).empty()) {
       names.add(row.cell(0) + " " + row.cell(1), index, {0, 1});
       names.add(row.cell(1) + " " + row.cell(0), index, {0, 1});
     }
@@ -201,11 +201,11 @@ Roster::NameIndex Roster::index_names(std::optional<std::size_t> group_column) c
 }
 
 Roster::Rows Roster::rows_with_id(const Student& student) const {
-  const std::size_t name_column = sheet_.column_named("Full name").value_or(1);
   Rows rows;
   for (auto [found, end] = rows_by_id_.equal_range(lower_case(student.id)); found != end; ++found) {
     const SheetRow& row = sheet_.rows[found->second];
-    if (platform_ != Layout::moodle || names_participant(student.name, row, name_column)) rows.push_back(found->second);
+    if (platform_ != Layout::moodle || names_participant(student.name, row, name_column()))
+      rows.push_back(found->second);
   }
   return rows;
 }
@@ -242,6 +242,7 @@ RowMatches Roster::match(const Intake& intake, const std::vector<std::string>& t
   const NameIndex names = index_names(groups);
   const std::size_t prefix = intake.layout == Layout::folders ? names.repository_prefix(intake.students, titles) : 0;
   RowMatches matches{.identity_columns = known_identity_columns(), .has_groups = groups.has_value()};
+  if (intake.layout == Layout::moodle && platform_ == Layout::moodle) matches.identity_columns.insert(name_column());
   std::map<std::string, Rows> members;
   if (groups) {
     members = groups_in(*groups);

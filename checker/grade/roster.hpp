@@ -33,6 +33,7 @@ class Roster {
   struct Places;
   struct NameIndex;
 
+  std::size_t name_column() const { return sheet_.column_named("Full name").value_or(1); }
   std::set<std::size_t> known_identity_columns() const;
   NameIndex index_names(std::optional<std::size_t> group_column) const;
   Rows rows_with_id(const Student& student) const;
