@@ -47,7 +47,7 @@ std::string group_key(std::string name) {
 }
 
 /// A group's folder has the group's number, which may be some participant's too. So the name must fit: the row's, or
-/// "Participant" in anonymous marking. Before Moodle 4.1 each member had a folder, with the group's name in front.
+/// "Participant" in anonymous marking. In older Moodles each member has a folder, with the group's name in front.
 bool names_participant(const std::string& folder_name, const SheetRow& row, std::size_t name_column) {
   const auto fits = [wanted = name_key(plain_letters(folder_name))](const std::string& name) {
     return name_key(plain_letters(name)) == wanted;
