@@ -37,6 +37,7 @@ namespace detail {
 enum class Kind { unsigned_integer, signed_integer, real };
 
 double draw_real(double low, double high);
+void draw_floats(float* numbers, std::size_t count, float low, float high);
 std::uint64_t draw_up_to(std::uint64_t highest);
 void declare_input(const void* data, std::size_t number_size, std::size_t count);
 void watch_reads(const void* data, std::size_t size_in_bytes);
@@ -60,6 +61,11 @@ using Number = decltype(number_of<T>());
 
 template <typename T>
 constexpr std::size_t numbers_in = sizeof(T) / sizeof(Number<T>);
+
+template <typename T>
+constexpr Kind kind_of = std::is_floating_point_v<Number<T>> ? Kind::real
+                         : std::is_signed_v<Number<T>>       ? Kind::signed_integer
+                                                             : Kind::unsigned_integer;
 
 template <typename T>
 T draw(T low, T high) {
@@ -95,7 +101,11 @@ template <typename T>
 std::vector<T> random_values(std::size_t count, detail::Number<T> low, detail::Number<T> high) {
   std::vector<T> values(count);
   T* const first = values.data();
-  for (std::size_t i = 0; i < count; ++i) first[i] = random_value<T>(low, high);
+  if constexpr (std::is_same_v<T, float>) {
+    detail::draw_floats(first, count, low, high);  // The same values, from optimised code.
+  } else {
+    for (std::size_t i = 0; i < count; ++i) first[i] = random_value<T>(low, high);
+  }
   declare_input(first, count);
   return values;
 }
@@ -114,11 +124,8 @@ template <typename T>
 void hand_over(const char* name, const T* values, std::size_t count, Options options = {}) {
   using Number = detail::Number<T>;
   static_assert(sizeof(Number) <= 8, "the checker compares numbers of up to 64 bits");
-  constexpr detail::Kind kind = std::is_floating_point_v<Number> ? detail::Kind::real
-                                : std::is_signed_v<Number>       ? detail::Kind::signed_integer
-                                                                 : detail::Kind::unsigned_integer;
   options.row_length *= detail::numbers_in<T>;
-  detail::hand_over(name, kind, sizeof(Number), values, count * detail::numbers_in<T>, options);
+  detail::hand_over(name, detail::kind_of<T>, sizeof(Number), values, count * detail::numbers_in<T>, options);
 }
 
 /// Gives a vector's elements to the checker.
@@ -138,6 +145,21 @@ template <typename T>
 void watch_reads(const std::vector<T>& values) {
   detail::watch_reads(values.data(), values.size() * sizeof(T));
 }
+
+/// Says that this case is there for its size alone. It then runs after the others and only once, and of each array the
+/// checker compares about a hundred elements, the last included.
+void mark_large();
+
+/// How one case's card differs from the exercise's. 0 leaves a figure as it is.
+struct Card {
+  std::size_t memory_bytes = 0;
+  std::size_t pinnable_bytes = 0;
+  std::size_t pitch_alignment = 0;      ///< What a pitch is a multiple of: a power of two from 32 to 4096.
+  std::size_t opt_in_shared_bytes = 0;  ///< The most shared memory that a block may ask for: 48 to 227 KiB.
+};
+
+/// Runs this case on another card. Call it before any CUDA call.
+void use_card(const Card& card);
 
 /// Takes the simulated card's watchdog away for the rest of this case.
 void remove_watchdog();

@@ -17,6 +17,10 @@ bool has_failed(const Criterion& criterion) {
   return criterion.was_judged && !criterion.passed;
 }
 
+bool has_right_result(const Criterion& judged_case) {
+  return judged_case.outcome > CaseOutcome::wrong;
+}
+
 void add_counts(std::vector<KernelCounts>& totals, const KernelCounts& counts) {
   const auto total = std::find_if(totals.begin(), totals.end(), [&](const auto& it) { return it.name == counts.name; });
   if (total == totals.end()) return totals.push_back(counts);

@@ -25,6 +25,7 @@ struct Finding {
   std::string detail;  ///< Shown under the source line: "first in block 0, thread 0; 255 more threads do the same".
   std::vector<Note> notes;
   std::string help;
+  bool is_hidden = false;  ///< Only hidden cases showed it.
 };
 
 /// The memory traffic of all launches of one kernel.
@@ -39,6 +40,16 @@ struct KernelCounts {
   std::uint64_t bank_conflicts = 0;
 };
 
+/// How a case went, from worst to best. The last three have the right result.
+enum class CaseOutcome {
+  not_run,       ///< An earlier case was stopped, or showed that this one would take too long.
+  no_verdict,    ///< The tool's own limit stopped it.
+  wrong,         ///< It gave a wrong result, or none.
+  memory_error,  ///< Any error but those of `untidy`.
+  untidy,        ///< A leak, or a warning that the exercise forbids.
+  clean,
+};
+
 /// How one case or one requirement of an exercise went.
 struct Criterion {
   std::string name;
@@ -48,6 +59,8 @@ struct Criterion {
   std::string help;
   bool was_judged = true;  ///< False if another mistake kept it from being tried. It has not passed then.
   bool is_hidden = false;  ///< A hidden case, or a requirement whose message speaks of one.
+  bool is_gate = false;    ///< A requirement without which the answer dodges the topic.
+  CaseOutcome outcome = CaseOutcome::not_run;  ///< Of a case.
 };
 
 /// What `check` adds to a verdict.
@@ -90,6 +103,7 @@ bool is_error(const Finding& finding);
 const Finding* first_error(const std::vector<Finding>& findings);
 /// False for one that was not judged.
 bool has_failed(const Criterion& criterion);
+bool has_right_result(const Criterion& judged_case);
 /// Adds `counts` to the total of their kernel, which is appended if it is missing.
 void add_counts(std::vector<KernelCounts>& totals, const KernelCounts& counts);
 

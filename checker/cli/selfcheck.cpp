@@ -10,6 +10,8 @@
 #include "cli/source_quotes.hpp"
 #include "course/skeletons.hpp"
 #include "course/stored_files.hpp"
+#include "grade/assignment.hpp"
+#include "grade/score.hpp"
 #include "report/json.hpp"
 
 namespace memlings {
@@ -21,6 +23,7 @@ struct SelfcheckOptions {
   unsigned jobs = 0;  ///< 0 for one a core.
   bool verbose = false;
   bool shipped = false;
+  bool mutants = false;
 };
 
 /// An edited skeleton is taken for its author's new version, unless a student has passed with it.
@@ -65,15 +68,42 @@ Page describe(const Proof& proof, bool with_verdict) {
   return page.gap();
 }
 
+bool is_surviving_mutant(const Proof& proof) {
+  return proof.is_mutant && proof.verdict.status == Status::passed;
+}
+
+std::optional<double> percent_of(const Proof& proof, const std::vector<Proof>& proofs) {
+  const auto skeleton = std::find_if(proofs.begin(), proofs.end(), [&](const Proof& it) {
+    return it.exercise == proof.exercise && it.seed == proof.seed && it.subject == "skeleton";
+  });
+  if (skeleton == proofs.end() || !proof.verdict.exercise) return std::nullopt;
+  const grade::Score score = grade::score_of(proof.verdict, skeleton->verdict, 100, grade::default_case_percent);
+  return score.is_settled ? std::optional(score.points) : std::nullopt;
+}
+
+std::string mutant_summary(const std::vector<Proof>& proofs) {
+  const auto count = [&](auto test) {
+    return static_cast<std::size_t>(std::count_if(proofs.begin(), proofs.end(), test));
+  };
+  const std::size_t survivors = count(is_surviving_mutant);
+  const std::size_t unlisted = count([](const Proof& it) { return is_surviving_mutant(it) && !it.holds; });
+  return fmt::format(
+      "of {}, {} still pass: {} listed as harmless, and {} not{}\n",
+      counted(count([](const Proof& it) { return it.is_mutant; }), "mutant"), survivors, survivors - unlisted, unlisted,
+      unlisted == 0 ? ""
+                    : "; add a case or a requirement that fails each, or list it under [[harmless]] in variants.toml");
+}
+
 int selfcheck_command(const CommonOptions& common, const SelfcheckOptions& options) {
   const Session session(common);
   SelfcheckRequest request{.exercises = exercises_to_prove(session, options),
                            .jobs = options.jobs == 0 ? core_count() : options.jobs,
+                           .tries_mutants = options.mutants,
                            .cancelled = &interrupted()};
   if (!options.seeds.empty()) request.seeds = options.seeds;
   StatusLine status;
   request.on_proof = [&](const Proof& proof, std::size_t done, std::size_t total) {
-    if (!common.as_json && !interrupted() && (options.verbose || !proof.holds)) {
+    if (!common.as_json && !interrupted() && (options.verbose || !proof.holds || is_surviving_mutant(proof))) {
       status.print_above(Channel::output, describe(proof, options.verbose).text());
     }
     status.show(progress_bar(done, total, 40));
@@ -84,7 +114,8 @@ int selfcheck_command(const CommonOptions& common, const SelfcheckOptions& optio
   std::vector<ListedProof> listed;
   std::size_t held = 0;
   for (const Proof& proof : proofs) {
-    listed.push_back({proof.exercise, proof.subject, proof.seed, proof.holds, proof.message, &proof.verdict});
+    listed.push_back({proof.exercise, proof.subject, proof.seed, proof.holds, proof.message, &proof.verdict,
+                      percent_of(proof, proofs)});
     held += proof.holds ? 1 : 0;
     if (proof.holds && proof.subject == "skeleton" && !options.shipped) {
       const Exercise& exercise = session.exercise_named(proof.exercise);
@@ -93,6 +124,7 @@ int selfcheck_command(const CommonOptions& common, const SelfcheckOptions& optio
   }
   std::string summary = fmt::format("{} of {} hold, over {}", held, counted(proofs.size(), "claim"),
                                     counted(request.exercises.size(), "exercise"));
+  if (options.mutants) summary = mutant_summary(proofs) + summary;
   if (interrupted()) summary += "; stopped before the end";
   if (held < proofs.size() && !options.verbose) summary += "; --verbose shows the verdicts";
   print(Channel::output, common.as_json ? proofs_json(listed, !interrupted()) : summary + "\n");
@@ -114,6 +146,7 @@ void add_selfcheck_command(Commands& commands) {
   });
   command.flag("--verbose", options->verbose, "print each verdict");
   command.flag("--shipped", options->shipped, "prove the skeletons as they were before any edit");
+  command.flag("--mutants", options->mutants, "make small changes to each solution, and list those that still pass");
   commands.add_json_flag(command);
 }
 

@@ -12,10 +12,12 @@ namespace memlings {
 
 /// What must hold of the device's events. `docs/authoring.md` describes the fields.
 struct Requirement {
+  enum class Kind { count, kernel_result, shared_work };
+
   std::string id;
   std::string name;
   std::string help;
-  std::vector<std::string> measures;  ///< Added up. Empty for "a kernel produced the result".
+  std::vector<std::string> measures;  ///< Of a count; they are added up.
   std::optional<double> at_least;
   std::optional<double> at_most;
   std::optional<double> at_least_times_reference;
@@ -23,6 +25,8 @@ struct Requirement {
   bool moves_only = false;
   std::vector<std::string> cases;  ///< Empty for all.
   SourceLine declared_at;
+  Kind kind = Kind::count;
+  bool is_gate = false;  ///< An answer that fails it earns nothing.
 };
 
 struct Exercise {
@@ -36,6 +40,7 @@ struct Exercise {
   std::string remember;
   std::vector<std::string> forbidden_warnings;
   bool device_debug = false;
+  bool takes_any_size = false;  ///< A grid that does not grow with the input is a mistake.
   CardChoice card;
   std::vector<Requirement> requirements;
   std::filesystem::path course_file;                ///< The course's own `NAME.cu`. In a checkout it is also `file`.
@@ -56,10 +61,19 @@ struct Variant {
   SourceLine declared_at;
 };
 
+/// A change that `selfcheck --mutants` makes, and that leaves the solution right.
+struct HarmlessChange {
+  std::string change;
+  std::string why;
+  bool is_for_whole_lesson = false;
+  SourceLine declared_at;
+};
+
 /// What `variants.toml` says about one exercise.
 struct Expectations {
   std::string skeleton;
   std::vector<Variant> variants;
+  std::vector<HarmlessChange> harmless;
 };
 
 /// Reads the `variants.toml` beside the exercise's solution. Throws `UsageError` with the line of a mistake.

@@ -47,6 +47,23 @@ Variant read_variant(const TomlTable& table, const Exercise& exercise) {
   return variant;
 }
 
+std::vector<HarmlessChange> read_harmless(const TomlTable& file, const Exercise& exercise,
+                                          const std::vector<std::string>& names) {
+  std::vector<HarmlessChange> harmless;
+  for (const TomlTable& table : file.tables("harmless")) {
+    table.allow_only({"exercise", "change", "why"});
+    const std::vector<std::string> exercises = table.texts("exercise");
+    const std::vector<std::string> changes = table.texts("change");
+    for (const std::string& name : exercises) require_known(table, "exercise", name, names);
+    if (changes.empty()) table.refuse("change", "`change` is missing; `selfcheck --mutants` prints its text");
+    if (!exercises.empty() && std::find(exercises.begin(), exercises.end(), exercise.name) == exercises.end()) continue;
+    for (const std::string& change : changes) {
+      harmless.push_back({change, table.text("why"), exercises.empty(), table.where("change")});
+    }
+  }
+  return harmless;
+}
+
 }  // namespace
 
 Expectations load_expectations(const Exercise& exercise) {
@@ -55,7 +72,7 @@ Expectations load_expectations(const Exercise& exercise) {
         fmt::format("`{}` cannot be proved without its solution, {}", exercise.name, exercise.solution.string()));
   }
   const TomlTable file = TomlTable::read(exercise.solution.parent_path() / "variants.toml");
-  file.allow_only({"format", "skeleton", "variant"});
+  file.allow_only({"format", "skeleton", "variant", "harmless"});
   const std::vector<std::string> names = exercise_names_beside(exercise);
 
   const std::optional<TomlTable> skeletons = file.table("skeleton");
@@ -74,6 +91,7 @@ Expectations load_expectations(const Exercise& exercise) {
       table.refuse("name", fmt::format(R"(`{}` already has a variant "{}")", exercise.name, name));
     }
   }
+  expectations.harmless = read_harmless(file, exercise, names);
   return expectations;
 }
 

@@ -27,19 +27,32 @@ CardChoice read_card(const TomlTable& table) {
 }
 
 Requirement read_kernel_result(const TomlTable& table) {
-  table.allow_only({"id", "name", "help", "moves_only", "cases"});
+  table.allow_only({"id", "name", "help", "moves_only", "serial", "cases"});
   return {.id = table.text("id"),
           .name = table.text_or("name", "a kernel produced the result"),
           .help = table.text_or("help", "do the work in a kernel, and return what the kernel wrote"),
           .moves_only = table.flag("moves_only"),
           .cases = table.texts("cases"),
-          .declared_at = table.where()};
+          .declared_at = table.where(),
+          .kind = Requirement::Kind::kernel_result,
+          .is_gate = true};
+}
+
+/// A loop in one thread dodges the topic as a loop on the host does, so this comes with `kernel-result`.
+Requirement shared_work_beside(const Requirement& kernel_result) {
+  return {.id = "shared-work",
+          .name = "the work is shared among many threads",
+          .help = "launch many threads, and let each find its own elements from `blockIdx` and `threadIdx`",
+          .cases = kernel_result.cases,
+          .declared_at = kernel_result.declared_at,
+          .kind = Requirement::Kind::shared_work,
+          .is_gate = true};
 }
 
 Requirement read_requirement(const TomlTable& table) {
   if (table.text_or("id", "") == "kernel-result") return read_kernel_result(table);
   table.allow_only({"id", "name", "help", "measure", "at_least", "at_most", "at_least_times_reference",
-                    "at_most_times_reference", "cases"});
+                    "at_most_times_reference", "cases", "gate"});
   const Requirement read{.id = table.text("id"),
                          .name = table.text("name"),
                          .help = table.text_or("help", ""),
@@ -49,7 +62,8 @@ Requirement read_requirement(const TomlTable& table) {
                          .at_least_times_reference = table.number("at_least_times_reference"),
                          .at_most_times_reference = table.number("at_most_times_reference"),
                          .cases = table.texts("cases"),
-                         .declared_at = table.where()};
+                         .declared_at = table.where(),
+                         .is_gate = table.flag("gate")};
   if (read.measures.empty()) table.refuse("measure", fmt::format("requirement `{}` needs a `measure`", read.id));
   if (!read.at_least && !read.at_most && !read.at_least_times_reference && !read.at_most_times_reference) {
     table.refuse({}, fmt::format("requirement `{}` needs a bound, such as `at_most` or `at_least`", read.id));
@@ -58,6 +72,21 @@ Requirement read_requirement(const TomlTable& table) {
     table.refuse("at_least", "`at_least` is more than `at_most`, so no answer can pass");
   }
   return read;
+}
+
+std::vector<Requirement> read_requirements(const TomlTable& exercise, const std::string& name) {
+  std::vector<Requirement> requirements;
+  std::set<std::string> ids;
+  std::optional<Requirement> shared_work;
+  for (const TomlTable& entry : exercise.tables("requirement")) {
+    const Requirement& read = requirements.emplace_back(read_requirement(entry));
+    if (!ids.insert(read.id).second) {
+      entry.refuse("id", fmt::format("`{}` already has a requirement `{}`", name, read.id));
+    }
+    if (read.kind == Requirement::Kind::kernel_result && !entry.flag("serial")) shared_work = shared_work_beside(read);
+  }
+  if (shared_work) requirements.push_back(*shared_work);
+  return requirements;
 }
 
 std::string read_name(const TomlTable& table) {
@@ -69,7 +98,8 @@ std::string read_name(const TomlTable& table) {
 }
 
 Exercise read_exercise(const TomlTable& table, const std::filesystem::path& root, const Lesson& lesson) {
-  table.allow_only({"name", "points", "hints", "remember", "forbid_warnings", "device_debug", "card", "requirement"});
+  table.allow_only(
+      {"name", "points", "hints", "remember", "forbid_warnings", "device_debug", "any_size", "card", "requirement"});
   const std::string name = read_name(table);
   const std::filesystem::path file = lesson.folder / (name + ".cu");
   const std::optional<std::uint64_t> points = table.whole_number("points");
@@ -85,15 +115,12 @@ Exercise read_exercise(const TomlTable& table, const std::filesystem::path& root
                     .remember = table.text("remember"),
                     .forbidden_warnings = table.texts("forbid_warnings"),
                     .device_debug = table.flag("device_debug"),
+                    .takes_any_size = table.flag("any_size"),
                     .course_file = file,
                     .skeleton = root / ".memlings" / "skeletons" / (name + ".cu")};
   if (!table.has("hints")) table.refuse("hints", fmt::format("`{}` needs `hints`", name));
   if (const auto card = table.table("card")) exercise.card = read_card(*card);
-  std::set<std::string> ids;
-  for (const TomlTable& entry : table.tables("requirement")) {
-    const std::string& id = exercise.requirements.emplace_back(read_requirement(entry)).id;
-    if (!ids.insert(id).second) entry.refuse("id", fmt::format("`{}` already has a requirement `{}`", name, id));
-  }
+  exercise.requirements = read_requirements(table, name);
   return exercise;
 }
 

@@ -68,8 +68,6 @@ bool Profile::set_limit(std::string_view limit, std::uint64_t value) {
     pitch_alignment = static_cast<std::uint32_t>(value);
   } else if (limit == "opt_in_shared_bytes" && is_within(card_limits::shared_bytes, server.opt_in_shared_bytes)) {
     opt_in_shared_bytes = static_cast<std::uint32_t>(value);
-  } else if (limit == "multiprocessors" && is_within(1, 1024)) {
-    multiprocessors = static_cast<int>(value);
   } else {
     return false;
   }

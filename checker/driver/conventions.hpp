@@ -3,7 +3,8 @@
 
 namespace memlings {
 
-/// `PROGRAM list` hands over one output of this name for each case: the case's name.
+/// `PROGRAM list` hands over one output of this name for each case: the case's name, with its line as the
+/// row length.
 constexpr char list_command[] = "list";
 constexpr char case_name_output[] = "(case name)";
 
@@ -11,6 +12,9 @@ constexpr char case_name_output[] = "(case name)";
 /// It is a zero byte, followed by the text of the driver's first failed assertion if there was one.
 constexpr char case_command[] = "case";
 constexpr char case_end_output[] = "(end of case)";
+
+/// `driver::mark_large` hands over this empty output.
+constexpr char large_case_output[] = "(large case)";
 
 /// Equal to `driver::blank_byte`.
 constexpr unsigned char untouched_byte = 0xEE;

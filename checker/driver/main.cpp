@@ -15,8 +15,8 @@
 
 namespace {
 
-void hand_over_text(const char* name, std::string_view text) {
-  memlings_hand_over(name, memlings_u8, text.data(), text.size(), 0, 0);
+void hand_over_text(const char* name, std::string_view text, unsigned line = 0) {
+  memlings_hand_over(name, memlings_u8, text.data(), text.size(), 0, line);
 }
 
 /// Speaks to the checker alone, so that all that the program prints is the student's.
@@ -25,7 +25,9 @@ class CheckerReporter final : public doctest::IReporter {
   explicit CheckerReporter(const doctest::ContextOptions&) {}
 
   void report_query(const doctest::QueryData& cases) override {
-    for (unsigned i = 0; i < cases.num_data; ++i) hand_over_text(memlings::case_name_output, cases.data[i]->m_name);
+    for (unsigned i = 0; i < cases.num_data; ++i) {
+      hand_over_text(memlings::case_name_output, cases.data[i]->m_name, cases.data[i]->m_line);
+    }
   }
 
   void log_assert(const doctest::AssertData& assertion) override {

@@ -8,10 +8,10 @@ namespace memlings::grade {
 struct Score {
   double points = 0;        ///< Rounded to hundredths.
   bool is_settled = true;   ///< False if the tool's own limit kept some of the answer from being judged.
-  std::string explanation;  ///< For the student: "4 of 5 cases (4.8 of 6 points), 1 of 2 requirements (2 of 4 points)".
+  std::string explanation;  ///< For the student. Partial credit has a line for each step, and the lines add up.
 };
 
-/// Turns a verdict into points, as `docs/instructors.md` states. `skeleton` is the verdict on the exercise's
+/// Turns a verdict into points, as `docs/scores.md` states. `skeleton` is the verdict on the exercise's
 /// `original_skeleton` with the same seed. It is read only if `verdict.status` is `failed`.
 Score score_of(const Verdict& verdict, const Verdict& skeleton, int possible_points, int case_percent);
 

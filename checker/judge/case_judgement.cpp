@@ -116,6 +116,12 @@ void add_or_fold(Finding wrong_result, std::vector<Finding>& findings) {
 
 }  // namespace
 
+void CaseJudgement::add_error(Finding error) {
+  const auto is_symptom = [](const Finding& it) { return it.rule == wrong_result_rule || it.rule == leak_rule; };
+  findings.insert(std::find_if(findings.begin(), findings.end(), is_symptom), std::move(error));
+  ran_soundly = false;
+}
+
 CaseJudgement judge_case(const ReferenceCase& reference, const Execution& execution,
                          const std::vector<std::string>& forbidden_warnings) {
   CaseJudgement judgement;

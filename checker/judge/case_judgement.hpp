@@ -13,6 +13,10 @@ struct CaseJudgement {
   bool has_wrong_result = false;  ///< Where an error explains it, it is a note of that error.
   bool ran_to_end = false;
   bool ran_soundly = false;  ///< To its end, and with no error but a wrong result or a forbidden warning.
+
+  bool has_right_result() const { return ran_to_end && !has_wrong_result; }
+  /// For an error that only a rerun, or a look at all the cases, has shown.
+  void add_error(Finding error);
 };
 
 /// Findings that no line explains have an empty place.

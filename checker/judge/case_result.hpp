@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "judge/case_judgement.hpp"
+#include "judge/execution/kernel_work.hpp"
 
 namespace memlings {
 
@@ -11,7 +12,8 @@ struct CaseResult {
   bool was_run = false;
   Execution execution;
   CaseJudgement judgement;
-  bool result_depends_on_kernels = false;  ///< Tried only if a requirement asks, and the case ran soundly.
+  bool result_depends_on_kernels = false;  ///< Tried only if a requirement asks, and the result is right.
+  std::vector<KernelWork> kernels;
 };
 
 /// One for each case of the `Reference`, in its order.

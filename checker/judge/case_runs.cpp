@@ -3,67 +3,108 @@
 #include "judge/parallel.hpp"
 #include "judge/reference_run.hpp"
 #include "judge/requirements.hpp"
+#include "judge/work_spread.hpp"
 
 namespace memlings {
 namespace {
 
-CaseResults run_plainly(const Trial& trial, const ExerciseProgram& program, const Reference& reference) {
-  CaseResults results(reference.size());
-  std::atomic<std::size_t> last_wanted = reference.size();
-  for_each_index(reference.size(), trial.jobs(), [&](std::size_t index) {
-    if (index > last_wanted) return;
-    CaseResult& result = results[index];
-    result.execution = program.run_case(
-        index, {.limits = case_limits(reference[index].work), .reference_measures = &reference[index].measures});
-    result.judgement = judge_case(reference[index], result.execution, trial.exercise.forbidden_warnings);
-    result.was_run = true;
-    if (ends_the_check(result.execution)) last_wanted = index;
-  });
-  // Which later cases had started already is a matter of timing, and the verdict must not be.
-  const auto stopped = std::find_if(results.begin(), results.end(),
-                                    [](const CaseResult& result) { return ends_the_check(result.execution); });
-  if (stopped != results.end()) std::fill(stopped + 1, results.end(), CaseResult{});
-  return results;
-}
+using Indices = std::vector<std::size_t>;
 
-void run_scrambled(const Trial& trial, const ExerciseProgram& program, const Reference& reference, std::size_t index,
-                   CaseResult& result) {
-  if (!result.judgement.ran_soundly || !needs_kernel_result(reference, index)) return;
-  const CaseRun run = scrambled_run(scramble_for(trial.exercise, reference[index].name), result.execution.work);
-  const Execution scrambled = program.run_case(index, run);
-  result.result_depends_on_kernels = was_changed_by_scrambling(result.execution.outputs, scrambled);
-  if (scrambled.termination == Termination::cancelled) result.judgement.no_verdict_reason = scrambled.reason;
-}
+class CaseRunner {
+ public:
+  CaseRunner(const Trial& trial, const ExerciseProgram& program, const Reference& reference)
+      : trial_(trial), program_(program), reference_(reference), results_(reference.size()) {}
 
-bool has_passed(const CaseResult& result) {
-  return result.judgement.ran_soundly && first_error(result.judgement.findings) == nullptr;
-}
+  CaseResults run() && {
+    Indices ordinary;
+    Indices large;
+    for (std::size_t index = 0; index < reference_.size(); ++index) {
+      (is_large(reference_[index]) ? large : ordinary).push_back(index);
+    }
+    const bool was_stopped = !run_plainly(ordinary);
+    const bool repeats_work = report_repeated_work(reference_, results_);
+    // Such kernels would take long over a large case, and it would then blame them for an endless loop.
+    if (!was_stopped && !repeats_work && !fails_to_share_work()) run_plainly(large);
+    rerun(ordinary);
+    if (trial_.exercise.takes_any_size) report_fixed_grids(reference_, results_);
+    return std::move(results_);
+  }
+
+ private:
+  /// False if one of the cases ends the check.
+  bool run_plainly(const Indices& cases) {
+    std::atomic<std::size_t> last_wanted = cases.size();
+    for_each_index(cases.size(), trial_.jobs(), [&](std::size_t position) {
+      if (position > last_wanted) return;
+      const ReferenceCase& reference = reference_[cases[position]];
+      CaseResult& result = results_[cases[position]];
+      result.execution = program_.run_case(
+          cases[position], {.limits = case_limits(reference.work), .reference_measures = &reference.measures},
+          result.kernels);
+      result.judgement = judge_case(reference, result.execution, trial_.exercise.forbidden_warnings);
+      result.was_run = true;
+      if (ends_the_check(result.execution)) last_wanted = position;
+    });
+    // Which later cases had started already is a matter of timing, and the verdict must not be.
+    bool was_stopped = false;
+    for (const std::size_t index : cases) {
+      if (was_stopped) results_[index] = {};
+      was_stopped = was_stopped || ends_the_check(results_[index].execution);
+    }
+    return !was_stopped;
+  }
+
+  bool fails_to_share_work() const {
+    const std::vector<Requirement>& requirements = trial_.exercise.requirements;
+    return std::any_of(requirements.begin(), requirements.end(), [&](const Requirement& requirement) {
+      return requirement.kind == Requirement::Kind::shared_work &&
+             has_failed(judge_requirement(requirement, reference_, results_));
+    });
+  }
+
+  void run_scrambled(std::size_t index) {
+    CaseResult& result = results_[index];
+    if (!result.judgement.has_right_result() || !needs_kernel_result(reference_, index)) return;
+    const CaseRun run = scrambled_run(scramble_for(trial_.exercise, reference_[index].name), result.execution.work);
+    const Execution scrambled = program_.run_case(index, run);
+    result.result_depends_on_kernels = was_changed_by_scrambling(result.execution.outputs, scrambled);
+    if (scrambled.termination == Termination::cancelled) result.judgement.no_verdict_reason = scrambled.reason;
+  }
+
+  void rerun(const Indices& cases) {
+    const std::size_t count = cases.size();
+    const bool looks_right = std::all_of(results_.begin(), results_.end(), [](const CaseResult& result) {
+      return result.judgement.ran_soundly && result.judgement.has_right_result();
+    });
+    std::vector<std::vector<Finding>> late_findings(results_.size());
+    std::vector<std::string> stops(results_.size());
+    std::atomic<bool> holding_back_hangs = false;
+    for_each_index(looks_right ? 2 * count : count, trial_.jobs(), [&](std::size_t task) {
+      const std::size_t index = cases[task % count];
+      if (task < count) return run_scrambled(index);
+      if (holding_back_hangs) return;
+      const Execution held_back =
+          program_.run_case(index, {.limits = case_limits(reference_[index].work), .holds_work_back = true});
+      late_findings[index] = judge_held_back_case(reference_[index], held_back);
+      if (held_back.termination == Termination::over_time) holding_back_hangs = true;
+      if (held_back.termination == Termination::cancelled) stops[index] = held_back.reason;
+    });
+    for (const std::size_t index : cases) {
+      for (Finding& finding : late_findings[index]) results_[index].judgement.add_error(std::move(finding));
+      if (!stops[index].empty()) results_[index].judgement.no_verdict_reason = stops[index];
+    }
+  }
+
+  const Trial& trial_;
+  const ExerciseProgram& program_;
+  const Reference& reference_;
+  CaseResults results_;
+};
 
 }  // namespace
 
 CaseResults run_cases(const Trial& trial, const ExerciseProgram& program, const Reference& reference) {
-  CaseResults results = run_plainly(trial, program, reference);
-  const std::size_t count = results.size();
-  const bool have_all_passed = std::all_of(results.begin(), results.end(), has_passed);
-  std::vector<std::vector<Finding>> late_findings(count);
-  std::vector<std::string> stops(count);
-  std::atomic<bool> holding_back_hangs = false;
-  for_each_index(have_all_passed ? 2 * count : count, trial.jobs(), [&](std::size_t task) {
-    const std::size_t index = task % count;
-    if (task < count) return run_scrambled(trial, program, reference, index, results[index]);
-    if (holding_back_hangs) return;
-    const Execution held_back =
-        program.run_case(index, {.limits = case_limits(reference[index].work), .holds_work_back = true});
-    late_findings[index] = judge_held_back_case(reference[index], held_back);
-    if (held_back.termination == Termination::over_time) holding_back_hangs = true;
-    if (held_back.termination == Termination::cancelled) stops[index] = held_back.reason;
-  });
-  for (std::size_t index = 0; index < count; ++index) {
-    std::vector<Finding>& findings = results[index].judgement.findings;
-    findings.insert(findings.end(), late_findings[index].begin(), late_findings[index].end());
-    if (!stops[index].empty()) results[index].judgement.no_verdict_reason = stops[index];
-  }
-  return results;
+  return CaseRunner(trial, program, reference).run();
 }
 
 }  // namespace memlings

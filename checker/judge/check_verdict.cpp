@@ -31,6 +31,7 @@ std::vector<Finding> merged_findings(const Reference& reference, const CaseResul
     for (Finding finding : results[index].judgement.findings) {
       if (finding.where.file.empty()) finding.where = {file, 0};
       finding.notes.push_back({{}, fmt::format("in the case \"{}\"", reference[index].name)});
+      finding.is_hidden = reference[index].is_hidden;
       all.push_back(std::move(finding));
     }
   }
@@ -46,19 +47,30 @@ std::vector<Finding> merged_findings(const Reference& reference, const CaseResul
   return merged;
 }
 
+CaseOutcome outcome_of(const CaseResult& result) {
+  const CaseJudgement& judgement = result.judgement;
+  if (!result.was_run) return CaseOutcome::not_run;
+  if (!judgement.no_verdict_reason.empty()) return CaseOutcome::no_verdict;
+  if (!judgement.has_right_result()) return CaseOutcome::wrong;
+  if (!judgement.ran_soundly) return CaseOutcome::memory_error;
+  return first_error(judgement.findings) != nullptr ? CaseOutcome::untidy : CaseOutcome::clean;
+}
+
 Criterion case_criterion(const ReferenceCase& reference, const CaseResult& result) {
-  if (!result.was_run) {
-    return {.name = reference.name, .message = "not run, as an earlier case was stopped", .was_judged = false};
-  }
+  Criterion criterion{.name = reference.name, .is_hidden = reference.is_hidden, .outcome = outcome_of(result)};
+  criterion.passed = criterion.outcome == CaseOutcome::clean;
   std::vector<Finding> findings = result.judgement.findings;
   sort_causes_first(findings);
   if (const Finding* const error = first_error(findings)) {
-    return {.name = reference.name,
-            .message = error->message,
-            .id = result.judgement.has_wrong_result ? wrong_result_rule : ""};
+    criterion.message = error->message;
+    if (result.judgement.has_wrong_result) criterion.id = wrong_result_rule;
+  } else if (!criterion.passed) {
+    criterion.was_judged = false;
+    criterion.message = result.was_run        ? result.judgement.no_verdict_reason
+                        : is_large(reference) ? "not run until the smaller cases are repaired"
+                                              : "not run, as an earlier case was stopped";
   }
-  const std::string& reason = result.judgement.no_verdict_reason;
-  return {.name = reference.name, .passed = reason.empty(), .message = reason, .was_judged = reason.empty()};
+  return criterion;
 }
 
 /// Whole lines up to a length that a person can still look through.

@@ -4,6 +4,7 @@
 
 #include "driver/conventions.hpp"
 #include "judge/epilogue.hpp"
+#include "judge/execution/work_counter.hpp"
 #include "judge/judge.hpp"
 #include "judge/linked_run.hpp"
 #include "judge/parallel.hpp"
@@ -70,6 +71,20 @@ Execution ExerciseProgram::list_cases() const {
 
 Execution ExerciseProgram::run_case(std::size_t index, const CaseRun& run) const {
   return run_with({case_command, std::to_string(index), std::to_string(trial_.seed)}, run);
+}
+
+Execution ExerciseProgram::run_case(std::size_t index, CaseRun run, std::vector<KernelWork>& kernels) const {
+  std::optional<WorkCounter> counter;
+  run.supervision.observer = [&](const Card&, const SourceMap& sources) -> Observer& {
+    return counter.emplace(sources, kernels);
+  };
+  Execution execution = run_case(index, run);
+  for (KernelWork& kernel : kernels) {
+    for (SourceLine* place : {&kernel.launched_at, &kernel.repeated_at}) {
+      place->file = respelled(place->file, executable_.sources());
+    }
+  }
+  return execution;
 }
 
 Execution ExerciseProgram::run_with(std::vector<std::string> arguments, const CaseRun& run) const {

@@ -2,6 +2,7 @@
 #include "compile/executable.hpp"
 #include "course/exercise.hpp"
 #include "judge/execution/execution.hpp"
+#include "judge/execution/kernel_work.hpp"
 
 namespace memlings {
 
@@ -47,6 +48,8 @@ class ExerciseProgram {
   /// Its outputs are the names of the cases.
   Execution list_cases() const;
   Execution run_case(std::size_t index, const CaseRun& run) const;
+  /// The same, and finds out how each kernel spread its work.
+  Execution run_case(std::size_t index, CaseRun run, std::vector<KernelWork>& kernels) const;
 
  private:
   Execution run_with(std::vector<std::string> arguments, const CaseRun& run) const;

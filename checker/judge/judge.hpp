@@ -59,17 +59,19 @@ void record_reference(const Installation& installation, const Exercise& exercise
 /// One claim about the course: a skeleton fails, a solution passes, a variant gets its verdict.
 struct Proof {
   std::string exercise;
-  std::string subject;  ///< "standard", "skeleton", "solution", or the variant's name.
+  std::string subject;  ///< "standard", "skeleton", "solution", a variant's name, or a mutant's change.
   std::uint64_t seed = 0;
   bool holds = false;
   std::string message;  ///< What was expected and what came.
   Verdict verdict;
+  bool is_mutant = false;
 };
 
 struct SelfcheckRequest {
   std::vector<Exercise> exercises;
   std::vector<std::uint64_t> seeds{default_seed};
   unsigned jobs = 1;
+  bool tries_mutants = false;  ///< In place of the skeletons and the variants.
   std::function<void(const Proof&, std::size_t done, std::size_t total)> on_proof;  ///< Called one at a time.
   const std::atomic<bool>* cancelled = nullptr;
 };

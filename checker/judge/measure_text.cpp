@@ -39,6 +39,7 @@ constexpr std::array families{
     Family{"kernel_stored_bytes", "", "", "stored by kernels", "in {} memory"},
     Family{"kernel_loaded_pointers", "pointer", "pointers", "loaded by kernels"},
     Family{"host_stores_beside_kernels", "byte", "bytes", "written by the host beside a kernel", "in {} memory"},
+    Family{"host_loaded_bytes", "", "", "read by the host", "from {} memory"},
     Family{"atomics", "atomic operation", "atomic operations", "", "on {} memory"},
     Family{"largest_shared_bytes", "", "", "of shared memory in one block"},
     Family{"sectors", "sector", "sectors"},
@@ -53,6 +54,7 @@ constexpr std::array families{
     Family{"longest_batch_seconds", "", "", "of simulated time between two waits"},
     Family{"timeline_seconds", "", "", "of simulated time in all"},
     Family{"overlap_seconds", "", "", "of simulated overlap"},
+    Family{"copy_percent_beside_kernels", "percent", "percent", "of the copying beside a kernel"},
 };
 
 Family family_of(std::string_view measure) {
@@ -75,6 +77,7 @@ std::string words_for(const Family& family, const std::vector<std::string>& meas
   }
   std::replace(kinds.begin(), kinds.end(), '_', ' ');
   std::string words(family.words);
+  if (kinds == "async" && family.name.ends_with("loaded_bytes")) return words + " asynchronously";
   if (!kinds.empty()) append(words, " ", fmt::format(fmt::runtime(family.kind_words), kinds));
   return words;
 }

@@ -12,9 +12,12 @@ judge_dep = declare_dependency(
     'comparison.cpp',
     'elements.cpp',
     'measure_text.cpp',
+    'mutants.cpp',
     'requirements.cpp',
     'run_verdict.cpp',
+    'source_outline.cpp',
     'student_view.cpp',
+    'work_spread.cpp',
     'wrong_pattern.cpp',
     # What builds and runs.
     'case_runs.cpp',
@@ -41,9 +44,12 @@ judge_tests = [
   'claims_test.cpp',
   'comparison_test.cpp',
   'epilogue_test.cpp',
+  'mutants_test.cpp',
   'recorded_reference_test.cpp',
   'requirements_test.cpp',
   'run_verdict_test.cpp',
+  'student_view_test.cpp',
+  'work_spread_test.cpp',
 ]
 test('judge', executable('judge_test', judge_tests, dependencies: [judge_dep, test_main_dep], kwargs: unit_test))
 

@@ -63,8 +63,8 @@ class RecordedLine {
 };
 
 std::string case_text(const ReferenceCase& recorded) {
-  const auto& [name, outputs, expected_rules, measures, work, input_values_loaded, result_depends_on_kernels] =
-      recorded;
+  const auto& [name, outputs, expected_rules, measures, work, input_values_loaded, result_depends_on_kernels,
+               never_hidden] = recorded;
   std::string text =
       fmt::format("case {} {} {:d} {}\n", work, input_values_loaded, result_depends_on_kernels, escaped_name(name));
   for (const std::string& rule : expected_rules) text += fmt::format("expect {}\n", escaped_name(rule));

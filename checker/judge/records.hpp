@@ -18,8 +18,8 @@ void fields(auto& record, Note& value) {
 }
 
 void fields(auto& record, Finding& value) {
-  auto& [rule, severity, where, message, detail, notes, help] = value;
-  record(rule, severity, where, message, detail, notes, help);
+  auto& [rule, severity, where, message, detail, notes, help, is_hidden] = value;
+  record(rule, severity, where, message, detail, notes, help, is_hidden);
 }
 
 void fields(auto& record, KernelCounts& value) {
@@ -28,8 +28,8 @@ void fields(auto& record, KernelCounts& value) {
 }
 
 void fields(auto& record, Criterion& value) {
-  auto& [name, passed, message, id, help, was_judged, is_hidden] = value;
-  record(name, passed, message, id, help, was_judged, is_hidden);
+  auto& [name, passed, message, id, help, was_judged, is_hidden, is_gate, outcome] = value;
+  record(name, passed, message, id, help, was_judged, is_hidden, is_gate, outcome);
 }
 
 void fields(auto& record, ExerciseOutcome& value) {
@@ -50,9 +50,10 @@ void fields(auto& record, CardChoice& value) {
 }
 
 void fields(auto& record, Requirement& value) {
-  auto& [id, name, help, measures, at_least, at_most, at_least_times, at_most_times, moves_only, cases, declared_at] =
-      value;
-  record(id, name, help, measures, at_least, at_most, at_least_times, at_most_times, moves_only, cases, declared_at);
+  auto& [id, name, help, measures, at_least, at_most, at_least_times, at_most_times, moves_only, cases, declared_at,
+         kind, is_gate] = value;
+  record(id, name, help, measures, at_least, at_most, at_least_times, at_most_times, moves_only, cases, declared_at,
+         kind, is_gate);
 }
 
 void fields(auto& record, Output& value) {
@@ -61,8 +62,9 @@ void fields(auto& record, Output& value) {
 }
 
 void fields(auto& record, ReferenceCase& value) {
-  auto& [name, outputs, expected_rules, measures, work, input_values_loaded, result_depends_on_kernels] = value;
-  record(name, outputs, expected_rules, measures, work, input_values_loaded, result_depends_on_kernels);
+  auto& [name, outputs, expected_rules, measures, work, input_values_loaded, result_depends_on_kernels, is_hidden] =
+      value;
+  record(name, outputs, expected_rules, measures, work, input_values_loaded, result_depends_on_kernels, is_hidden);
 }
 
 }  // namespace memlings

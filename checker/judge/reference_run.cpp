@@ -11,6 +11,7 @@
 #include "judge/recorded_reference.hpp"
 #include "judge/records.hpp"
 #include "judge/requirements.hpp"
+#include "judge/work_spread.hpp"
 
 namespace memlings {
 namespace {
@@ -29,10 +30,12 @@ ReferenceRun unbuilt(std::string_view what, const Refusal& refusal) {
 /// Fills in `reference`, and returns why it failed, if it did.
 std::string record_case(const Trial& trial, const ExerciseProgram& program, std::size_t index,
                         ReferenceCase& reference) {
-  const Execution execution = program.run_case(index, {});
+  std::vector<KernelWork> kernels;
+  const Execution execution = program.run_case(index, {}, kernels);
   reference.outputs = execution.outputs;
   reference.expected_rules = execution.expected_rules;
   reference.measures = execution.measures;
+  reference.measures.merge(work_measures(kernels));
   reference.work = execution.work;
   reference.input_values_loaded = execution.input_values_loaded;
 
@@ -42,12 +45,18 @@ std::string record_case(const Trial& trial, const ExerciseProgram& program, std:
     return fmt::format("the exercise's reference solution fails the case \"{}\": {}", reference.name,
                        error != nullptr ? summary_of(*error) : judgement.no_verdict_reason);
   }
-  if (const Scramble scramble = scramble_for(trial.exercise, reference.name); scramble != Scramble::nothing) {
+  if (const Scramble scramble = scramble_for(trial.exercise, reference.name);
+      scramble != Scramble::nothing && !is_large(reference)) {
     const Execution scrambled = program.run_case(index, scrambled_run(scramble, reference.work));
     if (scrambled.termination == Termination::cancelled) return scrambled.reason;
     reference.result_depends_on_kernels = was_changed_by_scrambling(reference.outputs, scrambled);
   }
   return {};
+}
+
+/// Hidden cases continue the public driver's text.
+std::uint64_t public_line_count(const Exercise& exercise) {
+  return exercise.hidden_cases.empty() ? UINT64_MAX : lines_of(read_source(exercise.driver)).size();
 }
 
 ReferenceRun run_anew(const Trial& trial) {
@@ -68,7 +77,10 @@ ReferenceRun run_anew(const Trial& trial) {
 
   ReferenceRun run{.dependencies = solution.dependencies};
   run.dependencies.merge(driver.dependencies);
-  for (const Output& name : listing.outputs) run.cases.push_back({.name = name.bytes});
+  const std::uint64_t last_public_line = public_line_count(trial.exercise);
+  for (const Output& name : listing.outputs) {
+    run.cases.push_back({.name = name.bytes, .is_hidden = name.row_length > last_public_line});
+  }
   std::vector<std::string> failures(run.cases.size());
   for_each_index(run.cases.size(), trial.jobs(),
                  [&](std::size_t index) { failures[index] = record_case(trial, program, index, run.cases[index]); });
@@ -125,6 +137,7 @@ std::string reference_key(const Trial& trial) {
                                  object_key(trial.toolchain, trial.solution.sources, trial.solution.options),
                                  object_key(trial.toolchain, trial.driver.sources, trial.driver.options), trial.seed,
                                  exercise.card, exercise.forbidden_warnings, exercise.requirements,
+                                 exercise.takes_any_size, public_line_count(exercise),
                                  trial.is_recorded ? file_stamp(recorded_reference_path(exercise)) : "");
 }
 
@@ -137,6 +150,11 @@ ReferenceRun run_reference(const Trial& trial) {
     if (from_record(entry->value, cached.cases)) return cached;
   }
   ReferenceRun run = trial.is_recorded ? read_recorded(trial) : run_anew(trial);
+  if (!run.failure.empty() && toolchain.policy && !trial.exercise.hidden_cases.empty()) {
+    // Students read this reason, and the details could quote a hidden case.
+    run.failure = fmt::format("the exercise's own files fail in the grader; `memlings selfcheck {}` may tell why",
+                              trial.exercise.name);
+  }
   if (run.failure.empty() && !toolchain.is_cancelled()) {
     toolchain.cache.store(key, {to_record(run.cases), run.dependencies});
   }

@@ -8,6 +8,7 @@
 #include "base/errors.hpp"
 #include "base/text.hpp"
 #include "judge/measure_text.hpp"
+#include "judge/work_spread.hpp"
 
 namespace memlings {
 namespace {
@@ -21,9 +22,14 @@ struct CaseStanding {
   double weight = 0;  ///< Of the cases that meet a requirement, the largest is shown.
 };
 
-bool is_kernel_result(const Requirement& requirement) {
-  return requirement.measures.empty();
-}
+/// One requirement in one case, with the other cases at hand.
+struct Question {
+  const Requirement& requirement;
+  const Reference& all_references;
+  const CaseResults& all_results;
+  const ReferenceCase& reference;
+  const CaseResult& result;
+};
 
 bool covers(const Requirement& requirement, const std::string& case_name) {
   return requirement.cases.empty() ||
@@ -35,16 +41,38 @@ bool covers(const Requirement& requirement, const std::string& case_name) {
                                requirement.id, mistake));
 }
 
-CaseStanding not_judged(const ReferenceCase& reference) {
-  return {Standing::not_judged, fmt::format("not judged until the case \"{}\" runs without an error", reference.name)};
+CaseStanding not_judged(const Question& asked) {
+  const CaseJudgement& judgement = asked.result.judgement;
+  return {Standing::not_judged, fmt::format("not judged until the case \"{}\" {}", asked.reference.name,
+                                            !asked.result.was_run   ? "is run"
+                                            : judgement.ran_soundly ? "gives the right result"
+                                                                    : "runs without an error")};
 }
 
-double total(const Requirement& requirement, const std::map<std::string, double>& measures) {
+CaseStanding broken_by(std::string_view fact, const Question& asked) {
+  return {Standing::broken, fmt::format("{}, in the case \"{}\"", fact, asked.reference.name)};
+}
+
+double total(const std::vector<std::string>& names, const std::map<std::string, double>& measures) {
   double sum = 0;
-  for (const std::string& name : requirement.measures) {
-    if (const auto measure = measures.find(name); measure != measures.end()) sum += measure->second;
-  }
+  for (const std::string& name : names) sum += measure_of(measures, name);
   return sum;
+}
+
+bool is_ever_counted(const std::vector<std::string>& names, const CaseResults& results) {
+  return std::any_of(results.begin(), results.end(),
+                     [&](const CaseResult& result) { return total(names, result.execution.measures) > 0; });
+}
+
+/// Whether too little is the answer's design. Beside a wrong result it may be only that mistake's consequence.
+bool is_short_by_design(const std::vector<std::string>& names, const Question& asked) {
+  const CaseJudgement& judgement = asked.result.judgement;
+  return judgement.has_right_result() || (judgement.ran_soundly && !is_ever_counted(names, asked.all_results));
+}
+
+bool leaves_the_card_idle(const Question& asked) {
+  const std::vector<std::string> work{"launches", "copies", "set_bytes"};
+  return total(work, asked.reference.measures) > 0 && !is_ever_counted(work, asked.all_results);
 }
 
 struct Bounds {
@@ -63,20 +91,22 @@ Bounds bounds_of(const Requirement& requirement, double references_value) {
   return bounds;
 }
 
-CaseStanding judge_count(const Requirement& requirement, const ReferenceCase& reference, const CaseResult& result) {
+CaseStanding judge_count(const Question& asked) {
+  const auto& [requirement, all_references, all_results, reference, result] = asked;
   constexpr double rounding = 1e-9;
   const std::string& measure = requirement.measures.front();
   const bool is_time = contains(measure, "seconds");
-  const double value = total(requirement, result.execution.measures);
-  const double references_value = total(requirement, reference.measures);
+  const double value = total(requirement.measures, result.execution.measures);
+  const double references_value = total(requirement.measures, reference.measures);
   const Bounds bounds = bounds_of(requirement, references_value);
   const bool is_over = value > bounds.highest * (1 + rounding);
   const bool is_under = value < bounds.lowest * (1 - rounding);
   // Counts only grow, so too much is too much even in a case that was cut short, unless it looped without end.
   const bool is_certain = is_over    ? !ends_the_check(result.execution)
-                          : is_under ? result.judgement.ran_soundly
-                                     : result.judgement.ran_to_end;
-  if (!is_certain) return not_judged(reference);
+                          : is_under ? is_short_by_design(requirement.measures, asked)
+                                     : result.judgement.has_right_result();
+  if (!is_certain) return not_judged(asked);
+  if (!is_over && !is_under && leaves_the_card_idle(asked)) return broken_by("the card was given nothing to do", asked);
   if (value == 0 && references_value == 0 && !is_under) return {Standing::met};  // Two zeros would only puzzle.
 
   const double largest = std::max(value, references_value);
@@ -93,41 +123,63 @@ CaseStanding judge_count(const Requirement& requirement, const ReferenceCase& re
   return {is_over || is_under ? Standing::broken : Standing::met, message, references_value + value};
 }
 
-CaseStanding judge_kernel_result(const Requirement& requirement, const ReferenceCase& reference,
-                                 const CaseResult& result) {
-  if (!result.judgement.ran_soundly) return not_judged(reference);
-  const auto broken = [&](std::string_view fact) {
-    return CaseStanding{Standing::broken, fmt::format("{}, in the case \"{}\"", fact, reference.name)};
-  };
-  const Execution& execution = result.execution;
-  if (const auto launches = execution.measures.find("launches");
-      launches == execution.measures.end() || launches->second == 0) {
-    return broken("no kernel ran");
+CaseStanding judge_kernel_result(const Question& asked) {
+  const Execution& execution = asked.result.execution;
+  if (measure_of(execution.measures, "launches") == 0 && is_short_by_design({"launches"}, asked)) {
+    return broken_by("no kernel ran", asked);
   }
   // A kernel that covers too little is no shortcut, and the wrong result says more about it.
-  if (result.judgement.has_wrong_result) {
-    return {Standing::not_judged,
-            fmt::format("not judged until the case \"{}\" gives the right result", reference.name)};
+  if (!asked.result.judgement.has_right_result()) return not_judged(asked);
+  if (execution.input_values_loaded * 2 < asked.reference.input_values_loaded) {
+    return broken_by(execution.input_values_loaded == 0
+                         ? "no kernel loaded the input's values"
+                         : "the kernels loaded under half as much of the input as the reference's",
+                     asked);
   }
-  if (execution.input_values_loaded * 2 < reference.input_values_loaded) {
-    return broken(execution.input_values_loaded == 0
-                      ? "no kernel loaded the input's values"
-                      : "the kernels loaded under half as much of the input as the reference's");
-  }
-  if (!result.result_depends_on_kernels) {
-    return broken(fmt::format("the result does not depend on what the kernels {}",
-                              requirement.moves_only ? "stored" : "computed"));
+  if (!asked.result.result_depends_on_kernels) {
+    return broken_by(fmt::format("the result does not depend on what the kernels {}",
+                                 asked.requirement.moves_only ? "stored" : "computed"),
+                     asked);
   }
   return {Standing::met};
 }
 
+/// Only where there is the most to share: in a small case, a thread that adds up the blocks' results outweighs the
+/// rest.
+bool has_most_work(const Question& asked) {
+  const auto is_candidate = [&](const ReferenceCase& it) {
+    return !is_large(it) && covers(asked.requirement, it.name);
+  };
+  return is_candidate(asked.reference) && reference_accesses(asked.reference) > 0 &&
+         std::none_of(asked.all_references.begin(), asked.all_references.end(), [&](const ReferenceCase& other) {
+           return is_candidate(other) && reference_accesses(other) > reference_accesses(asked.reference);
+         });
+}
+
+CaseStanding judge_shared_work(const Question& asked) {
+  const Sharing sharing = sharing_of(asked.reference, asked.result.kernels);
+  const CaseJudgement& judgement = asked.result.judgement;
+  if (asked.result.kernels.empty() && judgement.has_right_result()) return broken_by("no kernel ran", asked);
+  if (!judgement.ran_to_end || (!sharing.did_the_work && judgement.has_wrong_result)) return not_judged(asked);
+  if (sharing.threads >= sharing.needed_threads) return {Standing::met};
+  return broken_by(fmt::format("the busiest thread makes {} memory accesses, where the reference's {:.0f} threads make "
+                               "{:.0f} together",
+                               sharing.busiest_threads_accesses, measure_of(asked.reference.measures, "threads"),
+                               reference_accesses(asked.reference)),
+                   asked);
+}
+
 CaseStanding judge_in_case(const Requirement& requirement, const Reference& reference, const CaseResults& results,
                            std::size_t index) {
-  if (!covers(requirement, reference[index].name)) return {};
-  if (is_kernel_result(requirement) && !needs_kernel_result(reference, index)) return {};
-  if (!results[index].was_run) return not_judged(reference[index]);
-  return (is_kernel_result(requirement) ? judge_kernel_result : judge_count)(requirement, reference[index],
-                                                                             results[index]);
+  using Kind = Requirement::Kind;
+  const Question asked{requirement, reference, results, reference[index], results[index]};
+  if (!covers(requirement, asked.reference.name)) return {};
+  if (requirement.kind == Kind::kernel_result && !needs_kernel_result(reference, index)) return {};
+  if (requirement.kind == Kind::shared_work && !has_most_work(asked)) return {};
+  if (!asked.result.was_run) return is_large(asked.reference) ? CaseStanding{} : not_judged(asked);
+  return (requirement.kind == Kind::count           ? judge_count
+          : requirement.kind == Kind::kernel_result ? judge_kernel_result
+                                                    : judge_shared_work)(asked);
 }
 
 }  // namespace
@@ -155,7 +207,7 @@ void validate_case_names(const Exercise& exercise, const Reference& reference) {
 
 Scramble scramble_for(const Exercise& exercise, const std::string& case_name) {
   for (const Requirement& requirement : exercise.requirements) {
-    if (is_kernel_result(requirement) && covers(requirement, case_name)) {
+    if (requirement.kind == Requirement::Kind::kernel_result && covers(requirement, case_name)) {
       return requirement.moves_only ? Scramble::all_stores : Scramble::computed_stores;
     }
   }
@@ -171,17 +223,22 @@ bool needs_kernel_result(const Reference& reference, std::size_t case_index) {
 
 Criterion judge_requirement(const Requirement& requirement, const Reference& reference, const CaseResults& results) {
   CaseStanding shown;
+  bool is_hidden = false;
   for (std::size_t index = 0; index < reference.size(); ++index) {
     CaseStanding candidate = judge_in_case(requirement, reference, results, index);
-    const bool is_larger =
-        shown.standing == Standing::met && candidate.standing == Standing::met && candidate.weight > shown.weight;
-    if (candidate.standing > shown.standing || is_larger) shown = std::move(candidate);
+    const bool is_larger = shown.standing == Standing::met && candidate.standing == Standing::met &&
+                           candidate.weight > shown.weight && !reference[index].is_hidden;
+    if (candidate.standing <= shown.standing && !is_larger) continue;
+    shown = std::move(candidate);
+    is_hidden = reference[index].is_hidden;
   }
   Criterion criterion{.name = requirement.name,
                       .passed = shown.standing <= Standing::met,
                       .message = shown.message,
                       .id = requirement.id,
-                      .was_judged = shown.standing != Standing::not_judged};
+                      .was_judged = shown.standing != Standing::not_judged,
+                      .is_hidden = is_hidden,
+                      .is_gate = requirement.is_gate};
   if (shown.standing == Standing::broken) criterion.help = requirement.help;
   return criterion;
 }

@@ -16,7 +16,8 @@ Scramble scramble_for(const Exercise& exercise, const std::string& case_name);
 /// Whether the reference's kernels produced the result of a case, so that the student's have to.
 bool needs_kernel_result(const Reference& reference, std::size_t case_index);
 
-/// A requirement that fails only where another mistake cut the case short is not judged.
+/// A requirement that fails only where another mistake spoilt the case is not judged, and one that is met only
+/// by doing nothing is not met.
 Criterion judge_requirement(const Requirement& requirement, const Reference& reference, const CaseResults& results);
 
 }  // namespace memlings

@@ -27,7 +27,7 @@ Criterion kernel_result(std::uint64_t loaded, bool depends_on_kernels, bool refe
   result.execution.measures["launches"] = 1;
   result.execution.input_values_loaded = loaded;
   result.result_depends_on_kernels = depends_on_kernels;
-  return judge_requirement({.id = "kernel-result"}, {reference}, {result});
+  return judge_requirement({.id = "kernel-result", .kind = Requirement::Kind::kernel_result}, {reference}, {result});
 }
 
 }  // namespace
@@ -62,6 +62,24 @@ TEST_CASE("too little in a case that crashed is not judged, but too much is") {
   CHECK(with_count({.measures = {"launches"}, .at_least = 1}, 0).was_judged);
   CHECK(with_count({.measures = {"copies"}, .at_most = 0}, 1, crashed).was_judged);
   CHECK_FALSE(with_count({.measures = {"copies"}, .at_most = 0}, 0, crashed).passed);
+}
+
+TEST_CASE("an answer that is wrong, or gives the card nothing to do, meets no \"at most\"") {
+  const Requirement few{.measures = {"sectors"}, .at_most_times_reference = 2};
+  CHECK_FALSE(with_count(few, 0, finished_with(2)).was_judged);
+  ReferenceCase reference = reference_case();
+  reference.measures = {{"sectors", 100}, {"launches", 1}};
+  CHECK(has_failed(judge_requirement(few, {reference}, {result_of(finished_with(1))})));
+}
+
+TEST_CASE(
+    "too little counts beside a right result, even with a memory error, but not as a wrong result's consequence") {
+  const Requirement enough{.measures = {"sectors"}, .at_least_times_reference = 1};
+  Execution unsound = finished_with(1);
+  unsound.findings = {finding_of("double-free", Severity::error)};
+  CHECK(has_failed(with_count(enough, 99, unsound)));
+  CHECK_FALSE(with_count(enough, 99, finished_with(2)).was_judged);
+  CHECK(has_failed(with_count(enough, 0, finished_with(2))));
 }
 
 TEST_CASE("a requirement holds in the cases that it names") {

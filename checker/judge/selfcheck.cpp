@@ -8,6 +8,7 @@
 #include "compile/source_text.hpp"
 #include "judge/claims.hpp"
 #include "judge/judge.hpp"
+#include "judge/mutants.hpp"
 #include "judge/parallel.hpp"
 
 namespace memlings {
@@ -20,6 +21,8 @@ struct Claim {
   std::string expect;
   CheckRequest check;
   bool fills_cache = false;
+  int mutated_line = 0;
+  std::string why_harmless;  ///< Of a mutant that is listed as harmless.
 };
 
 Claim standard_claim(const Exercise& exercise, const Expectations& expectations) {
@@ -55,12 +58,44 @@ void add_claims(const Exercise& exercise, const Expectations& expectations, std:
   }
 }
 
+void add_mutants(const Exercise& exercise, const Expectations& expectations, std::uint64_t seed,
+                 std::vector<Claim>& claims) {
+  const auto claim_about = [&](const std::string& subject) -> Claim& {
+    return claims.emplace_back(Claim{&exercise,
+                                     {.exercise = exercise.name, .subject = subject, .seed = seed},
+                                     expect_pass,
+                                     {.file = exercise.solution, .seed = seed}});
+  };
+  claim_about("solution").fills_cache = true;
+  std::vector<HarmlessChange> unused = expectations.harmless;
+  for (Mutant& mutant : mutants_of(read_source(exercise.solution))) {
+    Claim& claim = claim_about(mutant.change);
+    claim.proof.is_mutant = true;
+    claim.check.text = std::move(mutant.text);
+    claim.mutated_line = mutant.line;
+    const auto is_this = [&](const HarmlessChange& it) { return it.change == mutant.change; };
+    if (const auto listed = std::find_if(unused.begin(), unused.end(), is_this); listed != unused.end()) {
+      claim.why_harmless = listed->why;
+    }
+    std::erase_if(unused, is_this);
+  }
+  for (const HarmlessChange& stale : unused) {
+    if (stale.is_for_whole_lesson) continue;
+    Claim& claim = claim_about(stale.change);
+    claim.expect.clear();
+    claim.proof.message = fmt::format("{}:{} lists it as harmless, but no such change is made", stale.declared_at.file,
+                                      stale.declared_at.line);
+  }
+}
+
 std::vector<Claim> claims_of(const SelfcheckRequest& request) {
   std::vector<Claim> claims;
   for (const Exercise& exercise : request.exercises) {
     const Expectations expectations = load_expectations(exercise);
-    claims.push_back(standard_claim(exercise, expectations));
-    for (const std::uint64_t seed : request.seeds) add_claims(exercise, expectations, seed, claims);
+    if (!request.tries_mutants) claims.push_back(standard_claim(exercise, expectations));
+    for (const std::uint64_t seed : request.seeds) {
+      (request.tries_mutants ? add_mutants : add_claims)(exercise, expectations, seed, claims);
+    }
   }
   return claims;
 }
@@ -76,10 +111,22 @@ std::vector<Claim*> in_working_order(std::vector<Claim>& claims) {
   return order;
 }
 
+void judge_mutant(Claim& claim) {
+  Proof& proof = claim.proof;
+  const Status status = proof.verdict.status;
+  const bool is_listed = !claim.why_harmless.empty();
+  proof.holds = status == Status::passed ? is_listed : status != Status::no_verdict;
+  proof.message = fmt::format("line {}: {}", claim.mutated_line,
+                              status != Status::passed ? "it gets " + outcome_text(proof.verdict)
+                              : is_listed              ? "it passes, and is harmless: " + claim.why_harmless
+                                                       : "it still passes");
+}
+
 void prove(const Installation& installation, Claim& claim) {
   if (claim.expect.empty()) return;
   Proof& proof = claim.proof;
   proof.verdict = check_exercise(installation, *claim.exercise, claim.check);
+  if (proof.is_mutant) return judge_mutant(claim);
   proof.holds = meets_expectation(proof.verdict, claim.expect);
   proof.message = fmt::format("expected {}, and got {}", claim.expect == expect_pass ? "a pass" : claim.expect,
                               outcome_text(proof.verdict));

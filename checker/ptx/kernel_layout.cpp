@@ -113,6 +113,25 @@ void lay_out_shared(const std::vector<const syntax::Declaration*>& variables, Ke
   }
 }
 
+bool branches_back(const syntax::Function& function) {
+  std::set<std::string_view> passed;
+  auto label = function.labels.begin();
+  for (u32 index = 0; index < function.statements.size(); ++index) {
+    for (; label != function.labels.end() && label->statement <= index; ++label) passed.insert(label->name);
+    const syntax::Statement& statement = function.statements[index];
+    const bool is_branch = statement.opcode.starts_with("bra") && !statement.operands.empty();
+    if (is_branch && passed.contains(statement.operands.front().name)) return true;
+  }
+  return false;
+}
+
+bool reads_grid_size(const syntax::Function& function) {
+  return std::any_of(function.statements.begin(), function.statements.end(), [](const syntax::Statement& statement) {
+    return std::any_of(statement.operands.begin(), statement.operands.end(),
+                       [](const syntax::Operand& operand) { return operand.name.starts_with("%nctaid"); });
+  });
+}
+
 KernelLayout lay_out(const LinkedModule& module, const CallGraph& graph, u32 index) {
   const syntax::Function& function = module.syntax().functions[index];
   KernelLayout layout{index, {.symbol = std::string(function.name), .name = function_name(function.name)}};
@@ -127,6 +146,8 @@ KernelLayout lay_out(const LinkedModule& module, const CallGraph& graph, u32 ind
   for (const u32 reached : graph.reachable_from(index)) {
     const syntax::Function& callee = module.syntax().functions[reached];
     kernel.uses_heap |= !callee.has_body && (callee.name == "malloc" || callee.name == "free");
+    kernel.may_loop |= branches_back(callee);
+    kernel.reads_grid_size |= reads_grid_size(callee);
     shared.insert(shared.end(), graph.references(reached).shared.begin(), graph.references(reached).shared.end());
     for (const syntax::Declaration& declared : callee.declarations) {
       if (declared.space == StateSpace::local) local_bytes = std::min(local_bytes + declared.size, window_size - 1);

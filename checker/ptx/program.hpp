@@ -57,6 +57,8 @@ struct Kernel {
   std::uint32_t local_bytes = 0;
   std::uint32_t max_threads = 0;  ///< From `__launch_bounds__`; 0 without.
   bool uses_heap = false;
+  bool may_loop = false;  ///< It, or a function that it calls, has a branch that leads back.
+  bool reads_grid_size = false;
 };
 
 struct Launch {

@@ -10,6 +10,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr int json_format = 1;
 constexpr std::array status_names{"passed", "failed", "compile-error", "no-verdict"};
+constexpr std::array outcome_names{"not-run", "no-verdict", "wrong", "memory-error", "untidy", "clean"};
 
 std::string document(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
@@ -44,17 +45,25 @@ Json kernel_object(const KernelCounts& kernel) {
           {"bank_conflicts", kernel.bank_conflicts}};
 }
 
-Json case_object(const Criterion& criterion) {
+Json criterion_object(const Criterion& criterion) {
   return {{"name", criterion.name},
           {"passed", criterion.passed},
           {"message", criterion.message},
           {"judged", criterion.was_judged}};
 }
 
+Json case_object(const Criterion& criterion) {
+  Json object = criterion_object(criterion);
+  object["outcome"] = outcome_names.at(static_cast<std::size_t>(criterion.outcome));
+  object["hidden"] = criterion.is_hidden;
+  return object;
+}
+
 Json requirement_object(const Criterion& criterion) {
-  Json object = case_object(criterion);
+  Json object = criterion_object(criterion);
   object["id"] = criterion.id;
   object["help"] = criterion.help;
+  object["gate"] = criterion.is_gate;
   return object;
 }
 
@@ -88,8 +97,13 @@ Json exercise_object(const ListedExercise& exercise) {
 }
 
 Json proof_object(const ListedProof& proof) {
-  return {{"exercise", proof.exercise}, {"subject", proof.subject}, {"seed", proof.seed},
-          {"holds", proof.holds},       {"message", proof.message}, {"verdict", verdict_object(*proof.verdict)}};
+  return {{"exercise", proof.exercise},
+          {"subject", proof.subject},
+          {"seed", proof.seed},
+          {"holds", proof.holds},
+          {"message", proof.message},
+          {"verdict", verdict_object(*proof.verdict)},
+          {"percent", proof.percent ? Json(*proof.percent) : Json()}};
 }
 
 Json command_object(const EditorCommand& command) {

@@ -28,6 +28,7 @@ struct ListedProof {
   bool holds = false;
   std::string message;
   const Verdict* verdict = nullptr;
+  std::optional<double> percent;  ///< What `grade` would give, where the skeleton's verdict is at hand.
 };
 
 std::string proofs_json(const std::vector<ListedProof>& proofs, bool is_complete);

@@ -61,7 +61,9 @@ void write_criterion(Page& page, const Criterion& criterion, bool with_message) 
   constexpr int indent = 8;
   const std::string margin(indent, ' ');
   const Span unpassed = criterion.was_judged ? Span{"  FAIL  ", Ink::red} : Span{"  ?     ", Ink::faint};
-  page.prose({criterion.passed ? Span{"  ok    ", Ink::green} : unpassed, {criterion.name}}, indent);
+  const char* const remark = !criterion.passed && has_right_result(criterion) ? " (the result is right)" : "";
+  page.prose({criterion.passed ? Span{"  ok    ", Ink::green} : unpassed, {criterion.name}, {remark, Ink::faint}},
+             indent);
   if (with_message && !criterion.message.empty()) page.prose({{margin + criterion.message}}, indent);
   if (has_failed(criterion) && !criterion.help.empty()) {
     page.prose({{margin}, {"help: ", Ink::green}, {criterion.help}}, indent);
@@ -147,7 +149,13 @@ Spans result_of(const Verdict& verdict) {
   if (verdict.status == Status::compile_error) return {status_of(verdict)};
   if (verdict.status == Status::no_verdict) return {status_of(verdict), {": " + verdict.reason}};
   if (!verdict.exercise) return {status_of(verdict), {": " + tally_of_run(verdict)}};
-  std::string tally = share_passed(verdict.exercise->cases, "case") + " right";
+  const std::vector<Criterion>& cases = verdict.exercise->cases;
+  const auto right =
+      std::count_if(cases.begin(), cases.end(), [](auto& it) { return it.passed || has_right_result(it); });
+  std::string tally = fmt::format("{} of {} right", right, counted(cases.size(), "case"));
+  if (std::any_of(cases.begin(), cases.end(), [](auto& it) { return !it.passed && has_right_result(it); })) {
+    tally += ", but with " + counted(count_of(verdict, Severity::error), "error");
+  }
   const std::vector<Criterion>& requirements = verdict.exercise->requirements;
   if (std::any_of(requirements.begin(), requirements.end(), [](auto& each) { return each.was_judged; })) {
     tally += ", " + share_passed(requirements, "requirement") + " met";

@@ -13,7 +13,7 @@ void convert_readings(const float* host_celsius, float* host_fahrenheit, int rea
   // TODO: Nothing arrives in `host_fahrenheit`. Write the kernel above, and these five steps:
   //   1. Allocate device memory with cudaMalloc.
   //   2. Upload `host_celsius`.
-  //   3. Launch `to_fahrenheit` with enough threads for every reading. There may be thousands.
+  //   3. Launch `to_fahrenheit` with enough threads for every reading. There may be millions.
   //   4. Download the result into `host_fahrenheit`.
   //   5. Free what you allocated.
 }

@@ -42,7 +42,8 @@ int rank_of(const CopySide& side) {
 const std::map<std::string_view, Names>& known_measures() {
   static const Names allocated{"device",   "pitched", "pool",    "pinned",     "write_combined",
                                "portable", "mapped",  "managed", "registered", "heap"};
-  static const Names copied{"", "pageable", "pinned", "registered", "write_combined", "portable", "mapped", "managed"};
+  static const Names copied{"",         "async",  "pageable", "pinned", "registered", "write_combined",
+                            "portable", "mapped", "managed"};
   static const Names touched{"device", "pitched", "pool", "pinned",   "registered", "write_combined",
                              "mapped", "managed", "heap", "constant", "symbol",     "shared"};
   static const std::map<std::string_view, Names> measures = [] {
@@ -56,15 +57,31 @@ const std::map<std::string_view, Names>& known_measures() {
         {"copied_bytes", {"on_device"}},
         {"kernel_loaded_bytes", touched},
         {"kernel_stored_bytes", touched},
+        {"host_loaded_bytes", {"write_combined"}},
         {"atomics", {"global", "shared"}},
         {"page_faults", {"", "device", "host"}},
         {"waits", {"", "device"}},
         {"host_stores_beside_kernels", {"managed"}}};
-    for (const std::string_view plain :
-         {"allocations", "set_bytes", "launches", "threads", "streams_used", "kernel_loaded_pointers",
-          "largest_shared_bytes", "sectors", "load_sectors", "store_sectors", "bank_conflicts", "bus_bytes",
-          "longest_launch_seconds", "longest_batch_seconds", "timeline_seconds", "overlap_seconds",
-          "helper_allocations", "crowded_heap_allocations", "late_read_bytes"}) {
+    for (const std::string_view plain : {"allocations",
+                                         "set_bytes",
+                                         "launches",
+                                         "threads",
+                                         "streams_used",
+                                         "kernel_loaded_pointers",
+                                         "largest_shared_bytes",
+                                         "sectors",
+                                         "load_sectors",
+                                         "store_sectors",
+                                         "bank_conflicts",
+                                         "bus_bytes",
+                                         "longest_launch_seconds",
+                                         "longest_batch_seconds",
+                                         "timeline_seconds",
+                                         "overlap_seconds",
+                                         "copy_percent_beside_kernels",
+                                         "helper_allocations",
+                                         "crowded_heap_allocations",
+                                         "late_read_bytes"}) {
       all[plain].emplace_back("");
     }
     for (const std::string_view call : supported_calls()) all["calls"].push_back(call);
@@ -115,8 +132,9 @@ void Measures::on_release(const Allocation& allocation, const VectorClock&) {
   if (allocation.made_by.is_students) held_bytes_[kinds_of(allocation).front()] -= allocation.size;
 }
 
-void Measures::add_transfer(const std::string& name, const CopySide& host_side) {
+void Measures::add_transfer(const std::string& name, const CopySide& host_side, bool is_async) {
   add(name, host_side.bytes());
+  if (is_async) add(name + ".async", host_side.bytes());
   add("bus_bytes", host_side.bytes());
   for (const std::string_view kind :
        host_side.location.is_at_allocation() ? kinds_of(*host_side.location.allocation) : Names{"pageable"}) {
@@ -134,10 +152,10 @@ void Measures::on_copy(const CopyEvent& copy) {
   const int to = rank_of(copy.destination);
   if (from < to) {
     add("copies.upload");
-    add_transfer("uploaded_bytes", *copy.source);
+    add_transfer("uploaded_bytes", *copy.source, copy.is_async);
   } else if (from > to) {
     add("copies.download");
-    add_transfer("downloaded_bytes", copy.destination);
+    add_transfer("downloaded_bytes", copy.destination, copy.is_async);
   } else {
     add(from == 0 ? "copies.on_host" : "copies.on_device");
     if (from != 0) add("copied_bytes.on_device", copy.destination.bytes());
@@ -148,8 +166,7 @@ void Measures::on_operation_done(const Operation& operation) {
   if (!operation.call.is_students || operation.engine == Engine::none) return;
   if (operation.kind == OperationKind::kernel || operation.kind == OperationKind::copy)
     streams_.insert(operation.moment.stream);
-  busy_changes_.emplace_back(operation.started_at, 1);
-  busy_changes_.emplace_back(operation.ended_at, -1);
+  timeline_.add(operation);
 }
 
 void Measures::on_wait(const CallSite& call) {
@@ -166,8 +183,13 @@ void Measures::on_migration(const Migration& migration) {
 }
 
 void Measures::on_host_access(const HostAccess& access) {
-  const bool is_managed = access.location.is_usable(1) && access.location.allocation->kind == MemoryKind::managed;
-  if (is_managed && access.is_write && access.site.is_students && card_.scheduler.unwaited_kernel() != nullptr) {
+  if (!access.site.is_students || !access.location.is_usable(1)) return;
+  const Allocation& allocation = *access.location.allocation;
+  if (!access.is_write && allocation.kind == MemoryKind::pinned &&
+      (allocation.flags & cudaHostAllocWriteCombined) != 0) {
+    add("host_loaded_bytes.write_combined", access.size);
+  }
+  if (allocation.kind == MemoryKind::managed && access.is_write && card_.scheduler.unwaited_kernel() != nullptr) {
     add("host_stores_beside_kernels.managed", access.size);
   }
 }
@@ -222,17 +244,7 @@ std::map<std::string, double> Measures::totals() const {
   std::map<std::string, double> totals = totals_;
   totals["streams_used"] = static_cast<double>(streams_.size());
   if (has_heap_run_out_) totals.erase("crowded_heap_allocations");  // That has a rule of its own.
-  auto changes = busy_changes_;
-  if (changes.empty()) return totals;
-  std::sort(changes.begin(), changes.end());
-  totals["timeline_seconds"] = changes.back().first - changes.front().first;
-  int running = 0;
-  double previous = 0;
-  for (const auto& [time, change] : changes) {
-    if (running > 1) totals["overlap_seconds"] += time - previous;
-    running += change;
-    previous = time;
-  }
+  totals.merge(timeline_.measures());
   return totals;
 }
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "device/card.hpp"
+#include "judge/execution/busy_times.hpp"
 
 namespace memlings {
 
@@ -35,7 +36,7 @@ class Measures final : public Observer {
 
   void add(const std::string& name, std::uint64_t amount = 1) { totals_[name] += static_cast<double>(amount); }
   void raise(const std::string& name, double value) { totals_[name] = std::max(totals_[name], value); }
-  void add_transfer(const std::string& name, const CopySide& host_side);
+  void add_transfer(const std::string& name, const CopySide& host_side, bool is_async);
   void count_pointers(const Run& run);
 
   const Card& card_;
@@ -46,7 +47,7 @@ class Measures final : public Observer {
   std::array<std::uint64_t, 2> atomics_{};  ///< Global, then shared.
   std::uint64_t bus_sectors_ = 0;
   std::set<std::uint32_t> streams_;
-  std::vector<std::pair<double, int>> busy_changes_;  ///< When work starts (+1) and ends (-1).
+  BusyTimes timeline_;
   double batch_seconds_ = 0;
   bool has_heap_run_out_ = false;
 };

@@ -8,6 +8,7 @@ execution_needs = [
 execution_dep = declare_dependency(
   link_with: static_library(
     'execution',
+    'busy_times.cpp',
     'connection.cpp',
     'execute.cpp',
     'input_values.cpp',
@@ -15,6 +16,7 @@ execution_dep = declare_dependency(
     'measures.cpp',
     'conversation.cpp',
     'symbolizer.cpp',
+    'work_counter.cpp',
     dependencies: execution_needs,
   ),
   dependencies: execution_needs,

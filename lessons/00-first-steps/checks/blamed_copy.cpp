@@ -19,3 +19,7 @@ TEST_CASE("a warehouse with 2003 products") {
 TEST_CASE("a stall with one product") {
   value_stock_of(1);
 }
+TEST_CASE("a chain with 300,007 products") {
+  driver::mark_large();
+  value_stock_of(300007);
+}

@@ -17,3 +17,7 @@ TEST_CASE("a recording of 4099 samples") {
 TEST_CASE("a single sample") {
   quieten_recording_of(1);
 }
+TEST_CASE("a recording of 300,007 samples") {
+  driver::mark_large();
+  quieten_recording_of(300007);
+}

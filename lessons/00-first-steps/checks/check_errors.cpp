@@ -33,3 +33,7 @@ TEST_CASE("the card refuses a block of 2048 threads") {
 TEST_CASE("nothing goes wrong") {
   count_steps(1031, 128, true);
 }
+TEST_CASE("nothing goes wrong in 100,003 days") {
+  driver::mark_large();
+  count_steps(100003, 128, true);
+}

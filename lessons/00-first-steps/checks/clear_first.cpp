@@ -21,3 +21,7 @@ TEST_CASE("one round with 1031 players") {
 TEST_CASE("two rounds with one player") {
   play(2, 1);
 }
+TEST_CASE("one round with 300,007 players") {
+  driver::mark_large();
+  play(1, 300007);
+}

@@ -17,3 +17,7 @@ TEST_CASE("a whole year of 2003") {
 TEST_CASE("a single student") {
   raise_scores_of(1, 80);
 }
+TEST_CASE("a whole country of 300,007") {
+  driver::mark_large();
+  raise_scores_of(300007, 80);
+}

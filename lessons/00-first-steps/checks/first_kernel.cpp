@@ -34,3 +34,7 @@ TEST_CASE("a photo of 4099 pixels") {
 TEST_CASE("a single pixel") {
   brighten_photo_of(1);
 }
+TEST_CASE("a photo of over a million pixels") {
+  driver::mark_large();
+  brighten_photo_of(1048583);
+}

@@ -36,3 +36,7 @@ TEST_CASE("the front scanner sees nothing") {
 TEST_CASE("the rear scanner sees nothing") {
   join(37, 0);
 }
+TEST_CASE("100,003 points in front and 257 behind") {
+  driver::mark_large();
+  join(100003, 257);
+}

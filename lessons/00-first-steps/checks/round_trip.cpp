@@ -18,3 +18,7 @@ TEST_CASE("more readings than a block has threads") {
 TEST_CASE("a single reading") {
   convert(1);
 }
+TEST_CASE("over a million readings") {
+  driver::mark_large();
+  convert(1048583);
+}

@@ -26,3 +26,7 @@ TEST_CASE("a track of 2003 samples") {
 TEST_CASE("a single sample") {
   amplify_track_of(1);
 }
+TEST_CASE("a track of 300,007 samples") {
+  driver::mark_large();
+  amplify_track_of(300007);
+}

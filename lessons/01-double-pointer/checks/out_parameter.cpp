@@ -17,3 +17,7 @@ TEST_CASE("a mast with 613 readings") {
 TEST_CASE("a mast with two readings") {
   reset_mast_of(2);
 }
+TEST_CASE("a sounding rocket with 300,007 readings") {
+  driver::mark_large();
+  reset_mast_of(300007);
+}

@@ -26,3 +26,9 @@ TEST_CASE("a fleet of 257 couriers") {
   for (int courier = 0; courier < 257; ++courier) trip_counts.push_back(2 + courier % 7);
   total_for(trip_counts);
 }
+TEST_CASE("a fleet of 1031 couriers, one of them tireless") {
+  driver::mark_large();
+  std::vector<int> trip_counts(1031, 1);
+  trip_counts[7] = 1031;
+  total_for(trip_counts);
+}

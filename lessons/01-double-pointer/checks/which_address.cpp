@@ -16,3 +16,7 @@ TEST_CASE("a country with 2003 stations") {
 TEST_CASE("a village with two stations") {
   count_at(2);
 }
+TEST_CASE("a continent with 100,003 stations") {
+  driver::mark_large();
+  count_at(100003);
+}

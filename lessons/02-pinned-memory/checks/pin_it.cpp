@@ -18,3 +18,7 @@ TEST_CASE("an orchestra with twelve microphones") {
 TEST_CASE("one sample from one microphone") {
   mix(1, 1);
 }
+TEST_CASE("a long take from one microphone") {
+  driver::mark_large();
+  mix(1, 300007);
+}

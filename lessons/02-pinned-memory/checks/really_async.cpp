@@ -20,3 +20,7 @@ TEST_CASE("a photo one pixel larger than a block") {
 TEST_CASE("a single pixel") {
   edit_photo_of(1);
 }
+TEST_CASE("a photo of 300,007 pixels") {
+  driver::mark_large();
+  edit_photo_of(300007);
+}

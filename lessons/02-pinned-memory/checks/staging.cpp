@@ -18,3 +18,7 @@ TEST_CASE("a log one reading over the budget") {
 TEST_CASE("a single reading") {
   calibrate_log_of(1);
 }
+TEST_CASE("a log of 300,007 readings") {
+  driver::mark_large();
+  calibrate_log_of(300007);
+}

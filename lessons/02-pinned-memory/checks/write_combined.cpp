@@ -19,3 +19,7 @@ TEST_CASE("a clip one sample longer than a block") {
 TEST_CASE("a single sample") {
   play_clip_of(1);
 }
+TEST_CASE("a clip of 300,007 samples") {
+  driver::mark_large();
+  play_clip_of(300007);
+}

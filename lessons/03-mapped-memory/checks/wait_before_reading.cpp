@@ -20,3 +20,7 @@ TEST_CASE("one minute of 1031 sensors") {
 TEST_CASE("three minutes of a single sensor") {
   find_gusts_in(3, 1);
 }
+TEST_CASE("one minute of 300,007 sensors") {
+  driver::mark_large();
+  find_gusts_in(1, 300007);
+}

@@ -44,3 +44,7 @@ TEST_CASE("a town with 257 orders") {
 TEST_CASE("one order and one locker") {
   measure_day_of(1, 1, 7);
 }
+TEST_CASE("a holiday with 100,003 orders and two lockers") {
+  driver::mark_large();
+  measure_day_of(100003, 2, 1000);
+}

@@ -34,3 +34,7 @@ TEST_CASE("a frame of 4999 pixels") {
 TEST_CASE("a single pixel") {
   process_frame_of(1);
 }
+TEST_CASE("a frame of 300,007 pixels") {
+  driver::mark_large();
+  process_frame_of(300007);
+}

@@ -20,3 +20,7 @@ TEST_CASE("a survey of 2003 depths") {
 TEST_CASE("a single depth") {
   chart_survey_of(1);
 }
+TEST_CASE("a survey of 300,007 depths") {
+  driver::mark_large();
+  chart_survey_of(300007);
+}

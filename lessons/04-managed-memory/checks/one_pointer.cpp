@@ -19,3 +19,7 @@ TEST_CASE("an interview of several pages") {
 TEST_CASE("a single sample") {
   amplify_interview_of(1);
 }
+TEST_CASE("an interview of 300,007 samples") {
+  driver::mark_large();
+  amplify_interview_of(300007);
+}

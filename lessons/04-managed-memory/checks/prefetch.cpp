@@ -19,3 +19,7 @@ TEST_CASE("three days on 257 plots") {
 TEST_CASE("one day on a single plot") {
   run_drought_on(1, 1);
 }
+TEST_CASE("one day on 300,007 plots") {
+  driver::mark_large();
+  run_drought_on(300007, 1);
+}

@@ -21,3 +21,7 @@ TEST_CASE("two classes, one after the other") {
   raise_class_of(257, "first scores", "first total");
   raise_class_of(31, "second scores", "second total");
 }
+TEST_CASE("a whole country of 300,007 students") {
+  driver::mark_large();
+  raise_class_of(300007);
+}

@@ -21,3 +21,7 @@ TEST_CASE("a sheet one pixel larger than a block") {
 TEST_CASE("a single pixel a side") {
   darken_sheet_of(1);
 }
+TEST_CASE("a sheet of 150,001 pixels a side") {
+  driver::mark_large();
+  darken_sheet_of(150001);
+}

@@ -25,3 +25,11 @@ TEST_CASE("a camera whose pitch is larger than the device's") {
 TEST_CASE("a single pixel") {
   convert_frame_of(1, 1, 3);
 }
+TEST_CASE("a card whose pitch is a multiple of 256 bytes") {
+  driver::use_card({.pitch_alignment = 256});
+  convert_frame_of(33, 11, 2);
+}
+TEST_CASE("a frame of 1031 by 293 pixels") {
+  driver::mark_large();
+  convert_frame_of(1031, 293, 1);
+}

@@ -37,3 +37,7 @@ TEST_CASE("the whole X-ray") {
 TEST_CASE("a single pixel") {
   crop_rectangle(5, 3, 1, 1);
 }
+TEST_CASE("a card whose pitch is a multiple of 256 bytes") {
+  driver::use_card({.pitch_alignment = 256});
+  crop_rectangle(70, 11, 45, 17);
+}

@@ -23,3 +23,11 @@ TEST_CASE("a photo 128 pixels wide, which needs no padding") {
 TEST_CASE("a single column") {
   develop_photo_of(1, 3);
 }
+TEST_CASE("a card whose pitch is a multiple of 256 bytes") {
+  driver::use_card({.pitch_alignment = 256});
+  develop_photo_of(33, 11);
+}
+TEST_CASE("a photo of 1031 by 293 pixels") {
+  driver::mark_large();
+  develop_photo_of(1031, 293);
+}

@@ -23,3 +23,16 @@ TEST_CASE("a scan 128 voxels wide, which needs no padding") {
 TEST_CASE("a single voxel") {
   correct_scan_of(1, 1, 1);
 }
+TEST_CASE("a card whose pitch is a multiple of 256 bytes") {
+  driver::use_card({.pitch_alignment = 256});
+  correct_scan_of(33, 3, 2);
+}
+TEST_CASE("three thin scans, each longer than a block in another direction") {
+  correct_scan_of(1031, 2, 1);
+  correct_scan_of(2, 1031, 1);
+  correct_scan_of(1, 2, 1031);
+}
+TEST_CASE("a scan of 67 voxels each way") {
+  driver::mark_large();
+  correct_scan_of(67, 67, 67);
+}

@@ -21,3 +21,11 @@ TEST_CASE("a curve one byte over 48 KiB") {
 TEST_CASE("the old sensor, with 4096 levels") {
   show_scan_of(1, 4096);
 }
+TEST_CASE("a card that grants no more than 64 KiB") {
+  driver::use_card({.opt_in_shared_bytes = 64 << 10});
+  show_scan_of(1, 65536);
+}
+TEST_CASE("a scan of 300,007 pixels") {
+  driver::mark_large();
+  show_scan_of(300007, 4096);
+}

@@ -18,3 +18,7 @@ TEST_CASE("a short picture wider than a block") {
 TEST_CASE("a single pixel") {
   make_negative_of(1, 1);
 }
+TEST_CASE("a cable of 100 m") {
+  driver::mark_large();
+  make_negative_of(1, 100000);
+}

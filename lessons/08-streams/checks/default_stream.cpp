@@ -31,3 +31,7 @@ TEST_CASE("a burnt-out frame one pixel larger than a block") {
 TEST_CASE("a single burnt-out pixel") {
   count_in_frame_of(1, 0.95f);
 }
+TEST_CASE("a frame of 300,007 pixels") {
+  driver::mark_large();
+  count_in_frame_of(300007, 0.0f);
+}

@@ -42,3 +42,7 @@ TEST_CASE("four frames in a row") {
 TEST_CASE("a single pixel") {
   play(1, 1);
 }
+TEST_CASE("a frame of 300,007 pixels") {
+  driver::mark_large();
+  play(1, 300007);
+}

@@ -27,3 +27,7 @@ TEST_CASE("five clips, each one sample longer than a block") {
 TEST_CASE("one clip of one sample") {
   soften_batch_of(1, 1);
 }
+TEST_CASE("one clip of 300,007 samples") {
+  driver::mark_large();
+  soften_batch_of(1, 300007);
+}

@@ -22,3 +22,7 @@ TEST_CASE("two sensors with different curves") {
   calibrate_sensor_of(1031, "first sensor");
   calibrate_sensor_of(31, "second sensor");
 }
+TEST_CASE("300,007 readings") {
+  driver::mark_large();
+  calibrate_sensor_of(300007);
+}

@@ -22,3 +22,7 @@ TEST_CASE("the last packet is the longest") {
 TEST_CASE("one packet of one sample") {
   turn_up_packets({1});
 }
+TEST_CASE("one packet of 300,007 samples") {
+  driver::mark_large();
+  turn_up_packets({300007});
+}

@@ -18,3 +18,7 @@ TEST_CASE("one point more than a block") {
 TEST_CASE("a single point") {
   make_preview_of(1);
 }
+TEST_CASE("a very long track") {
+  driver::mark_large();
+  make_preview_of(70001);
+}

@@ -33,3 +33,7 @@ TEST_CASE("three passes in a row") {
 TEST_CASE("a single sample") {
   smooth_signal_of(1, 1);
 }
+TEST_CASE("a signal of 300,007 samples") {
+  driver::mark_large();
+  smooth_signal_of(300007, 1);
+}

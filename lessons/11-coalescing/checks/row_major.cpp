@@ -19,3 +19,7 @@ TEST_CASE("a tall photo of odd width") {
 TEST_CASE("a single pixel") {
   fade_photo_of(1, 1);
 }
+TEST_CASE("a photo of 1031 by 293 pixels") {
+  driver::mark_large();
+  fade_photo_of(1031, 293);
+}

@@ -28,3 +28,7 @@ TEST_CASE("one drone more than a block") {
 TEST_CASE("a single drone") {
   energies_of(1);
 }
+TEST_CASE("a swarm of 100,003 drones") {
+  driver::mark_large();
+  energies_of(100003);
+}

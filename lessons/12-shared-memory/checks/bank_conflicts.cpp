@@ -18,3 +18,7 @@ TEST_CASE("a table that ends in the middle of its tiles") {
 TEST_CASE("a single cell") {
   swap_table_of(1, 1);
 }
+TEST_CASE("a table of 131 rows and 1031 columns") {
+  driver::mark_large();
+  swap_table_of(1031, 131);
+}

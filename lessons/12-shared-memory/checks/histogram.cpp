@@ -18,3 +18,7 @@ TEST_CASE("a photo of snow, with only two shades") {
 TEST_CASE("a single pixel") {
   histogram_of(1, 0);
 }
+TEST_CASE("a photo of 300,007 pixels") {
+  driver::mark_large();
+  histogram_of(300007, 0);
+}

@@ -18,3 +18,7 @@ TEST_CASE("one day more than a block") {
 TEST_CASE("a single day") {
   smooth_prices_of(1);
 }
+TEST_CASE("100,003 prices") {
+  driver::mark_large();
+  smooth_prices_of(100003);
+}

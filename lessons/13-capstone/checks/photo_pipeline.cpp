@@ -30,3 +30,7 @@ TEST_CASE("three photos whose rows are one pixel over 512 bytes") {
 TEST_CASE("a single pixel") {
   develop_batch_of(1, 1, 1);
 }
+TEST_CASE("a card whose pitch is a multiple of 256 bytes") {
+  driver::use_card({.pitch_alignment = 256});
+  develop_batch_of(2, 33, 5);
+}
