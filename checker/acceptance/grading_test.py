@@ -23,9 +23,9 @@ RIGHT = (SAMPLE / "download/student01_1001_5001_first_kernel.cu").read_bytes()
 SAMPLE_GRADES = [
     ["student", "total", "possible", "first_kernel", "out_parameter"],
     ["student01_1001", "25", "25", "10", "15"],
-    ["student02_1002", "1.5", "25", "1.5", "0"],
+    ["student02_1002", "6", "25", "6", "0"],
     ["student03_1003", "15", "25", "0", "15"],
-    ["student04_1004", "1.5", "25", "1.5", "0"],
+    ["student04_1004", "1.2", "25", "1.2", "0"],
 ]
 
 

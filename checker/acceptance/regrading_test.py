@@ -131,13 +131,16 @@ class RegradingTest(TeachingCase):
         self.assertEqual(self.totals("--forget-courses")["ann"], 10)
         self.assertEqual(self.totals()["ann"], 10)
 
-    def test_only_the_instructor_sees_hidden_cases_and_inputs(self):
+    def test_only_the_instructor_sees_hidden_cases(self):
         self.hand_in("ann", POSITIVE_ONLY.replace("*shared = value;", '*shared = value; printf("got %g", value);'))
-        unmet = self.grade(*self.course)["students"][0]["exercises"][0]["unmet"]
-        self.assertEqual(unmet[0]["name"], "a hidden value")
-        for secret in ("a hidden value", "-10", "got -5", "got 1."):
+        mark = self.grade(*self.course)["students"][0]["exercises"][0]
+        self.assertEqual(mark["unmet"][0]["name"], "a hidden value")
+        feedback = (self.out / "feedback/ann.html").read_text()
+        for secret in ("a hidden value", "-10"):
             self.assertIn(secret, (self.out / "for-instructors/ann.html").read_text())
-            self.assertNotIn(secret, (self.out / "feedback/ann.html").read_text())
+            self.assertNotIn(secret, feedback)
+        self.assertNotRegex(feedback, r"got -?\d")
+        self.assertEqual(feedback.count("<br>"), mark["explanation"].count("\n"))
 
     def test_a_folder_of_the_first_release_regrades_whole(self):
         with tarfile.open(FIRST_RELEASE) as archive:

@@ -156,12 +156,7 @@ std::string exercise_feedback(const ClassReport& report, const Student& student,
                               Reader reader) {
   std::optional<Verdict> verdict = report.verdict_on(student, exercise);
   if (!verdict) return {};
-  if (reader == Reader::student) {
-    verdict = without_hidden_details(std::move(*verdict));
-    // A late submission meets the same inputs, and any case can print its own.
-    verdict->standard_output.clear();
-    verdict->standard_error.clear();
-  }
+  if (reader == Reader::student) verdict = without_hidden_details(std::move(*verdict));
   const HandedIn& file = student.answers.at(exercise);
   return element("h2", exercise) + element("p", "Checked: " + file.file) +
          element("pre", check_text(*verdict, exercise + ".cu", report.grading.results.answer_text(file.answer))) + "\n";
@@ -190,8 +185,7 @@ std::string feedback_page(const ClassReport& report, const StudentGrade& grade, 
   const Assignment& assignment = report.grading.assignment;
   const Student& student = *grade.student;
   std::string body = element("p", total_sentence(grade, assignment.possible_points()));
-  if (reader == Reader::instructor)
-    body += element("p", "Not for the student: this page shows hidden cases and inputs.");
+  if (reader == Reader::instructor) body += element("p", "Not for the student: this page shows hidden cases.");
   if (!grade.total_remark.empty()) body += element("p", "The total was " + grade.total_remark);
   if (!student.lateness.empty()) body += element("p", "Late: " + student.lateness);
   std::string rows;

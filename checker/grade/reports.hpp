@@ -18,7 +18,7 @@ struct ClassReport {
   std::optional<Verdict> verdict_on(const Student& student, const std::string& exercise) const;
 };
 
-/// Only an instructor sees hidden cases, and what a program printed, which may be its inputs.
+/// Only an instructor sees hidden cases.
 enum class Reader { student, instructor };
 
 /// The folders with a file for each student or exercise.
