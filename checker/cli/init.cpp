@@ -5,8 +5,11 @@
 #include "cli/command_syntax.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
+#include "cli/interruption.hpp"
 #include "cli/session.hpp"
+#include "course/hidden_cases.hpp"
 #include "report/json.hpp"
+#include "teaching/skeleton_choice.hpp"
 
 namespace memlings {
 namespace {
@@ -35,10 +38,10 @@ void require_usable(const fs::path& root, const std::string& typed) {
   if (error) throw UsageError(fmt::format("cannot make the folder `{}`: {}", typed, error.message()));
 }
 
-/// A workspace inside a course's `lessons/` would count as a broken lesson.
+/// A workspace inside a course's `lessons/` or `hidden/` would count as a broken part of it.
 void require_apart(const fs::path& root, const fs::path& course_root, const std::string& typed) {
   const fs::path top = *root.lexically_relative(course_root).begin();
-  if (top != "." && top != "lessons") return;
+  if (top != "." && top != "lessons" && top != hidden_folder) return;
   throw UsageError(
       fmt::format("`{}` belongs to the course itself; work there as it is, or name another folder", typed));
 }
@@ -50,7 +53,10 @@ int init_command(const CommonOptions& common, const std::string& folder) {
   workspace.added_courses = with_courses(workspace.added_courses, common);
   require_apart(root, installation.home, folder);
   for (const fs::path& added : workspace.added_courses) require_apart(root, added, folder);
-  const Course course = load_course(installation, workspace);
+  Course course = load_course(installation, workspace);
+  std::vector<Exercise> exercises = course.copies_of_exercises();
+  teaching::settle_skeletons(installation, exercises, {.cancelled = &interrupted(), .on_warning = warn});
+  course.replace(exercises);
   require_usable(root, folder);
   const WorkspaceChanges changes = fill_workspace(
       workspace, course, {{"compile_commands.json", commands_for_clangd(installation, workspace, course)}});

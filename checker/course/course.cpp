@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
+#include "course/folder_listing.hpp"
+#include "course/hidden_cases.hpp"
 #include "course/suggestion.hpp"
 
 namespace memlings {
@@ -17,12 +17,13 @@ namespace fs = std::filesystem;
 std::set<std::string> lesson_folders(const fs::path& root) {
   std::error_code error;
   const fs::directory_iterator entries(root / "lessons", error);
+  if (error == std::errc::no_such_file_or_directory && is_course_root(root)) return {};
   if (error)
     throw UsageError(fmt::format("cannot read the lessons in {}: {}", (root / "lessons").string(), error.message()));
   std::set<std::string> names;
   for (const fs::directory_entry& entry : entries) {
     const std::string name = entry.path().filename().string();
-    if (entry.is_directory() && !name.starts_with('.') && name != "__MACOSX") names.insert(name);
+    if (entry.is_directory() && !is_clutter(name)) names.insert(name);
   }
   return names;
 }
@@ -51,61 +52,52 @@ bool answers_to(const Lesson& lesson, const std::string& folded) {
          (digits + 1 < name.size() && name.substr(digits + 1) == folded);
 }
 
-/// A file of cases that fits no exercise is refused, since grades would silently lack it.
-void attach_hidden_cases(const fs::path& checks_dir, Lesson& lesson) {
-  std::vector<std::string> names;
-  names.reserve(lesson.exercises.size());
-  for (const Exercise& exercise : lesson.exercises) names.push_back(exercise.name);
-  std::error_code missing;
-  for (const fs::directory_entry& entry : fs::directory_iterator(checks_dir, missing)) {
-    const std::string name = entry.path().stem().string();
-    if (entry.path().extension() != ".cpp" || name.starts_with('.')) continue;
-    const auto place = std::find(names.begin(), names.end(), name);
-    if (place == names.end()) {
-      throw UsageError(fmt::format("{}: the lesson {} has no exercise `{}`{}", entry.path().string(), lesson.name, name,
-                                   did_you_mean(name, names)));
-    }
-    Exercise& exercise = lesson.exercises[static_cast<std::size_t>(place - names.begin())];
-    if (entry.path() != exercise.driver) exercise.hidden_cases.push_back(entry.path());
-  }
-}
-
 }  // namespace
 
-std::string driver_source(const Exercise& exercise) {
-  std::string source = read_file(exercise.driver);
-  for (const fs::path& path : exercise.hidden_cases) {
-    const std::string cases = read_file(path);
-    if (cases.find('\0') != std::string::npos) {
-      throw UsageError(fmt::format("{}:1: this is UTF-16 or no text at all; save it as UTF-8", path.string()));
-    }
-    if (!source.ends_with('\n')) source += '\n';
-    source += without_byte_order_mark(cases);
-  }
-  return source;
+bool is_course_root(const fs::path& folder) {
+  std::error_code unreadable;
+  return fs::is_directory(folder / "lessons", unreadable) || fs::is_directory(folder / hidden_folder, unreadable);
 }
 
-Course::Course(const std::vector<fs::path>& roots) {
+Course::Course(const std::vector<fs::path>& roots) : roots_(roots) {
+  const fs::path& home = roots.at(0);
   std::set<std::string> exercise_names;
+  std::vector<fs::path> without_manifest;
   for (const fs::path& root : roots) {
-    for (const std::string& name : lesson_folders(root)) add_lesson(root, name, roots.front(), exercise_names);
+    for (const std::string& name : lesson_folders(root)) {
+      if (root != home && !fs::exists(root / "lessons" / name / "lesson.toml")) {
+        without_manifest.push_back(root / "lessons" / name);
+      } else {
+        add_lesson(read_lesson(root, name, home, exercise_names));
+      }
+    }
   }
-  if (lessons_.empty()) throw UsageError(fmt::format("there is no lesson in {}", (roots.at(0) / "lessons").string()));
+  if (lessons_.empty()) throw UsageError(fmt::format("there is no lesson in {}", (home / "lessons").string()));
+  for (const fs::path& root : roots) attach_hidden_cases(root, root != home, lessons_);
+  // Such a folder may only add cases to a lesson of its name.
+  for (const fs::path& folder : without_manifest) {
+    const auto has_its_name = [&](const Lesson& lesson) { return lesson.name == folder.filename(); };
+    if (std::any_of(lessons_.begin(), lessons_.end(), has_its_name) && fs::exists(folder / "checks")) continue;
+    throw UsageError(fmt::format("{} is missing, and a lesson needs it", (folder / "lesson.toml").string()));
+  }
 }
 
-void Course::add_lesson(const fs::path& root, const std::string& name, const fs::path& home,
-                        std::set<std::string>& exercise_names) {
-  const auto place = std::find_if(lessons_.begin(), lessons_.end(), [&](auto& other) { return other.name >= name; });
-  if (place == lessons_.end() || place->name != name) {
-    lessons_.insert(place, read_lesson(root, name, home, exercise_names));
-    return;
+void Course::add_lesson(Lesson lesson) {
+  const auto place = std::find_if(lessons_.begin(), lessons_.end(), [&](auto& it) { return it.name >= lesson.name; });
+  if (place == lessons_.end() || place->name != lesson.name) {
+    lessons_.insert(place, std::move(lesson));
+  } else {
+    place->exercises.insert(place->exercises.end(), lesson.exercises.begin(), lesson.exercises.end());
   }
-  const fs::path folder = root / "lessons" / name;
-  if (fs::exists(folder / "lesson.toml") || !fs::exists(folder / "checks")) {
-    const std::vector<Exercise> added = read_lesson(root, name, home, exercise_names).exercises;
-    place->exercises.insert(place->exercises.end(), added.begin(), added.end());
+}
+
+void Course::replace(const std::vector<Exercise>& changed) {
+  for (Lesson& lesson : lessons_) {
+    for (Exercise& exercise : lesson.exercises) {
+      const auto found = std::find_if(changed.begin(), changed.end(), [&](auto& it) { return it.name == exercise.name; });
+      if (found != changed.end()) exercise = *found;
+    }
   }
-  attach_hidden_cases(folder / "checks", *place);
 }
 
 void Course::work_in(const fs::path& workspace) {
@@ -121,6 +113,12 @@ std::vector<const Exercise*> Course::exercises() const {
   for (const Lesson& lesson : lessons_) {
     for (const Exercise& exercise : lesson.exercises) all.push_back(&exercise);
   }
+  return all;
+}
+
+std::vector<Exercise> Course::copies_of_exercises() const {
+  std::vector<Exercise> all;
+  for (const Lesson& lesson : lessons_) all.insert(all.end(), lesson.exercises.begin(), lesson.exercises.end());
   return all;
 }
 

@@ -51,20 +51,3 @@ TEST_CASE("a lesson folder without its manifest is not skipped") {
   sample.write("lessons/03-half-made/README.md", "");
   CHECK(sample.refusal_of([&] { sample.load(); }).starts_with("cannot read lessons/03-half-made/lesson.toml"));
 }
-
-TEST_CASE("an added course's cases join the driver of an existing exercise") {
-  const SampleCourse sample;
-  const SampleCourse added;
-  std::filesystem::remove_all(added.root() / "lessons");
-  added.write("lessons/02-pinned-memory/checks/pin_it.cpp", "\xEF\xBB\xBFhidden");
-  const Course course({sample.root(), added.root()});
-  CHECK(course.exercises().size() == 3);
-  CHECK(driver_source(*course.find("pin_it").exercises.at(0)) == "driver\nhidden");
-  CHECK(driver_source(*course.find("deep_copy").exercises.at(0)) == "driver");
-
-  added.write("lessons/02-pinned-memory/checks/pin_ti.cpp", "hidden");
-  CHECK(added.refusal_of([&] {
-    Course({sample.root(), added.root()}).exercises();
-  }) == "lessons/02-pinned-memory/checks/pin_ti.cpp: the lesson 02-pinned-memory has no exercise `pin_ti`; did you "
-        "mean `pin_it`?");
-}

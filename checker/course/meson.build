@@ -10,6 +10,9 @@ course_dep = declare_dependency(
     'course',
     'course.cpp',
     'expectations.cpp',
+    'folder_listing.cpp',
+    'hidden_cases.cpp',
+    'lesson_material.cpp',
     'lesson_reader.cpp',
     'progress.cpp',
     'rule_pages.cpp',
@@ -19,7 +22,7 @@ course_dep = declare_dependency(
     'toml_table.cpp',
     'workspace.cpp',
     dependencies: [base_dep, toml_dep],
-    override_options: ['optimization=0', 'unity=on', 'unity_size=12'],
+    override_options: ['optimization=0', 'unity=on', 'unity_size=16'],
   ),
   dependencies: base_dep,
 )
@@ -29,6 +32,8 @@ test(
   executable(
     'course_test',
     'course_test.cpp',
+    'hidden_cases_test.cpp',
+    'lesson_material_test.cpp',
     'lesson_reader_test.cpp',
     'progress_test.cpp',
     'skeletons_test.cpp',

@@ -17,21 +17,12 @@ fs::path attempt_note(const Exercise& exercise) {
   return fs::path(exercise.skeleton).replace_extension(".attempt");
 }
 
-fs::path course_root(const Exercise& exercise) {
-  return exercise.course_file.parent_path().parent_path().parent_path();
+fs::path proof_note(const Exercise& exercise) {
+  return fs::path(exercise.skeleton).replace_extension(".proved");
 }
 
-std::optional<std::string> committed_version(const Exercise& exercise) {
-  if (!fs::exists(course_root(exercise) / ".git")) return std::nullopt;
-  try {
-    const Capture git =
-        capture({.arguments = {"git", "cat-file", "blob", "HEAD:./" + exercise.course_file.filename().string()},
-                 .environment = {"GIT_TRACE"},
-                 .working_dir = exercise.course_file.parent_path()});
-    return git.succeeded() ? std::optional(git.output) : std::nullopt;
-  } catch (const ToolError&) {
-    return std::nullopt;  // Git is not installed.
-  }
+fs::path course_root(const Exercise& exercise) {
+  return exercise.course_file.parent_path().parent_path().parent_path();
 }
 
 void write_if_possible(const fs::path& path, std::string_view bytes) {
@@ -49,6 +40,19 @@ std::string original_skeleton(const Exercise& exercise) {
   return read_file(exercise.course_file.empty() ? exercise.file : exercise.course_file);
 }
 
+std::optional<std::string> committed_version(const Exercise& exercise) {
+  if (!fs::exists(course_root(exercise) / ".git")) return std::nullopt;
+  try {
+    const Capture git =
+        capture({.arguments = {"git", "cat-file", "blob", "HEAD:./" + exercise.course_file.filename().string()},
+                 .environment = {"GIT_TRACE"},
+                 .working_dir = exercise.course_file.parent_path()});
+    return git.succeeded() ? std::optional(git.output) : std::nullopt;
+  } catch (const ToolError&) {
+    return std::nullopt;  // Git is not installed.
+  }
+}
+
 void keep_skeleton(const Exercise& exercise) {
   if (is_installed(course_root(exercise)) || ::access(course_root(exercise).c_str(), W_OK) != 0) return;
   const std::optional<std::string> kept = read_if_possible(exercise.skeleton);
@@ -57,7 +61,7 @@ void keep_skeleton(const Exercise& exercise) {
     std::optional<std::string> skeleton = committed_version(exercise);
     if (!skeleton) skeleton = present;
     if (skeleton) write_if_possible(exercise.skeleton, *skeleton);
-  } else if (present && present != kept && read_if_possible(attempt_note(exercise)) != fingerprint(*present) &&
+  } else if (present && present != kept && !is_attempt(exercise, *present) &&
              present == committed_version(exercise)) {
     write_if_possible(exercise.skeleton, *present);
   }
@@ -67,12 +71,33 @@ void note_attempt(const Exercise& exercise, std::string_view source) {
   if (exercise.file == exercise.course_file) write_if_possible(attempt_note(exercise), fingerprint(source));
 }
 
+bool is_attempt(const Exercise& exercise, std::string_view source) {
+  return read_if_possible(attempt_note(exercise)) == fingerprint(source);
+}
+
 void forget_attempt(const Exercise& exercise) {
   std::error_code ignored;
   fs::remove(attempt_note(exercise), ignored);
-  // An instructor's folder often has no git to renew the copy, and a stale one would be handed out and graded against.
   const std::optional<std::string> proved = read_if_possible(exercise.course_file);
-  if (exercise.is_added && proved) write_if_possible(exercise.skeleton, *proved);
+  if (!proved || *proved == original_skeleton(exercise)) return;
+  // In a checkout it may still be a student's attempt, so `reset` goes on with the copy.
+  if (exercise.is_added) {
+    write_if_possible(exercise.skeleton, *proved);
+  } else {
+    write_if_possible(proof_note(exercise), fingerprint(*proved));
+  }
+}
+
+bool is_proved(const Exercise& exercise, std::string_view source) {
+  return read_if_possible(proof_note(exercise)) == fingerprint(source);
+}
+
+void take_file_as_skeleton(Exercise& exercise) {
+  try {
+    replace_keeping_old(exercise.skeleton, "replaced", read_file(exercise.course_file));
+  } catch (const ToolError&) {
+    exercise.skeleton = exercise.course_file;
+  }
 }
 
 std::optional<fs::path> restore_skeleton(const Exercise& exercise) {

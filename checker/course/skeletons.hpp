@@ -4,6 +4,7 @@
 #pragma once
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "course/exercise.hpp"
@@ -14,12 +15,21 @@ namespace memlings {
 /// none.
 void keep_skeleton(const Exercise& exercise);
 
+/// The exercise's file as git last committed it, if it did.
+std::optional<std::string> committed_version(const Exercise& exercise);
+
 /// Notes that these bytes are the student's work, so that committing them does not make them the skeleton.
 void note_attempt(const Exercise& exercise, std::string_view source);
+bool is_attempt(const Exercise& exercise, std::string_view source);
 
 /// Takes that back, for an author whose edit has proved to be a skeleton. In a `--course` folder the edit
 /// becomes the kept copy at once.
 void forget_attempt(const Exercise& exercise);
+bool is_proved(const Exercise& exercise, std::string_view source);
+
+/// Makes the course's file the exercise's skeleton, and its kept copy where that can be written. The old copy stays
+/// beside the new one.
+void take_file_as_skeleton(Exercise& exercise);
 
 /// Puts the skeleton in place of the student's file. Returns the backup, if there was something to lose.
 std::optional<std::filesystem::path> restore_skeleton(const Exercise& exercise);

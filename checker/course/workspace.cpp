@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/files.hpp"
+#include "course/lesson_material.hpp"
 #include "course/stored_files.hpp"
 #include "course/toml_table.hpp"
 
@@ -55,12 +56,8 @@ void write_record(const fs::path& root, const Record& record) {
 /// The page with its pictures and listings, and the skeletons; not the checks, the hints or anybody's backups.
 void add_lesson_files(const Lesson& lesson, std::map<std::string, std::string>& files) {
   const fs::path target = fs::path("lessons") / lesson.name;
-  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(lesson.folder)) {
-    const fs::path name = entry.path().lexically_relative(lesson.folder);
-    const std::string top = name.begin()->string();
-    const bool is_left_out =
-        top == "checks" || top == "lesson.toml" || top.starts_with('.') || top.find(".cu") != std::string::npos;
-    if (entry.is_regular_file() && !is_left_out) files[(target / name).string()] = read_file(entry.path());
+  for (const fs::path& name : lesson_material(lesson, lesson.folder).given) {
+    files[(target / name).string()] = read_file(lesson.folder / name);
   }
   for (const Exercise& exercise : lesson.exercises) {
     files[(target / exercise.file.filename()).string()] = original_skeleton(exercise);

@@ -97,7 +97,7 @@ Assignment choose_assignment(const Course& course, const AssignmentChoice& choic
   if (!choice.file.empty()) return read_assignment(course, choice.file);
   Assignment assignment{.title = "memlings"};
   if (choice.lessons.empty()) {
-    for (const Exercise* exercise : course.exercises()) assignment.exercises.push_back(*exercise);
+    assignment.exercises = course.copies_of_exercises();
     return assignment;
   }
   assignment.exercises = exercises_named(course, choice.lessons);

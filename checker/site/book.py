@@ -32,6 +32,9 @@ PARTS: dict[str, dict[str, str]] = {
     "Inside": {"architecture": "", "CONTRIBUTING": "", "simulator": "", "sandbox": "", "benchmarks": ""},
 }
 LOOKS = {"index": "front", "cheat-sheet": "sheet"}
+# Dot files, backups, cases, and the manifest, which has every hint.
+PRIVATE = re.compile(r"(^|/)\.|\.backup-|~$|^hidden/|^lessons/[^/]+/(checks/|lesson\.toml)")
+ANSWERS = re.compile(r"solutions/|checker/acceptance/|docs/sample-class/download/")
 
 
 @dataclass(eq=False)
@@ -89,12 +92,12 @@ def as_cell(text: str) -> str:
 class Book:
     """The pages of docs/, the lessons with their exercises, and whatever file one of them links to."""
 
-    def __init__(self, home: Path, course_file: Path, with_solutions: bool) -> None:
-        lessons = json.loads(course_file.read_text(encoding="utf-8"))
-        self.home = home.resolve()
-        self.roots = {self.home, *(Path(lesson["folder"]).parents[1].resolve() for lesson in lessons)}
-        self.roots |= {Path(one["file"]).parents[2].resolve() for lesson in lessons for one in lesson["exercises"]}
-        self.with_solutions = with_solutions
+    def __init__(self, course_file: Path, links_answers: bool) -> None:
+        course = json.loads(course_file.read_text(encoding="utf-8"))
+        lessons = course["lessons"]
+        self.roots = [Path(root).resolve() for root in course["roots"]]
+        self.home = self.roots[0]
+        self.links_answers = links_answers
         self.pages: list[Page] = []
         self.page_of: dict[Path, Page] = {}
         self.names: set[str] = set()
@@ -180,18 +183,17 @@ class Book:
             blocks.append("\n".join(f"- {requirement}" for requirement in exercise["requirements"]))
         blocks += ["## Hints"] if exercise["hints"] else []
         blocks += [folded(f"Hint {place}", hint) for place, hint in enumerate(exercise["hints"], 1)]
-        if self.with_solutions and Path(exercise["solution"]).is_file():
+        if exercise["solution"] and Path(exercise["solution"]).is_file():
             blocks += ["## Solution", folded("The reference", fenced(read_text(Path(exercise["solution"])), "cuda"))]
         return "\n\n".join(blocks)
 
     def may_publish(self, path: Path) -> bool:
-        """Only the course's own files: no dot file, backup or driver, and no solution unless asked for."""
-        inside = [path.relative_to(root).parts for root in self.roots if path.is_relative_to(root)]
-        if not inside or ".backup-" in path.name:
+        """Only the course's own files: none that is private, and no answer unless asked for."""
+        inside = [path.relative_to(root).as_posix() for root in self.roots if path.is_relative_to(root)]
+        if not inside:
             return False
-        parts = min(inside, key=len)
-        is_hidden = parts[:3:2] == ("lessons", "checks") or any(part.startswith(".") for part in parts)
-        return not is_hidden and (self.with_solutions or parts[:1] != ("solutions",))
+        name = min(inside, key=len)
+        return not PRIVATE.search(name) and (self.links_answers or not ANSWERS.match(name))
 
     def add_linked_file(self, path: Path) -> Page | None:
         """A page outside the contents, for a text file."""

@@ -1,4 +1,4 @@
-"""Usage: build_site.py HOME SCRATCH OUT [--solutions]
+"""Usage: build_site.py SCRATCH OUT [--link-answers]
 
 `memlings docs` calls this, once it has described the course in SCRATCH/course.json. It prints only warnings and errors.
 """
@@ -43,10 +43,12 @@ def read_pages(book: Book, links: Links, scratch: Path) -> list[str]:
     return [re.sub(r"input/page(\d+)\.md:\d+", lambda at: str(book.pages[int(at[1])].source), one) for one in warnings]
 
 
-def build(home: Path, scratch: Path, folder: Path, with_solutions: bool) -> list[str]:
-    book = Book(home, scratch / "course.json", with_solutions)
+def build(scratch: Path, folder: Path, links_answers: bool) -> list[str]:
+    book = Book(scratch / "course.json", links_answers)
     if any(folder.resolve().is_relative_to(root / "lessons") for root in book.roots):
         raise WrongCall(f"`{folder}` lies among the lessons, and would count as one; name another folder")
+    if any(folder.resolve().is_relative_to(root / "hidden") for root in book.roots):
+        raise WrongCall(f"`{folder}` lies among the hidden cases; name another folder")
     links = Links(book)
     warnings = read_pages(book, links, scratch)
 
@@ -60,9 +62,9 @@ def build(home: Path, scratch: Path, folder: Path, with_solutions: bool) -> list
 
 
 def main() -> int:
-    home, scratch, folder = map(Path, sys.argv[1:4])
+    scratch, folder = map(Path, sys.argv[1:3])
     try:
-        print("\n".join(build(home, scratch, folder, "--solutions" in sys.argv[4:])))
+        print("\n".join(build(scratch, folder, "--link-answers" in sys.argv[3:])))
     except Problem as problem:
         print(problem)
         return problem.exit_status

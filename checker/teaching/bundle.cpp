@@ -7,6 +7,9 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "course/folder_listing.hpp"
+#include "course/hidden_cases.hpp"
+#include "course/lesson_material.hpp"
 #include "course/toml_table.hpp"
 
 namespace memlings::teaching {
@@ -14,30 +17,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The files under `folder`, relative to it and in order, without hidden ones and editors' backups.
-std::set<fs::path> visible_files(const fs::path& folder) {
-  std::set<fs::path> names;
-  for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
-    const std::string name = entry->path().filename().string();
-    if (name.starts_with('.') || name.ends_with('~') || name == "__pycache__") {
-      entry.disable_recursion_pending();
-    } else if (entry->is_regular_file()) {
-      names.insert(entry->path().lexically_relative(folder));
-    }
-  }
-  return names;
-}
-
 /// Tests of whole commands and the manual's sample class hold answers to real exercises. No build needs them.
 bool may_hold_answers(const fs::path& name) {
   return name.string().starts_with("checker/acceptance/") || name.string().starts_with("docs/sample-class/");
 }
 
-/// The page, what it shows, and headers. Exercises and their drivers are chosen one by one.
-bool is_lesson_material(const fs::path& name) {
-  if (name.extension() == ".h" || name.extension() == ".hpp" || name.extension() == ".cuh") return true;
-  const std::string top = name.begin()->string();
-  return top != "checks" && !top.starts_with("lesson.toml") && top.find(".cu") == std::string::npos;
+/// The page with its material, and the drivers' headers. Exercises and their drivers are chosen one by one.
+std::vector<fs::path> shared_files(const Lesson& lesson, const fs::path& folder) {
+  std::vector<fs::path> names = lesson_material(lesson, folder).given;
+  for (const fs::path& name : files_under(folder / "checks")) {
+    if (is_header(name)) names.push_back("checks" / name);
+  }
+  return names;
 }
 
 std::string manifest_entry(const Exercise& exercise) {
@@ -76,8 +67,8 @@ Files program_files(const fs::path& home) {
     if (fs::exists(home / name)) add(name);
   }
   for (const char* folder : {"checker", "common", "docs"}) {
-    for (const fs::path& name : visible_files(home / folder)) {
-      if (!may_hold_answers(folder / name)) add(folder / name);
+    for (const fs::path& name : files_under(home / folder)) {
+      if (fs::is_regular_file(home / folder / name) && !is_backup(name) && !may_hold_answers(folder / name)) add(folder / name);
     }
   }
   return files;
@@ -91,14 +82,13 @@ Files lesson_files(const Course& course, const std::vector<Exercise>& exercises)
     const fs::path target = fs::path("lessons") / lesson.name;
     for (const fs::path& folder : {lesson.folder, exercise.course_file.parent_path()}) {
       if (!seen_folders.insert(folder).second) continue;
-      for (const fs::path& name : visible_files(folder)) {
-        if (is_lesson_material(name)) contents.try_emplace(target / name, read_file(folder / name));
-      }
+      for (const fs::path& name : shared_files(lesson, folder)) contents.try_emplace(target / name, read_file(folder / name));
     }
     const std::string heading = fmt::format("format = {}\ntitle = {}\n", file_format, toml_string(lesson.title));
     contents.try_emplace(target / "lesson.toml", heading).first->second += manifest_entry(exercise);
     contents[skeleton_name(exercise)] = original_skeleton(exercise);
-    contents[target / "checks" / exercise.driver.filename()] = driver_source(exercise);
+    contents[target / "checks" / exercise.driver.filename()] = read_file(exercise.driver);
+    if (!exercise.hidden_cases.empty()) contents[hidden_cases_name(exercise)] = hidden_source(exercise);
   }
   Files files;
   for (auto& [name, bytes] : contents) files.push_back({name, std::move(bytes)});

@@ -16,7 +16,7 @@ using Files = std::vector<grade::ZipEntry>;
 /// The launcher, the checker's sources and the manual.
 Files program_files(const std::filesystem::path& home);
 
-/// `lessons/` with these exercises alone, with their points and hints. Hidden cases become part of their drivers.
+/// `lessons/` with these exercises alone, with their points and hints. Their hidden cases go into `hidden/`.
 Files lesson_files(const Course& course, const std::vector<Exercise>& exercises);
 
 /// "lessons/LESSON/NAME.cu".

@@ -3,15 +3,21 @@
 #include <fmt/core.h>
 
 #include <cctype>
+#include <set>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/janitor.hpp"
 #include "base/temporary_paths.hpp"
+#include "base/text.hpp"
+#include "course/hidden_cases.hpp"
+#include "course/lesson_material.hpp"
+#include "course/stored_files.hpp"
 #include "course/workspace.hpp"
 #include "judge/judge.hpp"
 #include "judge/parallel.hpp"
 #include "teaching/bundle.hpp"
+#include "teaching/skeleton_choice.hpp"
 
 namespace memlings::teaching {
 namespace {
@@ -33,8 +39,50 @@ void require_unused(const fs::path& folder) {
 /// Inside these a handout would be taken for a lesson, or be copied into the next handout.
 void require_outside(const fs::path& folder, const fs::path& course_root) {
   const fs::path top = *fs::weakly_canonical(fs::absolute(folder)).lexically_relative(course_root).begin();
-  for (const char* part : {"lessons", "solutions", "checker", "common", "docs"}) {
+  for (const char* part : {"lessons", "solutions", hidden_folder, "checker", "common", "docs"}) {
     if (top == part) throw UsageError(fmt::format("`{}` belongs to the course; name another folder", folder.string()));
+  }
+}
+
+std::string without_spaces(std::string_view bytes) {
+  std::string text(without_byte_order_mark(bytes));
+  std::erase_if(text, [](unsigned char letter) { return std::isspace(letter) != 0; });
+  return text;
+}
+
+/// A name does not tell all: `notes.txt` may be a copy of a solution, or a link to one.
+void require_no_copy_of_secrets(const Course& course, const Files& files) {
+  std::map<fs::path, std::string> secrets;
+  std::set<std::string> skeletons;
+  for (const Exercise* exercise : course.exercises()) {
+    std::vector<fs::path> paths = exercise->hidden_cases;
+    paths.push_back(exercise->solution);
+    for (const fs::path& path : paths) secrets[path] = without_spaces(read_if_possible(path).value_or(""));
+    skeletons.insert(skeleton_name(*exercise));
+  }
+  for (const grade::ZipEntry& file : files) {
+    // An exercise may begin where an earlier one ended, and a page may work through one. Drivers are public anyway.
+    if (skeletons.contains(file.name) || file.name.ends_with("/README.md") || contains(file.name, "/checks/")) continue;
+    const std::string text = without_spaces(file.bytes);
+    for (const auto& [path, secret] : secrets) {
+      if (secret.empty() || !contains(text, secret)) continue;
+      throw UsageError(
+          fmt::format("{} holds the text of {}; move it out of the lesson's folder", file.name, path.string()));
+    }
+  }
+}
+
+void warn_of_withheld_files(const Course& course, const grade::Assignment& assignment, const HandoutRequest& request) {
+  std::set<fs::path> paths;
+  for (const Exercise& exercise : assignment.exercises) {
+    const Lesson& lesson = course.lesson_of(exercise);
+    for (const fs::path& folder : {lesson.folder, exercise.course_file.parent_path()}) {
+      for (const fs::path& name : lesson_material(lesson, folder).withheld) paths.insert(folder / name);
+    }
+  }
+  for (const fs::path& path : paths) {
+    request.on_warning(fmt::format("{} is left out, as it may hold an answer; a link on the lesson's page takes it along",
+                                   path.string()));
   }
 }
 
@@ -92,14 +140,17 @@ void write_handout(const Installation& installation, const Course& course, grade
                    const HandoutRequest& request) {
   const fs::path& home = installation.home;
   require_unused(request.folder);
-  require_outside(request.folder, home);
-  for (const Lesson& lesson : course.lessons())
-    require_outside(request.folder, lesson.folder.parent_path().parent_path());
+  for (const fs::path& root : course.roots()) require_outside(request.folder, root);
+  settle_skeletons(installation, assignment.exercises,
+                   {.is_strict = true, .cancelled = request.cancelled, .on_warning = request.on_warning});
   for (Exercise& exercise : assignment.exercises) exercise.hidden_cases.clear();
+  const Files lessons = lesson_files(course, assignment.exercises);
+  require_no_copy_of_secrets(course, lessons);
+  warn_of_withheld_files(course, assignment, request);
 
   const ScratchDir draft;
   write_files(draft.path(), program_files(home));
-  write_files(draft.path(), lesson_files(course, assignment.exercises));
+  write_files(draft.path(), lessons);
   write_files(draft.path(), {{handout_file, assignment_toml(assignment)},
                              {"lessons/.gitattributes", "*.reference binary\n"},
                              {"README.md", front_page(home, course, assignment)},

@@ -6,6 +6,7 @@ teaching_dep = declare_dependency(
     'gradescope_results.cpp',
     'handout.cpp',
     'scaffold.cpp',
+    'skeleton_choice.cpp',
     'submission.cpp',
     dependencies: grade_dep,
     override_options: cold_code,

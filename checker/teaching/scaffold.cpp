@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "course/hidden_cases.hpp"
 #include "course/toml_table.hpp"
 #include "teaching/bundle.hpp"
 
@@ -133,11 +134,11 @@ Scaffold add_exercise(const std::vector<fs::path>& roots, const std::string& typ
     load_expectations(added);
     // A copy may be left from a removed exercise of this name.
     fs::remove(added.skeleton);
+    return {exercise.name, edits.written(), root / hidden_cases_name(added)};
   } catch (...) {
     edits.undo();
     throw;
   }
-  return {exercise.name, edits.written()};
 }
 
 }  // namespace memlings::teaching

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
 #include <memory>
 
 #include "base/capture.hpp"
@@ -9,7 +11,9 @@
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "cli/session.hpp"
+#include "grade/assignment.hpp"
 #include "report/json_text.hpp"
+#include "teaching/skeleton_choice.hpp"
 
 namespace memlings {
 namespace site {
@@ -18,7 +22,39 @@ namespace {
 struct Options {
   std::string folder;
   bool with_solutions = false;
+  std::vector<std::string> assignments;
 };
+
+/// The course with no more than the site may show: an exercise's `solution` is empty unless that is to be published.
+Course course_to_show(const Session& session, const Options& options) {
+  std::map<std::string, std::size_t> allowed_hints;
+  for (const std::string& file : options.assignments) {
+    if (file.empty()) throw UsageError("--assignment needs the name of a file");
+    for (const Exercise& exercise : grade::choose_assignment(session.course, {.file = file}).exercises) {
+      std::size_t& allowed = allowed_hints.try_emplace(exercise.name, exercise.hints.size()).first->second;
+      allowed = std::min(allowed, exercise.hints.size());
+    }
+  }
+  std::vector<Exercise> assigned;
+  std::vector<Exercise> others;
+  for (Exercise& exercise : session.course.copies_of_exercises()) {
+    const bool is_assigned = allowed_hints.contains(exercise.name);
+    if (is_assigned) exercise.hints.resize(allowed_hints.at(exercise.name));
+    (is_assigned ? assigned : others).push_back(std::move(exercise));
+  }
+  teaching::SkeletonUse use{.cancelled = &interrupted(), .on_warning = warn};
+  teaching::settle_skeletons(session.installation, others, use);
+  use.is_strict = !session.workspace.is_handout;  // There an edit is a student's.
+  teaching::settle_skeletons(session.installation, assigned, use);
+  for (Exercise& exercise : assigned) exercise.solution.clear();
+  for (Exercise& exercise : others) {
+    if (!options.with_solutions) exercise.solution.clear();
+  }
+  Course course = session.course;
+  course.replace(assigned);
+  course.replace(others);
+  return course;
+}
 
 /// The skeleton goes to `scratch`, so that no student's edit is published.
 RawJson describe_exercise(const Exercise& exercise, const std::filesystem::path& scratch) {
@@ -42,17 +78,21 @@ std::string describe_course(const Course& course, const std::filesystem::path& s
     json.add("name", lesson.name).add("title", lesson.title).add("folder", lesson.folder);
     lessons.add(json.add("exercises", exercises.done()).done());
   }
-  return lessons.done().text;
+  JsonList roots;
+  for (const std::filesystem::path& root : course.roots()) roots.add(root);
+  return JsonObject().add("roots", roots.done()).add("lessons", lessons.done()).done().text;
 }
 
 int docs_command(const CommonOptions& common, const Options& options) {
   const Session session(common);
   const ScratchDir scratch;
-  write_file_atomically(scratch.path() / "course.json", describe_course(session.course, scratch.path()));
+  const Course course = course_to_show(session, options);
+  write_file_atomically(scratch.path() / "course.json", describe_course(course, scratch.path()));
 
   Command builder{.arguments = {"python3", "-B", "-Xutf8", own_sources() / "checker/site/build_site.py",
-                                session.installation.home, scratch.path(), options.folder}};
-  if (options.with_solutions) builder.arguments.emplace_back("--solutions");
+                                scratch.path(), options.folder}};
+  // A linked file, such as `variants.toml`, may hold the answers of any exercise.
+  if (options.with_solutions && options.assignments.empty()) builder.arguments.emplace_back("--link-answers");
   const Capture built = capture(builder, {.seconds = 600, .cancelled = &interrupted()});
   if (built.ending == Capture::Ending::cancelled) return exit_no_verdict;
   if (built.ending != Capture::Ending::finished) throw ToolError("Doxygen was stopped at its limit of time or output");
@@ -75,6 +115,8 @@ void add_docs_command(Commands& commands) {
                                           site::docs_command, options);
   docs.value("--out", "DIR", "the folder for the site", store(options->folder), CommandSyntax::required);
   docs.flag("--solutions", options->with_solutions, "add the reference solutions");
+  docs.values("--assignment", "FILE", "show its exercises with only the hints that it allows; may be repeated",
+              append_to(options->assignments));
 }
 
 }  // namespace memlings

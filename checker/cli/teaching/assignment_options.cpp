@@ -5,8 +5,9 @@
 #include "base/errors.hpp"
 #include "base/wording.hpp"
 #include "cli/console.hpp"
-#include "course/stored_files.hpp"
+#include "cli/interruption.hpp"
 #include "course/suggestion.hpp"
+#include "teaching/skeleton_choice.hpp"
 
 namespace memlings::teaching {
 
@@ -24,19 +25,21 @@ fs::path zip_path(const std::string& typed) {
   return typed;
 }
 
-grade::Assignment assignment_to_publish(const Session& session, const grade::AssignmentChoice& choice) {
+grade::Assignment assignment_with_solutions(const Session& session, const grade::AssignmentChoice& choice) {
   grade::Assignment assignment = choose_assignment(session.course, choice);
   for (const Exercise& exercise : assignment.exercises) {
     if (!exercise.has_solution()) {
       throw UsageError(fmt::format("this needs the solution {}, which is missing{}", exercise.solution.string(),
                                    session.workspace.is_handout ? "; work in the course, not in a handout" : ""));
     }
-    if (read_if_possible(exercise.course_file) == original_skeleton(exercise)) continue;
-    warn(
-        fmt::format("{} is edited, so the skeleton is taken as it was before. If the edit is the new skeleton, run "
-                    "`memlings selfcheck {}`{} first",
-                    session.shown_path(exercise.course_file), exercise.name, exercise.is_added ? "" : " and commit"));
   }
+  return assignment;
+}
+
+grade::Assignment assignment_to_publish(const Session& session, const grade::AssignmentChoice& choice) {
+  grade::Assignment assignment = assignment_with_solutions(session, choice);
+  settle_skeletons(session.installation, assignment.exercises,
+                   {.is_strict = true, .with_hidden_cases = true, .cancelled = &interrupted(), .on_warning = warn});
   return assignment;
 }
 

@@ -14,14 +14,14 @@ struct HandoutOptions {
 
 int handout_command(const CommonOptions& common, const HandoutOptions& options) {
   const Session session(common);
-  const grade::Assignment assignment = teaching::assignment_to_publish(session, options.assignment);
+  const grade::Assignment assignment = teaching::assignment_with_solutions(session, options.assignment);
   StatusLine status;
   const auto show_progress = [&](std::size_t recorded) {
     if (interrupted()) throw ToolError("stopped; nothing was written");
     status.show(progress_bar(recorded, assignment.exercises.size(), 40));
   };
   teaching::write_handout(session.installation, session.course, assignment,
-                          {options.folder, core_count(), show_progress});
+                          {options.folder, core_count(), &interrupted(), warn, show_progress});
   status.clear();
   Page page = page_for(Channel::output);
   page.prose(teaching::summary(options.folder, assignment), 2);

@@ -40,7 +40,10 @@ int new_command(const CommonOptions& common, const NewOptions& options) {
   const teaching::Scaffold added = teaching::add_exercise(roots, options.exercise);
   Page page = page_for(Channel::output);
   for (const fs::path& file : added.files) page.prose({{"wrote "}, {fs::proximate(file).string()}}, 2);
-  page.gap().prose({{fmt::format("make it your own, and prove it with `memlings selfcheck {}`{}", added.name,
+  page.gap().prose({{"students get the driver under checks/; cases to hide from them go into "},
+                    {fs::proximate(added.hidden_cases).string()}},
+                   2);
+  page.prose({{fmt::format("make it your own, and prove it with `memlings selfcheck {}`{}", added.name,
                                  common.courses.empty() ? "" : " and the same --course")}},
                    2);
   print(Channel::output, page);
