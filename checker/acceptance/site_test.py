@@ -42,7 +42,7 @@ and `it's <<<1, 2>>>`, `\n`, ``a ` b``, **bold `float**` here**, *thin*, 2 * 3 *
 
 ![A plot](<my plot.svg>) ![far](https://example.org/far.png)
 [answer](../../solutions/90-own/own.cu) [notes](notes.txt) [dot](.notes)
-[cases](checks/own.cpp) [outside](../../../outside.txt)
+[cases](checks/own.cpp) [hidden](../../hidden/90-own/own.cpp) [hints](lesson.toml) [outside](../../../outside.txt)
 
 [top]: #skipped-levels
 """
@@ -79,6 +79,7 @@ def make_course(root, page):
         "lessons/90-own/lesson.toml": lesson + 'hints = ["Nudgeword.", "Two.", "Three."]\n',
         "lessons/90-own/own.cu": SKELETON,
         "lessons/90-own/checks/own.cpp": "// unpublished",
+        "hidden/90-own/own.cpp": "// a hidden case",
         "lessons/90-own/my plot.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>',
         "lessons/90-own/notes.txt": "Public notes.",
         "lessons/90-own/.notes": "unpublished",
@@ -103,8 +104,8 @@ def setUpModule():
 
 
 class BookTest(unittest.TestCase):
-    def test_there_is_no_warning(self):
-        self.assertEqual(built.stderr, "")
+    def test_the_only_warning_is_of_the_exercise_without_cases(self):
+        self.assertRegex(built.stderr, r"\Awarning: nothing shows that the skeleton of own fails: .*\n\Z")
 
     def test_every_link_image_and_anchor_exists(self):
         pages = {page.name: read(page) for page in site.glob("*.html")}
@@ -186,6 +187,8 @@ class OwnCourseTest(unittest.TestCase):
         folder = scratch / "twice"
         memlings("docs", "--out", folder, "--course", course, "--solutions")
         self.assertIn("exercise-own.html", pages_with_solution())
+        self.assertEqual([file.name for file in folder.iterdir() if b"// a hidden case" in file.read_bytes()], [])
+        self.assertFalse((folder / "file-lesson-toml.html").exists())
         (folder / "CNAME").write_text("mine")
         memlings("docs", "--out", folder, "--course", course)
         self.assertEqual(pages_with_solution(), [])

@@ -28,6 +28,7 @@ class TeachingCase(TrialHome):
         for name in ("checker", "memlings", "meson.build", "meson_options.txt", ".gitignore"):
             (self.home / name).symlink_to(SOURCE_ROOT / name)
         self.private = self.top / "private"
-        write(self.private / "lessons/01-waiting/checks/wait_first.cpp", HIDDEN_CASE)
+        write(self.private / "hidden/01-waiting/wait_first.cpp", HIDDEN_CASE)
+        (self.private / "lessons").mkdir()
         write(self.top / "lab.toml", ASSIGNMENT)
         self.lab = ["--assignment", str(self.top / "lab.toml"), "--course", str(self.private)]

@@ -18,7 +18,7 @@ from teaching_case import ASSIGNMENT, HIDDEN_CASE, POSITIVE_ONLY, TeachingCase, 
 class NewTest(TeachingCase):
     def test_a_new_exercise_passes_selfcheck_and_its_proved_skeleton_is_the_one_kept(self):
         course = ["--course", str(self.top / "fresh")]
-        self.memlings("new", "20-extras/first", *course)
+        self.assertIn("fresh/hidden/20-extras/first.cpp", self.memlings("new", "20-extras/first", *course)[0])
         self.memlings("list", *course)
         skeleton = self.top / "fresh/lessons/20-extras/first.cu"
         edited = "// My own story.\n" + skeleton.read_text()
@@ -84,6 +84,7 @@ class HandoutTest(TeachingCase):
         secrets = [SOLUTION, "a hidden value", "The concept."]
         for path, content in contents_of(handout / "lessons").items():
             self.assertFalse(content and any(secret.encode() in content for secret in secrets), path)
+        self.assertFalse((handout / "hidden").exists())
         self.assertIn(r"# Lab \<1\> @DUE@", (handout / "README.md").read_text())
         self.check_no_real_solution_in(handout)
 
@@ -119,7 +120,7 @@ class HandoutTest(TeachingCase):
     def test_a_folder_in_use_is_left_alone(self):
         write(self.top / "used/work.cu", "mine")
         before = contents_of(self.top)
-        for folder in (self.top / "used", self.top / "used/work.cu", self.home / "lessons/03-lab"):
+        for folder in (self.top / "used", self.top / "used/work.cu", self.home / "lessons/03-lab", self.home / "hidden/a"):
             self.memlings("handout", str(folder), status=2)
         self.assertEqual(contents_of(self.top), before)
 

@@ -94,7 +94,8 @@ void Course::add_lesson(Lesson lesson) {
 void Course::replace(const std::vector<Exercise>& changed) {
   for (Lesson& lesson : lessons_) {
     for (Exercise& exercise : lesson.exercises) {
-      const auto found = std::find_if(changed.begin(), changed.end(), [&](auto& it) { return it.name == exercise.name; });
+      const auto found =
+          std::find_if(changed.begin(), changed.end(), [&](auto& it) { return it.name == exercise.name; });
       if (found != changed.end()) exercise = *found;
     }
   }

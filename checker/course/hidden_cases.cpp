@@ -137,7 +137,8 @@ void attach_hidden_cases(const fs::path& root, bool is_added, std::vector<Lesson
   // The rest of a root may hold anything, such as handouts and a class's submissions.
   std::set<fs::path> tops;
   std::error_code unreadable;
-  for (const fs::directory_entry& entry : fs::directory_iterator(root, unreadable)) tops.insert(entry.path().filename());
+  for (const fs::directory_entry& entry : fs::directory_iterator(root, unreadable))
+    tops.insert(entry.path().filename());
   tops.insert({"lessons", hidden_folder});
   for (const fs::path& top : tops) {
     if (fs::exists(fs::symlink_status(root / top, unreadable)) && !fs::is_directory(root / top, unreadable)) {

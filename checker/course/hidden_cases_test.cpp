@@ -48,15 +48,26 @@ TEST_CASE_FIXTURE(TwoCourses, "a folder may hold nothing but hidden cases, and c
 }
 
 TEST_CASE("a misplaced file of cases is refused, with its right place") {
-  for (const std::string name :
-       {"hidden/02-pinned-memory/pin_it.cu", "hidden/02-pinned-memory/pin_it.cpp.txt", "hidden/pin_it.cpp",
-        "hidden/02-pinned-memory/Pin_It.cpp", "hidden/02/pin_it.cpp", "hidden/01-pointers/pin_it.cpp",
-        "hidden/02-pinned-memory/checks/pin_it.cpp", "Hidden/02-pinned-memory/pin_it.cpp", "checks/pin_it.cpp",
-        "hidden-cases/pin_it.cpp", "pin_it.cpp", "lessons/pin_it.cpp", "lessons/02-pinned-memory/pin_it.cpp",
-        "lessons/02-pinned-memory/checks/pin_it.cu", "lessons/02-pinned-memory/checks/pin_it.cuh",
-        "lessons/02-pinned-memory/checks/more/pin_it.cpp", "lessons/02-pinned-memory/hidden/pin_it.cpp",
-        "lessons/02-pinned/checks/pin_it.cpp", "lessons/20-labs/checks/pin_it.cpp",
-        "solutions/02-pinned-memory/pin_it.cpp"}) {
+  for (const std::string name : {"hidden/02-pinned-memory/pin_it.cu",
+                                 "hidden/02-pinned-memory/pin_it.cpp.txt",
+                                 "hidden/pin_it.cpp",
+                                 "hidden/02-pinned-memory/Pin_It.cpp",
+                                 "hidden/02/pin_it.cpp",
+                                 "hidden/01-pointers/pin_it.cpp",
+                                 "hidden/02-pinned-memory/checks/pin_it.cpp",
+                                 "Hidden/02-pinned-memory/pin_it.cpp",
+                                 "checks/pin_it.cpp",
+                                 "hidden-cases/pin_it.cpp",
+                                 "pin_it.cpp",
+                                 "lessons/pin_it.cpp",
+                                 "lessons/02-pinned-memory/pin_it.cpp",
+                                 "lessons/02-pinned-memory/checks/pin_it.cu",
+                                 "lessons/02-pinned-memory/checks/pin_it.cuh",
+                                 "lessons/02-pinned-memory/checks/more/pin_it.cpp",
+                                 "lessons/02-pinned-memory/hidden/pin_it.cpp",
+                                 "lessons/02-pinned/checks/pin_it.cpp",
+                                 "lessons/20-labs/checks/pin_it.cpp",
+                                 "solutions/02-pinned-memory/pin_it.cpp"}) {
     const TwoCourses courses;
     courses.added.write(name, "cases");
     CHECK(courses.refusal() == name + ": this would never run; the hidden cases of `pin_it` belong in " +

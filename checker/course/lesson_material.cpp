@@ -19,9 +19,9 @@ bool is_for_reading(const fs::path& name) {
 
 /// Code, what a compiler or memlings makes of code, and what may have either inside.
 bool is_made_of_code(const fs::path& folder, const fs::path& name) {
-  static const std::set<std::string> endings{".7z",    ".cc", ".cpp", ".cubin", ".diff", ".exe",  ".fatbin", ".gz",
-                                             ".html",  ".ii", ".obj", ".patch", ".ptx",  ".tar",  ".tgz",    ".toml",
-                                             ".xz",    ".zip"};
+  static const std::set<std::string> endings{".7z",     ".cc",  ".cpp",  ".cubin", ".diff", ".exe",
+                                             ".fatbin", ".gz",  ".html", ".ii",    ".obj",  ".patch",
+                                             ".ptx",    ".tar", ".tgz",  ".toml",  ".xz",   ".zip"};
   return endings.contains(ending_of(name)) || contains(folded_name(name.filename().string()) + ".", ".cu.") ||
          read_if_possible(folder / name).value_or("").starts_with("\177ELF");
 }

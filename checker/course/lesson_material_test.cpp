@@ -29,7 +29,7 @@ TEST_CASE("a page takes its pictures, listings, headers and data along") {
 }
 
 TEST_CASE("what may hold an answer or the hints is withheld") {
-  const Names names{"pin_it (copy).cu", "mine.CU",        "old/pin_it.cu",     "pin_it.txt", "a.out",
+  const Names names{"pin_it (copy).cu", "mine.CU",        "old/pin_it.cu",      "pin_it.txt", "a.out",
                     "report.html",      "submission.zip", "lesson - Copy.toml", "fix.patch",  "Solutions/notes.md"};
   const LessonMaterial material = material_with(names);
   CHECK(as_names(material.withheld) == names);

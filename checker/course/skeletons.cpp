@@ -61,8 +61,7 @@ void keep_skeleton(const Exercise& exercise) {
     std::optional<std::string> skeleton = committed_version(exercise);
     if (!skeleton) skeleton = present;
     if (skeleton) write_if_possible(exercise.skeleton, *skeleton);
-  } else if (present && present != kept && !is_attempt(exercise, *present) &&
-             present == committed_version(exercise)) {
+  } else if (present && present != kept && !is_attempt(exercise, *present) && present == committed_version(exercise)) {
     write_if_possible(exercise.skeleton, *present);
   }
 }

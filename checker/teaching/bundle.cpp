@@ -68,7 +68,8 @@ Files program_files(const fs::path& home) {
   }
   for (const char* folder : {"checker", "common", "docs"}) {
     for (const fs::path& name : files_under(home / folder)) {
-      if (fs::is_regular_file(home / folder / name) && !is_backup(name) && !may_hold_answers(folder / name)) add(folder / name);
+      if (fs::is_regular_file(home / folder / name) && !is_backup(name) && !may_hold_answers(folder / name))
+        add(folder / name);
     }
   }
   return files;
@@ -82,7 +83,8 @@ Files lesson_files(const Course& course, const std::vector<Exercise>& exercises)
     const fs::path target = fs::path("lessons") / lesson.name;
     for (const fs::path& folder : {lesson.folder, exercise.course_file.parent_path()}) {
       if (!seen_folders.insert(folder).second) continue;
-      for (const fs::path& name : shared_files(lesson, folder)) contents.try_emplace(target / name, read_file(folder / name));
+      for (const fs::path& name : shared_files(lesson, folder))
+        contents.try_emplace(target / name, read_file(folder / name));
     }
     const std::string heading = fmt::format("format = {}\ntitle = {}\n", file_format, toml_string(lesson.title));
     contents.try_emplace(target / "lesson.toml", heading).first->second += manifest_entry(exercise);

@@ -81,8 +81,8 @@ void warn_of_withheld_files(const Course& course, const grade::Assignment& assig
     }
   }
   for (const fs::path& path : paths) {
-    request.on_warning(fmt::format("{} is left out, as it may hold an answer; a link on the lesson's page takes it along",
-                                   path.string()));
+    request.on_warning(fmt::format(
+        "{} is left out, as it may hold an answer; a link on the lesson's page takes it along", path.string()));
   }
 }
 

@@ -8,7 +8,7 @@ namespace memlings::teaching {
 struct Scaffold {
   std::string name;
   std::vector<std::filesystem::path> files;  ///< Made or added to.
-  std::filesystem::path hidden_cases;  ///< Where they would go.
+  std::filesystem::path hidden_cases;        ///< Where they would go.
 };
 
 /// Adds the exercise "LESSON/NAME" to the last of `roots`, the first being the installation's home. It never replaces

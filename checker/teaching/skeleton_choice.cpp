@@ -64,8 +64,8 @@ class Chooser {
     const Verdict kept = check(kept_);
     const bool is_kept_unfit = kept.status == Status::passed || kept.status == Status::compile_error;
     // Whoever hands out a `--course` folder is its author. Other commands may be a student's, who works in it.
-    const bool is_authors = is_proved(exercise_, present_) ||
-                            (exercise_.is_added && (use_.is_strict || !is_attempt(exercise_, present_)));
+    const bool is_authors =
+        is_proved(exercise_, present_) || (exercise_.is_added && (use_.is_strict || !is_attempt(exercise_, present_)));
     if (use_.is_strict || is_authors || is_kept_unfit) {
       const Verdict present = check(present_);
       if (present.status == Status::failed && (is_authors || is_kept_unfit)) return {Outcome::present_file};
@@ -92,10 +92,11 @@ class Chooser {
 
   Choice refusal_of_edit(const Verdict& present) const {
     if (present.status == Status::failed) {
-      return {Outcome::refused,
-              fmt::format("{0} is edited and still fails. If that is the new skeleton, run `memlings selfcheck {1}`; if "
-                          "it is an attempt, run `memlings reset {1}`",
-                          file_, exercise_.name)};
+      return {
+          Outcome::refused,
+          fmt::format("{0} is edited and still fails. If that is the new skeleton, run `memlings selfcheck {1}`; if "
+                      "it is an attempt, run `memlings reset {1}`",
+                      file_, exercise_.name)};
     }
     return {Outcome::refused,
             fmt::format("{} {}, and its kept copy may be out of date. Put the skeleton into it; `memlings reset {}` "

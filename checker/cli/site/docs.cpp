@@ -89,8 +89,8 @@ int docs_command(const CommonOptions& common, const Options& options) {
   const Course course = course_to_show(session, options);
   write_file_atomically(scratch.path() / "course.json", describe_course(course, scratch.path()));
 
-  Command builder{.arguments = {"python3", "-B", "-Xutf8", own_sources() / "checker/site/build_site.py",
-                                scratch.path(), options.folder}};
+  Command builder{.arguments = {"python3", "-B", "-Xutf8", own_sources() / "checker/site/build_site.py", scratch.path(),
+                                options.folder}};
   // A linked file, such as `variants.toml`, may hold the answers of any exercise.
   if (options.with_solutions && options.assignments.empty()) builder.arguments.emplace_back("--link-answers");
   const Capture built = capture(builder, {.seconds = 600, .cancelled = &interrupted()});

@@ -44,8 +44,8 @@ int new_command(const CommonOptions& common, const NewOptions& options) {
                     {fs::proximate(added.hidden_cases).string()}},
                    2);
   page.prose({{fmt::format("make it your own, and prove it with `memlings selfcheck {}`{}", added.name,
-                                 common.courses.empty() ? "" : " and the same --course")}},
-                   2);
+                           common.courses.empty() ? "" : " and the same --course")}},
+             2);
   print(Channel::output, page);
   return exit_passed;
 }
