@@ -156,14 +156,16 @@ class LeaksTest(TeachingCase):
         self.first_seen_as(self.own, WORKING)
         write(self.own, SKELETON)
         write(self.own.with_name("README.md"), "# Labs\n\n[a](lesson.toml) [b](../../solutions/20-labs/own.cu)\n")
+        for manifest in self.top.glob("*/lessons/*/lesson.toml"):
+            write(manifest, manifest.read_text().replace("A nudge.", "Firstword.").replace("The concept.", "Secondword."))
         write(self.top / "exam.toml", 'format = 1\nexercises = ["own", "wait_first"]\nhints = 0\n')
         self.memlings("docs", "--out", str(self.out), "--solutions", "--assignment", str(self.top / "exam.toml"), *self.lab)
 
         def pages_with(text):
             return sorted(path.stem for path in self.out.iterdir() if text in path.read_text(errors="replace"))
 
-        self.assertEqual(pages_with("A nudge."), ["exercise-wait_again", "exercise-wait_at_last"])
-        self.assertEqual(pages_with("Hint 2"), ["exercise-wait_at_last"])
+        self.assertEqual(pages_with("Firstword."), ["exercise-wait_again", "exercise-wait_at_last"])
+        self.assertEqual(pages_with("Secondword."), ["exercise-wait_at_last"])
         self.assertEqual(pages_with("The reference</summary>"), ["exercise-wait_at_last"])
         for text in ("It works.", "a hidden value"):
             self.assertEqual(pages_with(text), [])

@@ -53,7 +53,7 @@ class Chooser {
 
   Choice for_one_version() const {
     const bool is_the_solution = is_same_text(kept_, read_if_possible(exercise_.solution).value_or(""));
-    if (!use_.is_strict && !exercise_.is_added && !is_the_solution) return {};
+    if (!use_.is_strict && !exercise_.is_added && !is_the_solution && !is_attempt(exercise_, present_)) return {};
     const Verdict verdict = check(kept_);
     if (verdict.status == Status::no_verdict) return without_verdict(verdict);
     if (verdict.status != Status::passed) return {};

@@ -13,8 +13,8 @@
 namespace memlings::teaching {
 
 struct SkeletonUse {
-  /// Checks every skeleton, and refuses whatever is in doubt. Otherwise only those are checked that are edited, added
-  /// or the same as their solution, and only one that passes is refused.
+  /// Checks every skeleton, and refuses whatever is in doubt. Otherwise only those are checked that are edited, added,
+  /// worked on or the same as their solution, and only one that passes is refused.
   bool is_strict = false;
   bool with_hidden_cases = false;  ///< For scores. A skeleton that students get must fail without them.
   const std::atomic<bool>* cancelled = nullptr;
