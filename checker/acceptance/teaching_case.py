@@ -1,10 +1,12 @@
 """A throw-away course with a hidden case and an assignment, beside the real checker's sources."""
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli/tests"))
-from trial_home import SOLUTION, SOURCE_ROOT, TrialHome, write
+from trial_home import SOLUTION, SOURCE_ROOT, TrialHome, write  # type: ignore  # mypy does not read sys.path
 
 HIDDEN_CASE = 'TEST_CASE("a hidden value") { driver::hand_over_value("result", doubled(-5)); }\n'
 POSITIVE_ONLY = SOLUTION.replace("*value *= 2", "*value = 2 * fabsf(*value)")
@@ -17,13 +19,13 @@ wait_first = 6
 """
 
 
-def contents_of(folder):
+def contents_of(folder: Path) -> dict[Path, bytes | bool]:
     paths = (path for path in folder.rglob("*") if ".memlings" not in path.parts)
     return {path: path.is_file() and path.read_bytes() for path in paths}
 
 
-class TeachingCase(TrialHome):
-    def setUp(self):
+class TeachingCase(TrialHome):  # type: ignore[misc]
+    def setUp(self) -> None:
         super().setUp()
         for name in ("checker", "memlings", "meson.build", "meson_options.txt", ".gitignore"):
             (self.home / name).symlink_to(SOURCE_ROOT / name)
