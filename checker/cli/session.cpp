@@ -34,10 +34,8 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
 
 std::vector<fs::path> with_courses(std::vector<fs::path> known, const CommonOptions& common) {
   for (const std::string& folder : common.courses) {
-    std::error_code unreadable;
-    if (!fs::is_directory(fs::path(folder) / "lessons", unreadable)) {
-      throw UsageError(
-          fmt::format("--course needs a folder that holds lessons/ and solutions/; `{}` does not", folder));
+    if (!is_course_root(folder)) {
+      throw UsageError(fmt::format("--course needs a folder that holds lessons/ or hidden/; `{}` does not", folder));
     }
     const fs::path root = fs::canonical(folder);
     if (std::find(known.begin(), known.end(), root) == known.end()) known.push_back(root);
@@ -135,7 +133,9 @@ bool Session::is_own_file(const Answer& answer) const {
 }
 
 Attempt Session::check(const Answer& answer, std::uint64_t seed, const std::atomic<bool>& cancelled) const {
-  const Exercise& exercise = *answer.exercise;
+  Exercise exercise = *answer.exercise;
+  // A workspace remembers its courses, and is a student's.
+  if (workspace.has_copies && is_own_file(answer)) exercise.hidden_cases.clear();
   const std::string shown = answer.file.string();
   if (fs::absolute(answer.file).lexically_normal() == exercise.file && !fs::exists(answer.file)) {
     throw UsageError(fmt::format("{} is missing; `memlings reset {}` writes the skeleton there", shown, exercise.name));

@@ -142,6 +142,10 @@ Score score_of_failure(const Verdict& verdict, const Verdict& skeleton, int poss
   if (skeleton.status == Status::no_verdict) {
     return {.is_settled = false, .explanation = "no verdict on the skeleton: " + skeleton.reason};
   }
+  if (skeleton.status == Status::passed) {
+    return {.is_settled = false,
+            .explanation = "no verdict: the exercise's skeleton passes, so nothing can be measured against it"};
+  }
   Score score = partial_score(verdict, skeleton, possible, case_percent);
   if (const Criterion& open = worst_of(cases); open.outcome == CaseOutcome::no_verdict) {
     score.is_settled = false;

@@ -115,6 +115,7 @@ TEST_CASE("the tool's limit leaves a score open, and the student's endless loop 
   CHECK_FALSE(score_of({.status = Status::no_verdict}, skeleton, 10, 60).is_settled);
   CHECK_FALSE(score_of(failed_with("+-?"), skeleton, 10, 60).is_settled);
   CHECK_FALSE(score_of(failed_with("+--"), {.status = Status::no_verdict}, 10, 60).is_settled);
+  CHECK_FALSE(score_of(failed_with("+--"), {.status = Status::passed}, 10, 60).is_settled);
   CHECK(score_of(failed_with("+-s"), skeleton, 10, 60).is_settled);
 }
 

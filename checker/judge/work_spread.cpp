@@ -18,7 +18,7 @@ constexpr char inner_loops_measure[] = "work.inner_loops";
 
 /// Half a warp: a single warp that walks through the input still shares it.
 constexpr double enough_threads = 16;
-/// Work beyond this many times the reference's is taken for waste, so that it cannot pass for sharing.
+/// Threads that all walk the same addresses count for no more than this many times the reference's work.
 constexpr double most_useful_work = 3;
 
 bool repeats_itself(const KernelWork& kernel) {
@@ -94,9 +94,12 @@ Sharing sharing_of(const ReferenceCase& reference, const std::vector<KernelWork>
   const double accesses = measure_of(own, accesses_measure);
   const double busiest = measure_of(own, busiest_measure);
   const double references = reference_accesses(reference);
+  double own_accesses = 0;
+  for (const KernelWork& kernel : kernels) own_accesses += static_cast<double>(kernel.own_accesses);
+  const double useful = std::max(own_accesses, std::min(accesses, most_useful_work * references));
   const double references_threads = references / std::max(measure_of(reference.measures, busiest_measure), 1.0);
   return {.did_the_work = 4 * accesses >= references,
-          .threads = std::min(accesses, most_useful_work * references) / std::max(busiest, 1.0),
+          .threads = useful / std::max(busiest, 1.0),
           .needed_threads = std::min(enough_threads, references_threads / 4),
           .busiest_threads_accesses = static_cast<std::uint64_t>(busiest)};
 }

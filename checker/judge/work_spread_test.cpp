@@ -56,6 +56,13 @@ TEST_CASE("work is shared if no thread does much of it, however many are launche
   CHECK(is_shared(2, 2, 1));
 }
 
+TEST_CASE("threads that each do far more than the reference's, on elements of their own, still share the work") {
+  const Sharing sharing = sharing_of(reference_with(launch_of(1, 7)),
+                                     {{.accesses = 7000, .own_accesses = 7000, .busiest_threads_accesses = 1000}});
+  CHECK(sharing.threads == 7);
+  CHECK(sharing.needed_threads < 7);
+}
+
 TEST_CASE("a grid is fixed only if neither it, a loop nor the host covers more") {
   CHECK(errors_of(launch_of(1, 1), launch_of(16, 4096)).empty());
   CHECK(errors_of(launch_of(1024, 1), launch_of(1024, 4096)) == "fixed-grid!");

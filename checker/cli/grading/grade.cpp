@@ -14,6 +14,7 @@
 #include "grade/remembered_courses.hpp"
 #include "grade/repeat_commands.hpp"
 #include "grade/slurm.hpp"
+#include "teaching/skeleton_choice.hpp"
 
 namespace memlings {
 namespace grade {
@@ -73,8 +74,12 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
   const std::vector<fs::path> remembered = has_own_courses ? std::vector<fs::path>() : remembered_courses(results);
   const Session session(with_default_courses(common, remembered));
   refuse_dropped_course(remembered, session.workspace.added_courses);
-  const Assignment assignment = choose_assignment(session.course, options.assignment);
+  Assignment assignment = choose_assignment(session.course, options.assignment);
   refuse_bad_folders(options);
+  if (!options.is_array_task) {
+    teaching::settle_skeletons(session.installation, assignment.exercises,
+                               {.with_hidden_cases = true, .cancelled = &interrupted(), .on_warning = warn});
+  }
   const std::optional<Gradebook> gradebook = open_gradebook(options, assignment);
   const sandbox::Mechanism mechanism =
       sandbox::choose_mechanism(options.waives_sandbox ? sandbox::Isolation::waived : sandbox::Isolation::required);

@@ -23,6 +23,7 @@ struct KernelWork {
   std::set<Extent> grids;
   std::array<bool, 3> has_used_last_blocks{};  ///< Along each axis: whether a block at the grid's end stored anything.
   std::uint64_t accesses = 0;
+  std::uint64_t own_accesses = 0;              ///< Without those in which a warp's threads all use one address.
   std::uint64_t busiest_threads_accesses = 0;  ///< Of each launch's busiest thread, added up.
 
   std::uint64_t sampled_elements = 0;   ///< A sample of the elements that it stored,

@@ -47,6 +47,7 @@ void WorkCounter::on_kernel_access(const KernelAccess& event) {
   std::uint32_t* const warp = block.data() + std::size_t{access.lanes.id.warp} * ptx::warp_size;
   for (const int lane : ptx::LanesOf{access.lanes.mask}) ++warp[lane];
   running_->accesses += std::popcount(access.lanes.mask);
+  if (!event.runs.front().is_uniform) running_->own_accesses += std::popcount(access.lanes.mask);
   if (access.kind != ptx::AccessKind::load) note_last_blocks(event);
   if (access.kind != ptx::AccessKind::store) return;
   for (const Run& run : event.runs) sample_stores(access, run);

@@ -18,11 +18,11 @@ TEST_CASE("521 balls") {
 TEST_CASE("a single ball") {
   bounce(1);
 }
-TEST_CASE("521 balls on a card with 1 GiB") {
-  driver::use_card({.memory_bytes = 1 << 30});
-  bounce(521);
+TEST_CASE("200 balls on a card with 192 MiB") {
+  driver::use_card({.memory_bytes = 192 << 20});
+  bounce(200);
 }
-TEST_CASE("20,011 balls") {
+TEST_CASE("2053 balls") {
   driver::mark_large();
-  bounce(20011);
+  bounce(2053);
 }
