@@ -7,6 +7,7 @@
 #include "base/errors.hpp"
 #include "compile/compiler_limits.hpp"
 #include "compile/linker_errors.hpp"
+#include "compile/own_definitions.hpp"
 #include "compile/return_types.hpp"
 #include "compile/text_scan.hpp"
 #include "protocol/wrapped_functions.hpp"
@@ -79,7 +80,11 @@ Executable::Executable(const Toolchain& toolchain, const std::vector<const Objec
     users_objects.push_back(fmt::format("{}.o", users_objects.size()));
     write_file_atomically(scratch_.path() / users_objects.back(), object->bytes);
   }
-  if (driver != nullptr) write_file_atomically(scratch_.path() / driver_object_name, driver->bytes);
+  if (driver != nullptr) {
+    const std::filesystem::path driver_file = scratch_.path() / driver_object_name;
+    write_file_atomically(driver_file, driver->bytes);
+    for (const std::string& answer : users_objects) give_way_to_driver(scratch_.path() / answer, driver_file);
+  }
 
   refusal_ = link(toolchain, users_objects, driver != nullptr);
   if (refusal_) return;

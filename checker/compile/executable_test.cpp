@@ -4,6 +4,7 @@
 #include <doctest/doctest.h>
 
 #include "base/errors.hpp"
+#include "compile/own_definitions.hpp"
 #include "compile/test_folder.hpp"
 #include "compile/test_installation.hpp"
 #include "compile/text_scan.hpp"
@@ -176,11 +177,42 @@ TEST_CASE_FIXTURE(Workbench, "an exercise's function must be there, as the drive
         "remove `static`");
 }
 
-TEST_CASE_FIXTURE(Workbench, "an exercise has no main of its own") {
-  const Finding finding =
-      link_refusal("\nint main() {}", "#include <doctest/doctest.h>\nTEST_CASE(\"\") {}").findings.at(0);
-  CHECK(finding.message.starts_with("an exercise cannot have a `main`"));
-  CHECK(finding.where == SourceLine{path() / "a.cpp", 2});
+TEST_CASE_FIXTURE(Workbench, "an answer's own main and stubs give way to the driver's, optimised or not") {
+  const std::string driver_text = R"(#include <cstdio>
+    #include <vector>
+    int size = 4;
+    std::vector<int> table{1, 2, 30};
+    int supplied() { return 500; }
+    inline int helper() { return 7; }
+    struct Box { int value; Box() : value(8) {} };
+    int answer();
+    extern "C" void __cyg_profile_func_enter(void*, void*) {}
+    extern "C" void __cyg_profile_func_exit(void*, void*) {}
+    int main() { std::printf("%d %d %d", answer(), helper(), Box().value); })";
+  const std::string stubs = R"(#include <cstdlib>
+    #include <vector>
+    int size = std::atoi("9");
+    std::vector<int> table(100, 0);
+    int supplied() { return 0; }
+    int helper() { return 6000; }
+    struct Box { int value; Box() : value(70000) {} };
+    int answer() { return size + table.back() + supplied() + helper() + Box().value; }
+  )";
+  const std::string driver = write("driver.o", compiled("driver.cpp", driver_text, {.role = Role::driver}).bytes);
+  const auto output_with = [&](const std::string& main, const CompileOptions& options) {
+    const Object object = compiled("a.cpp", stubs + main, options);
+    REQUIRE_MESSAGE(!object.refusal, object.compiler_output);
+    const std::string answer = write("answer.o", object.bytes);
+    const std::string program = path() / "program";
+    give_way_to_driver(answer, driver);
+    const Capture linker = capture({.arguments = {TEST_HOST_COMPILER, answer, driver, "-o", program}});
+    REQUIRE_MESSAGE(linker.succeeded(), linker.output);
+    const Capture run = capture({.arguments = {program}});
+    CHECK(run.succeeded());
+    return run.output;
+  };
+  CHECK(output_with("int main(int, char**) { std::abort(); }", {.role = Role::driver}) == "76534 7 8");
+  CHECK(output_with("void main() {}", {.role = Role::exercise, .card_code = "sm_90"}) == "76534 7 8");
 }
 
 TEST_CASE_FIXTURE(Workbench, "a changed return type is noticed, though it links") {

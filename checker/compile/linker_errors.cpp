@@ -101,11 +101,6 @@ Finding undefined_symbol(std::string_view symbol, std::string_view line, const F
 Finding doubled_symbol(std::string_view symbol, std::string_view line, const FailedLink& link,
                        const Snapshot& sources) {
   const SourceLine first = first_place_in(line.substr(line.find("multiple definition")), sources);
-  if (link.is_exercise && symbol == "main") {
-    return {.where = first,
-            .message = "an exercise cannot have a `main`: the checker brings its own, which calls your function",
-            .help = "remove `main`, or run the file as a program of your own with `memlings run`"};
-  }
   if (link.is_exercise) {
     return {.where = first,
             .message = fmt::format("`{}` is defined here and by the checker too", symbol),

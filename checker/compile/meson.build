@@ -5,6 +5,7 @@ compile_libraries = [
   sandbox_dep,
   threads_dep,
   dependency('libdw', include_type: 'system'),
+  dependency('libelf', include_type: 'system'),
   dependency('uchardet', include_type: 'system'),
   dependency('iconv'),
 ]
@@ -26,6 +27,7 @@ compile_dep = declare_dependency(
     'nvcc_plan.cpp',
     'object.cpp',
     'odd_characters.cpp',
+    'own_definitions.cpp',
     'return_types.cpp',
     'side_by_side.cpp',
     'snapshot.cpp',

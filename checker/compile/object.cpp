@@ -39,6 +39,7 @@ Arguments host_flags(const Installation& installation, const Snapshot& sources, 
     // The time inside the answer's own functions is shown beside the reference's.
     if (options.role == Role::exercise) {
       flags.insert(flags.end(), {"-finstrument-functions", "-finstrument-functions-exclude-file-list=/include/"});
+      flags.emplace_back("-fPIC");  // Or a stub would be inlined before the driver's function can replace it.
     }
   } else if (options.role != Role::driver) {
     flags.insert(flags.end(), {"-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0",
@@ -155,6 +156,22 @@ Capture run_for_any_program(const Compilation& compilation, Arguments command) {
   return as_newer.succeeded() || stopped_tool(as_newer) || is_better ? as_newer : as_default;
 }
 
+/// An answer's own `main` never runs, so it may have a form that g++ refuses under that name, such as `void main()`.
+Capture run_with_any_main(const Compilation& compilation, Arguments command) {
+  Capture as_written = run_adding_flags(compilation, command);
+  if (as_written.succeeded() || stopped_tool(as_written) || !contains(as_written.output, "main")) return as_written;
+  command.emplace_back("-Dmain=own_main");
+  Capture renamed = run_adding_flags(compilation, command);
+  return renamed.succeeded() || stopped_tool(renamed) ? renamed : as_written;
+}
+
+Capture run_for_role(const Compilation& compilation, const Arguments& command) {
+  const Role role = compilation.options.role;
+  if (role == Role::exercise) return run_with_any_main(compilation, command);
+  if (role == Role::program && !is_c(compilation.sources)) return run_for_any_program(compilation, command);
+  return run_adding_flags(compilation, command);
+}
+
 Object compile_anew(const Toolchain& toolchain, const Snapshot& sources, const CompileOptions& options) {
   const auto started_at = std::chrono::system_clock::now();
   const ScratchDir scratch;
@@ -165,9 +182,7 @@ Object compile_anew(const Toolchain& toolchain, const Snapshot& sources, const C
   write_file_atomically(scratch.path() / host_flags_file,
                         as_response_file(host_flags(toolchain.installation, sources, options)));
   const Arguments command = compiler_command(toolchain.installation, sources, options);
-  const Compilation compilation{toolchain, sources, options, scratch};
-  const Capture compiler = options.role == Role::program && !is_c(sources) ? run_for_any_program(compilation, command)
-                                                                           : run_adding_flags(compilation, command);
+  const Capture compiler = run_for_role({toolchain, sources, options, scratch}, command);
 
   Object object{.compiler_output = respelled(compiler.output, sources), .refusal = stopped_tool(compiler)};
   if (object.refusal) return object;

@@ -91,12 +91,9 @@ void Call::wait(const Milestone& milestone) const {
   if (card.sticky_error() != cudaSuccess) throw RefusedCall{card.sticky_error()};
 }
 
-cudaError_t Call::query(const Milestone& milestone) const {
-  if (!card.scheduler.has_waited(milestone) && !card.queried.includes(milestone.work)) {
-    card.queried.join(milestone.work);
-    return cudaErrorNotReady;
-  }
-  wait(milestone);
+cudaError_t Call::query(std::uint64_t handle, const Milestone& milestone) const {
+  if (!card.polling.query(site, thread, handle, milestone)) return cudaErrorNotReady;
+  if (card.sticky_error() != cudaSuccess) throw RefusedCall{card.sticky_error()};
   return cudaSuccess;
 }
 

@@ -71,8 +71,8 @@ class Call {
 
   /// Waits, and refuses the call if a kernel has faulted.
   void wait(const Milestone& milestone) const;
-  /// The first query of some work says "not ready", so that a program which asks only once is found out.
-  cudaError_t query(const Milestone& milestone) const;
+  /// Whether the work of a stream or an event is done, as `Polling` answers it.
+  cudaError_t query(std::uint64_t handle, const Milestone& milestone) const;
   /// Refuses any device but the one.
   void require_device(int ordinal) const;
 
@@ -89,6 +89,7 @@ struct CallRow {
   std::string_view name;
   cudaError_t (*handle)(Call&, const protocol::Words&);
   bool works_after_fault = false;
+  bool only_asks = false;  ///< It may stand in a loop that polls, and needs no work to be done.
 };
 
 namespace detail {

@@ -18,7 +18,9 @@ Card::Card(const CardSettings& chosen, const Arena& arena, SourceMap& source_map
              {cudaLimitMallocHeapSize, 8 << 20},
              {cudaLimitDevRuntimePendingLaunchCount, 2048},
              {cudaLimitMaxL2FetchGranularity, 64},
-             {cudaLimitPersistingL2CacheSize, 0}} {}
+             {cudaLimitPersistingL2CacheSize, 0}} {
+  observers.add(queued_writes);
+}
 
 Footprint& footprint_of(std::deque<Footprint>& footprints, Allocation& allocation) {
   for (Footprint& footprint : footprints) {
@@ -45,11 +47,15 @@ Moment Card::enqueue(Scheduler::StreamId stream, Operation operation, Work work)
 }
 
 void Card::wait(const CallSite& call, const Milestone& milestone) {
-  if (!scheduler.wait(milestone)) return;
+  if (scheduler.wait(milestone)) finish(call, milestone);
+}
+
+void Card::finish(const CallSite& call, const Milestone& milestone) {
+  scheduler.finish(milestone);
   observers.tell(&Observer::on_wait, call);
   if (fault) fault->is_known = had_sticky_error = true;
   std::erase_if(unprinted, [&](const Printed& printed) {
-    if (!scheduler.waited().includes(printed.by.moment)) return false;
+    if (!scheduler.waited().includes(printed.by.moment) && !milestone.work.includes(printed.by.moment)) return false;
     host.print(printed.descriptor, printed.text);
     return true;
   });
@@ -79,9 +85,16 @@ void Card::touch_from_host(const CallSite& site, std::uint64_t address, std::uin
     (access.is_write ? footprint.writes : footprint.reads).add(offset, inside);
     if (inside == size) return;
   }
+  if (is_inside && polling.has_answer_on_trial()) {
+    const bool needs_idle_card = allocation->kind == MemoryKind::managed && kind != Kind::poll;
+    if (needs_idle_card || conflict_with(access)) polling.accept_trial();
+  }
+  // Where the value from before a flag's write is not known, a poll cannot be told from a read. In doubt, it is one.
   while (is_inside && kind == Kind::poll) {
     const History::Use* writer = history.find_unordered(*allocation, {}, [&](const History::Use& use) {
-      return use.footprint.writes.first_in(offset, inside) || use.footprint.atomic_writes.first_in(offset, inside);
+      const bool is_hosts = use.operation->kind == OperationKind::host_function;
+      return (is_hosts ? use.footprint.writes : use.footprint.atomic_writes).first_in(offset, inside) &&
+             !queued_writes.knows(*use.operation);
     });
     if (writer == nullptr) break;
     Milestone written{writer->operation->after};
@@ -94,6 +107,15 @@ void Card::touch_from_host(const CallSite& site, std::uint64_t address, std::uin
     bring_pages(*allocation, offset, inside, access.is_write, migration);
     scheduler.spend_host_time(report(migration));
   }
+}
+
+std::optional<HostConflict> Card::conflict_with(const HostAccess& access) const {
+  std::optional<Conflict> conflict;
+  const History::Use* use = history.find_unordered(*access.location.allocation, {}, [&](const History::Use& earlier) {
+    return (conflict = conflict_between(earlier.footprint, access)) && !queued_writes.allows(earlier, access);
+  });
+  if (use == nullptr) return std::nullopt;
+  return HostConflict{*use->operation, conflict.value().earlier_writes};
 }
 
 void Card::release(Allocation& allocation, const VectorClock& after) {

@@ -2,11 +2,13 @@
 #include <map>
 #include <string>
 
+#include "device/conflicts.hpp"
 #include "device/halt.hpp"
 #include "device/history.hpp"
 #include "device/memory.hpp"
 #include "device/modules.hpp"
 #include "device/observer.hpp"
+#include "device/polling.hpp"
 #include "device/profile.hpp"
 #include "device/scheduler.hpp"
 
@@ -35,11 +37,13 @@ constexpr std::uint64_t bytes_per_unit = 24;
 struct CudaStream {
   Scheduler::StreamId id = 0;
   int priority = 0;
+  CallSite made_by;
   bool is_destroyed = false;
 };
 
 struct CudaEvent {
   unsigned flags = 0;
+  CallSite made_by;
   std::optional<Milestone> captured;
   bool is_destroyed = false;
 };
@@ -48,6 +52,11 @@ struct CudaEvent {
 struct KernelFault {
   cudaError_t status = cudaSuccess;
   bool is_known = false;
+};
+
+struct HostConflict {
+  const Operation& operation;
+  bool operation_writes = false;
 };
 
 /// The state of the simulated card, and the steps that all runtime calls share.
@@ -59,11 +68,15 @@ struct Card {
   Moment enqueue(Scheduler::StreamId stream, Operation operation, Work work);
   /// The host waits, the kernels' output appears, and a fault among the work becomes known.
   void wait(const CallSite& call, const Milestone& milestone);
+  /// The same, but without the order that a wait gives.
+  void finish(const CallSite& call, const Milestone& milestone);
   /// `cudaSuccess` until the host has learnt of a fault.
   cudaError_t sticky_error() const;
 
   /// The host touches `size` bytes at `address`, in its own code or through a call.
   void touch_from_host(const CallSite& site, std::uint64_t address, std::uint64_t size, protocol::HostAccessKind kind);
+  /// Queued work that the access conflicts with and is not ordered after. The access lies in a live allocation.
+  std::optional<HostConflict> conflict_with(const HostAccess& access) const;
   void release(Allocation& allocation, const VectorClock& after = {});
   /// Tells the observers if any page had to come, and returns the simulated seconds that it took.
   double report(const Migration& migration) const;
@@ -80,12 +93,13 @@ struct Card {
   Modules modules;
   Scheduler scheduler;
   History history;
+  QueuedWrites queued_writes{memory, scheduler.waited()};
+  Polling polling{*this};
 
   std::deque<CudaStream> streams;
   std::deque<CudaEvent> events;
   std::map<std::uint32_t, Scheduler::StreamId> per_thread_streams;
   std::map<std::uint32_t, cudaError_t> last_errors;  ///< By host thread.
-  VectorClock queried;                               ///< Work that a query has called "not ready".
   std::optional<KernelFault> fault;
   bool had_sticky_error = false;
 

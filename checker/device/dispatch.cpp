@@ -65,6 +65,7 @@ cudaError_t serve_call(Card& card, const CallSite& site, std::uint32_t thread, c
   plain.name = row.name;  // Outlives the request.
 
   card.spend(work_cost::call);
+  card.polling.begin_call(thread, row.only_asks);
   const bool is_cudas = row.name.starts_with("cuda");
   if (is_cudas) card.scheduler.spend_host_time(card.profile.call_seconds);
   cudaError_t status = row.works_after_fault ? cudaSuccess : card.sticky_error();

@@ -166,6 +166,15 @@ struct HostAccess {
   bool is_volatile = false;
 };
 
+/// A volatile or atomic read of what queued work writes.
+struct PollEvent {
+  CallSite site;
+  Location location;
+  std::uint64_t size = 0;
+  const Operation* unseen_writer = nullptr;  ///< Set if the host gets the value from before this work.
+  bool is_write_volatile = false;
+};
+
 /// Managed pages have moved.
 struct Migration {
   CallSite cause;

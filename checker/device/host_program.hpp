@@ -38,6 +38,12 @@ struct HostRange {
   std::optional<HostObject> object;  ///< The one that the range starts in, if it is known.
 };
 
+/// Where the calling thread stands.
+struct HostPosition {
+  std::uint64_t path = 0;  ///< Equal for calls with the same call stack.
+  std::uint32_t sleep_count = 0;
+};
+
 /// The student's process, while it waits in a call. Its functions may throw to end the simulation.
 class HostProgram {
  public:
@@ -51,6 +57,9 @@ class HostProgram {
   virtual std::optional<HostObject> local_at(std::uint64_t address) = 0;
   /// Outermost first. The program is not asked.
   virtual std::vector<HostFrame> frames() = 0;
+  virtual HostPosition position() = 0;
+  /// The bytes of the calling thread's stack, from the user's innermost function on.
+  virtual std::string locals() = 0;
   /// Null if there is none.
   virtual Dwarf* debug_information() = 0;
   /// Its address and three arguments. Its accesses reach the device before this returns. True if it signalled to the

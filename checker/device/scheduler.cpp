@@ -80,14 +80,18 @@ void Scheduler::run_everything() {
   run_held_back(queued_);
 }
 
+void Scheduler::finish(const Milestone& milestone) {
+  run_held_back(milestone.work);
+  host_time_ = std::max(host_time_, time_of(milestone));
+}
+
 bool Scheduler::wait(const Milestone& milestone) {
   if (has_waited(milestone)) return false;
-  run_held_back(milestone.work);
+  finish(milestone);
   waited_.join(milestone.work);
   queued_.drop(waited_);
   queued_blocking_.drop(waited_);
   std::erase_if(latest_kernels_, [&](const auto& latest) { return waited_.includes(latest.second->moment); });
-  host_time_ = std::max(host_time_, time_of(milestone));
   return true;
 }
 

@@ -37,6 +37,8 @@ class Scheduler {
 
   /// The host waits. False if there was nothing to wait for.
   bool wait(const Milestone& milestone);
+  /// The work runs and its time passes, but the host is not ordered after it.
+  void finish(const Milestone& milestone);
   /// Runs what is held back, although the host does not wait for it.
   void run_everything();
 

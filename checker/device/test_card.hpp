@@ -50,6 +50,8 @@ class TestCard final : private HostProgram {
   HostRange describe(std::uint64_t, std::uint64_t) override { return {.is_mapped = true}; }
   std::optional<HostObject> local_at(std::uint64_t) override { return std::nullopt; }
   std::vector<HostFrame> frames() override { return {}; }
+  HostPosition position() override { return {static_cast<std::uint64_t>(line)}; }
+  std::string locals() override { return {}; }
   Dwarf* debug_information() override { return {}; }
   bool run_function(const std::array<std::uint64_t, 4>&) override { return false; }
   void print(int, std::string_view) override {}

@@ -67,6 +67,18 @@ Staged stage(Card& card, const CopySide& side) {
   return staged;
 }
 
+/// A host that polls the target first sees what it held before.
+void keep_flag(Card& card, const Transfer& transfer, const Operation& operation) {
+  const CopySide& target = transfer.destination;
+  const HostWord word{target.rows.address, target.rows.width};
+  if (is_pageable(target) || !target.location.allocation->is_open_to_host() || !is_one_row(target) ||
+      word.size > QueuedWrites::largest_flag) {
+    return;
+  }
+  const std::byte* present = target.location.allocation->data + row_offset(target, 0);
+  card.queued_writes.note_transfer(operation, word, is_remote(target) ? stage(card, target)->data() : present);
+}
+
 /// Notes the rows in the footprint, and what is written in the allocation; this comes first since it enforces a limit.
 void note(Card& card, const CopySide& side, bool is_write, std::deque<Footprint>& footprints) {
   if (is_pageable(side)) return;
@@ -139,6 +151,7 @@ double run_copy(Card& card, const Transfer& transfer, const Staged& staged, cons
   const auto unwritten = find_unwritten(card, transfer.source);
   note(card, transfer.source, false, footprints);
   note(card, to, true, footprints);
+  keep_flag(card, transfer, operation);
   move_bytes(card, to, transfer.source, staged);
   CopyEvent event{operation, transfer.source, to, transfer.stream.has_value(), transfer.is_pitched};
   for (const auto& [start, size] : unwritten) {
@@ -155,6 +168,7 @@ double run_fill(Card& card, const Transfer& transfer, std::byte value, const Ope
   if (is_gone(transfer)) return 0;
   const CopySide& target = transfer.destination;
   note(card, target, true, footprints);
+  keep_flag(card, transfer, operation);
   if (is_remote(target)) deliver(card, target, std::vector<std::byte>(target.bytes(), value).data());
   for (std::uint64_t row = 0; row < target.rows.height * target.slices && !is_remote(target); ++row) {
     std::fill_n(target.location.allocation->data + row_offset(target, row), target.rows.width, value);

@@ -9,6 +9,7 @@
 #include "base/errors.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "compile/own_definitions.hpp"
 #include "gpu/on_card/conventions.hpp"
 
 namespace memlings {
@@ -72,11 +73,17 @@ CardProgram::CardProgram(const Toolchain& toolchain, const RealCard& card, const
     : toolchain_(toolchain), card_(card) {
   const Installation& installation = toolchain.installation;
   std::vector<std::string> objects;
-  bool is_exercise = false;
+  std::vector<std::string> answers;
+  std::string driver;
   for (const Unit& unit : units) {
     objects.push_back(add_object(unit));
-    is_exercise = is_exercise || unit.options.role == Role::driver;
+    if (unit.options.role == Role::exercise) answers.push_back(objects.back());
+    if (unit.options.role == Role::driver) driver = objects.back();
     if (unit.options.role != Role::driver) sources_.insert(sources_.end(), unit.sources.begin(), unit.sources.end());
+  }
+  const bool is_exercise = !driver.empty();
+  if (is_exercise) {
+    for (const std::string& answer : answers) give_way_to_driver(scratch_.path() / answer, scratch_.path() / driver);
   }
   const Capture nm = toolchain.run({installation.host_compiler, "-print-prog-name=nm"}, scratch_);
   std::vector<std::string> command{std::string(trimmed(nm.output)), "--undefined-only"};

@@ -100,7 +100,8 @@ class Recorder final : public Observer {
     Allocation& allocation = *location.allocation;
     if (access.is_write) scenes_.note_write(allocation);
     if (location.is_usable(1) && allocation.is_open_to_host()) {
-      if (!open_.step.unordered) open_.step.unordered = find_unordered(allocation, {}, access);
+      const std::optional<HostConflict> race = open_.step.unordered ? std::nullopt : card_.conflict_with(access);
+      if (race) open_.step.unordered = number_of(race->operation);
     } else {
       fault_at(access.site.place, location);
     }
@@ -184,13 +185,17 @@ class Recorder final : public Observer {
 
   bool has_trouble() const { return !open_.step.faults.empty() || open_.step.unordered; }
 
-  /// The queued work that `later`, a footprint or a host access, conflicts with.
-  std::optional<std::size_t> find_unordered(const Allocation& allocation, const VectorClock& after, const auto& later) {
+  /// The queued work that `later` conflicts with.
+  std::optional<std::size_t> find_unordered(const Allocation& allocation, const VectorClock& after,
+                                            const Footprint& later) {
     const History::Use* use = card_.history.find_unordered(allocation, after, [&](const History::Use& candidate) {
-      return conflict_between(candidate.footprint, later).has_value();
+      return conflict_between(candidate.footprint, later) && !card_.queued_writes.has_published(*candidate.operation);
     });
-    if (use == nullptr) return std::nullopt;
-    const Moment moment = use->operation->moment;
+    return use != nullptr ? number_of(*use->operation) : std::nullopt;
+  }
+
+  std::optional<std::size_t> number_of(const Operation& operation) {
+    const Moment moment = operation.moment;
     const std::vector<std::size_t>& numbers = work_numbers_[moment.stream];
     return moment.tick <= numbers.size() ? std::optional(numbers[moment.tick - 1]) : std::nullopt;
   }

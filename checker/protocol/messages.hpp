@@ -33,7 +33,8 @@ enum class RequestKind : std::uint32_t {
 struct Request {
   RequestKind kind;
   std::uint32_t thread;
-  std::uint64_t stack_depth;
+  std::uint32_t stack_depth;
+  std::uint32_t sleep_count;  ///< How often the thread has slept.
   std::array<char, 72> name;
   Words words;
 };

@@ -3,7 +3,7 @@
 namespace memlings {
 namespace {
 
-/// Warns of memory that is never released. A program that gives up after an error is excused.
+/// Warns of memory, streams and events that are never released. A program that gives up after an error is excused.
 class Leak final : public Rule {
  public:
   using Rule::Rule;
@@ -14,6 +14,19 @@ class Leak final : public Rule {
 
   void on_end(const ProgramEnd& end) override {
     if (!end.has_exited || end.had_sticky_error || (has_failed_call_ && end.exit_code != 0)) return;
+    add_memory();
+    add_handles(card.streams, "stream", "`cudaStreamDestroy`");
+    add_handles(card.events, "event", "`cudaEventDestroy`");
+  }
+
+ private:
+  struct Lost {
+    const Allocation* first = nullptr;
+    std::uint64_t count = 0;
+    std::uint64_t bytes = 0;
+  };
+
+  void add_memory() {
     std::map<Place, Lost> by_line;
     for (const Allocation& allocation : card.memory.allocations()) {
       if (allocation.released_by || allocation.is_variable() || !allocation.made_by.is_students) continue;
@@ -34,12 +47,24 @@ class Leak final : public Rule {
     }
   }
 
- private:
-  struct Lost {
-    const Allocation* first = nullptr;
-    std::uint64_t count = 0;
-    std::uint64_t bytes = 0;
-  };
+  template <typename Handle>
+  void add_handles(const std::deque<Handle>& handles, std::string_view noun, std::string_view destroyer) {
+    std::map<Place, std::uint64_t> by_line;
+    for (const Handle& handle : handles) {
+      const CallSite& maker = handle.made_by;
+      if (!handle.is_destroyed && maker.is_students && !maker.is_by_library) ++by_line[maker.place];
+    }
+    for (const auto& [place, count] : by_line) {
+      report.add({.rule = "leak",
+                  .severity = Severity::warning,
+                  .place = place,
+                  .message = count == 1 ? fmt::format("this {} is never destroyed", noun)
+                                        : fmt::format("{} {}s created here are never destroyed", count, noun),
+                  .help = fmt::format("destroy it with {} after its last use, on every path; work that is queued "
+                                      "already still runs",
+                                      destroyer)});
+    }
+  }
 
   bool has_failed_call_ = false;
 };

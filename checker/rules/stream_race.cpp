@@ -17,9 +17,11 @@ class StreamRace final : public Rule {
         add_early_use(operation, allocation);
       }
       std::optional<Conflict> conflict;
-      const History::Use* earlier = card.history.find_unordered(
-          allocation, operation.after,
-          [&](const History::Use& use) { return (conflict = conflict_between(use.footprint, footprint)).has_value(); });
+      const History::Use* earlier =
+          card.history.find_unordered(allocation, operation.after, [&](const History::Use& use) {
+            return (conflict = conflict_between(use.footprint, footprint)) &&
+                   !card.queued_writes.has_published(*use.operation);
+          });
       if (earlier != nullptr) add(operation, *earlier->operation, allocation, *conflict);
     }
   }

@@ -34,7 +34,9 @@ class UseAfterFree final : public Rule {
   }
 
   void on_release(const Allocation& allocation, const VectorClock& after) override {
-    const History::Use* use = card.history.find_unordered(allocation, after, [](const auto&) { return true; });
+    const History::Use* use = card.history.find_unordered(allocation, after, [&](const History::Use& earlier) {
+      return !card.queued_writes.has_published(*earlier.operation);
+    });
     if (use == nullptr || allocation.kind == MemoryKind::heap) return;
     const bool is_in_stream = allocation.released_by->name == "cudaFreeAsync";
     add(allocation.released_by->place,

@@ -4,6 +4,7 @@
 
 #include "runtime/call_stack.hpp"
 #include "runtime/link.hpp"
+#include "runtime/polls.hpp"
 #include "runtime/spin_lock.hpp"
 
 namespace memlings::runtime {
@@ -35,7 +36,6 @@ std::array<protocol::CallStack, protocol::max_logged_stacks> stacks;
 std::uint32_t stack_count = 0;
 std::array<LoggedAccess, protocol::max_logged_accesses> entries;
 std::uint32_t entry_count = 0;
-std::atomic<bool> has_new_work = false;
 
 std::array<Range, 4096> watched_ranges;
 std::atomic<std::size_t> watched_count = 0;
@@ -80,14 +80,11 @@ bool try_to_append(const LoggedAccess& access, std::uint64_t site) {
 
 }  // namespace
 
-void log_access(std::uint64_t address, std::uint64_t size, HostAccessKind kind, std::uint64_t site) {
+void log_access(std::uint64_t address, std::uint64_t size, HostAccessKind kind, bool is_update, std::uint64_t site) {
   if (size == 0 || holds_log || !(layout::is_cudas(address) || is_watched(address, size))) return;
   const std::uint64_t end = address + std::min(size, layout::device_size);
+  if (kind == HostAccessKind::poll) announce_poll(address, size, is_update);
   while (!try_to_append({address, end, 0, kind}, site + static_cast<std::uint64_t>(kind))) flush_accesses();
-  if (kind == HostAccessKind::poll && has_new_work) {
-    call("memlingsPoll", {});
-    has_new_work = false;
-  }
 }
 
 void watch(std::uint64_t address, std::uint64_t size) {
@@ -118,10 +115,6 @@ void drain_log(void (*receiver)(std::span<const protocol::CallStack>, std::span<
   entry_count = 0;
   stack_count = 0;
   ++generation;
-}
-
-void expect_new_work() {
-  has_new_work = true;
 }
 
 bool is_logging() {

@@ -18,17 +18,18 @@ inline std::uint8_t& page_entry(std::uint64_t address) {
 inline thread_local bool has_signalled = false;
 
 /// `site` tells one instruction in one frame from others.
-void log_access(std::uint64_t address, std::uint64_t size, protocol::HostAccessKind kind, std::uint64_t site);
+void log_access(std::uint64_t address, std::uint64_t size, protocol::HostAccessKind kind, bool is_update,
+                std::uint64_t site);
 
-/// The common case, the program's own memory, ends here.
+/// The common case, the program's own memory, ends here. `is_update` marks the read of an atomic that writes too.
 [[gnu::always_inline]] inline void observe(const volatile void* pointer, std::uint64_t size,
-                                           protocol::HostAccessKind kind) {
+                                           protocol::HostAccessKind kind, bool is_update = false) {
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
   if (kind == protocol::HostAccessKind::signal) has_signalled = true;
   if (layout::is_cudas(address) || page_entry(address) != 0) [[unlikely]] {
     const auto instruction = reinterpret_cast<std::uint64_t>(__builtin_return_address(0));
     const auto frame = reinterpret_cast<std::uint64_t>(__builtin_dwarf_cfa());
-    log_access(address, size, kind, instruction ^ (frame << 28));
+    log_access(address, size, kind, is_update, instruction ^ (frame << 28));
   }
 }
 
@@ -39,9 +40,6 @@ bool is_watched(std::uint64_t address, std::uint64_t size);
 
 /// Passes the log to `receiver` unless it is empty, and clears it.
 void drain_log(void (*receiver)(std::span<const protocol::CallStack>, std::span<const protocol::LoggedAccess>));
-
-/// The next poll goes to the device at once, since it may wait for work that is held back.
-void expect_new_work();
 
 /// Whether this thread is in the middle of changing the log.
 bool is_logging();

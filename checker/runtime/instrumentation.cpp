@@ -20,14 +20,14 @@ using Kind = memlings::protocol::HostAccessKind;
 
 #define UPDATE(bits, name, builtin)                                                             \
   extern "C" Bits##bits __tsan_atomic##bits##_##name(Bits##bits* data, Bits##bits value, int) { \
-    observe(data, sizeof value, Kind::poll);                                                    \
+    observe(data, sizeof value, Kind::poll, true);                                              \
     observe(data, sizeof value, Kind::signal);                                                  \
     return builtin(data, value, __ATOMIC_SEQ_CST);                                              \
   }
 
 #define COMPARE(bits, name)                                                                                          \
   extern "C" bool __tsan_atomic##bits##_##name(Bits##bits* data, Bits##bits* expected, Bits##bits value, int, int) { \
-    observe(data, sizeof value, Kind::poll);                                                                         \
+    observe(data, sizeof value, Kind::poll, true);                                                                   \
     observe(data, sizeof value, Kind::signal);                                                                       \
     return __atomic_compare_exchange_n(data, expected, value, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);            \
   }

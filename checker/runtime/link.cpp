@@ -18,6 +18,7 @@
 #include "runtime/access_log.hpp"
 #include "runtime/call_stack.hpp"
 #include "runtime/host_heap.hpp"
+#include "runtime/polls.hpp"
 #include "runtime/start.hpp"
 
 namespace memlings::runtime {
@@ -108,7 +109,8 @@ void send_log() {
 void send(Request request, const protocol::CallStack& stack) {
   if (thread_number == 0) thread_number = ++thread_count;
   request.thread = thread_number;
-  request.stack_depth = stack.depth;
+  request.stack_depth = static_cast<std::uint32_t>(stack.depth);
+  request.sleep_count = sleep_count;
   std::array pieces{piece(&request, sizeof request), piece(stack.frames.data(), stack.depth * sizeof(protocol::Frame))};
   move_all(::writev, pieces);
 }
@@ -204,7 +206,7 @@ int call(const char* name, const protocol::Words& words, const protocol::CallSta
   start();
   send_log();
   send(request, made_at != nullptr ? *made_at : here);
-  expect_new_work();
+  if (std::string_view(name) != poll_call) expect_new_work();
   return follow_directives();
 }
 

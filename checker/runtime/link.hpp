@@ -15,6 +15,11 @@ std::uint64_t word(Value value) {
   }
 }
 
+/// The one call that queues no work.
+inline constexpr char poll_call[] = "memlingsPoll";
+
+inline thread_local std::uint32_t sleep_count = 0;
+
 /// Sends a call, does what the device directs, and returns the status. `made_at` replaces the present call stack.
 int call(const char* name, const protocol::Words& words, const protocol::CallStack* made_at = nullptr);
 

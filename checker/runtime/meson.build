@@ -16,6 +16,8 @@ runtime_lib = static_library(
   'instrumentation.cpp',
   'library_calls.cpp',
   'link.cpp',
+  'polls.cpp',
+  'sleep_calls.cpp',
   'start.cpp',
   'text_calls.cpp',
   'typed_calls.cpp',

@@ -88,9 +88,9 @@ void accept(Call&) {}
 constexpr int four_byte_banks = 1;
 
 constexpr CallRow rows[] = {
-    {"cudaGetLastError", typed<take_last_error>, true},
-    {"cudaPeekAtLastError", typed<peek_at_last_error>, true},
-    {"memlingsErrorLookedUp", typed<error_looked_up>, true},
+    {"cudaGetLastError", typed<take_last_error>, true, true},
+    {"cudaPeekAtLastError", typed<peek_at_last_error>, true, true},
+    {"memlingsErrorLookedUp", typed<error_looked_up>, true, true},
     {"cudaGetDeviceCount", typed<constant<1>>, true},
     {"cudaGetDevice", typed<constant<0>>, true},
     {"cudaChooseDevice", typed<constant<0>>},

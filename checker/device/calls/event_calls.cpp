@@ -33,7 +33,7 @@ void create_event_with_flags(Call& call, Out<EventHandle> out, unsigned flags) {
     call.refuse(cudaErrorInvalidValue, "`cudaEventInterprocess` needs `cudaEventDisableTiming` as well");
   }
   call.put(out, {first_event_handle + call.card.events.size() * handle_step});
-  call.card.events.push_back({flags});
+  call.card.events.push_back({flags, call.site});
 }
 
 void create_event(Call& call, Out<EventHandle> out) {
@@ -59,7 +59,7 @@ void synchronize_event(Call& call, EventHandle event) {
 }
 
 cudaError_t query_event(Call& call, EventHandle event) {
-  return call.query(work_of(call, event));
+  return call.query(event.value, work_of(call, event));
 }
 
 void hold_stream(Call& call, StreamHandle stream, EventHandle event, unsigned flags) {
@@ -83,7 +83,7 @@ cudaError_t elapsed_time(Call& call, Out<float> milliseconds, EventHandle start,
   const Milestone second = work_of(call, end);
   Milestone both = first;
   both.work.join(second.work);
-  if (call.query(both) != cudaSuccess) return cudaErrorNotReady;
+  if (call.query(end.value, both) != cudaSuccess) return cudaErrorNotReady;
   const double seconds = call.card.scheduler.time_of(second) - call.card.scheduler.time_of(first);
   const bool is_too_short = std::abs(seconds) < least_elapsed_seconds && start.value != end.value;
   call.put(milliseconds, static_cast<float>(1e3 * (is_too_short ? least_elapsed_seconds : seconds)));
@@ -98,8 +98,8 @@ constexpr CallRow rows[] = {
     {"cudaEventRecord", typed<record_event>},
     {"cudaEventRecordWithFlags", typed<record_event_with_flags>},
     {"cudaEventSynchronize", typed<synchronize_event>},
-    {"cudaEventQuery", typed<query_event>},
-    {"cudaEventElapsedTime", typed<elapsed_time>},
+    {"cudaEventQuery", typed<query_event>, false, true},
+    {"cudaEventElapsedTime", typed<elapsed_time>, false, true},
 };
 
 }  // namespace

@@ -8,8 +8,8 @@ constexpr int greatest_priority = -5;
 void create_stream_with_priority(Call& call, Out<StreamHandle> out, unsigned flags, int priority) {
   if (flags > cudaStreamNonBlocking) call.refuse(cudaErrorInvalidValue, "its flags are unknown");
   call.put(out, call.handle_of_stream(call.card.streams.size()));
-  call.card.streams.push_back(
-      {call.card.scheduler.create_stream(flags != cudaStreamNonBlocking), std::clamp(priority, greatest_priority, 0)});
+  call.card.streams.push_back({call.card.scheduler.create_stream(flags != cudaStreamNonBlocking),
+                               std::clamp(priority, greatest_priority, 0), call.site});
 }
 
 void create_stream_with_flags(Call& call, Out<StreamHandle> out, unsigned flags) {
@@ -67,7 +67,7 @@ void synchronize_device(Call& call) {
 }
 
 cudaError_t query_stream(Call& call, StreamHandle handle) {
-  return call.query(call.card.scheduler.mark(call.stream(handle)));
+  return call.query(handle.value, call.card.scheduler.mark(call.stream(handle)));
 }
 
 void queue_function(const Call& call, StreamHandle handle, const std::array<std::uint64_t, 4>& function) {
@@ -96,9 +96,17 @@ void add_callback(Call& call, StreamHandle handle, Pointer function, Pointer dat
   queue_function(call, handle, {function.address, handle.value, cudaSuccess, data.address});
 }
 
-/// The host is about to read a flag that held-back work may set.
-void poll(Call& call) {
-  call.card.scheduler.run_everything();
+/// The host is about to make a volatile or atomic read. If that is no question, it learns where others are none either.
+void poll(Call& call, Pointer pointer, std::uint64_t size, bool is_update, Out<std::array<std::uint64_t, 2>> settled) {
+  Card& card = call.card;
+  card.scheduler.run_everything();
+  const Location location = card.memory.locate(pointer.address);
+  const bool is_flag =
+      size <= QueuedWrites::largest_flag && location.is_usable(size) && location.allocation->is_open_to_host();
+  CallSite site = call.site;
+  site.name = {};
+  if (is_flag && card.polling.read(site, call.thread, {pointer.address, size}, is_update)) return;
+  call.put(settled, card.queued_writes.settled_range(pointer.address));
 }
 
 constexpr CallRow rows[] = {
@@ -115,10 +123,10 @@ constexpr CallRow rows[] = {
     {"cudaStreamSynchronize", typed<synchronize_stream>},
     {"cudaDeviceSynchronize", typed<synchronize_device>},
     {"cudaThreadSynchronize", typed<synchronize_device>},
-    {"cudaStreamQuery", typed<query_stream>},
+    {"cudaStreamQuery", typed<query_stream>, false, true},
     {"cudaLaunchHostFunc", typed<launch_host_function>},
     {"cudaStreamAddCallback", typed<add_callback>},
-    {"memlingsPoll", typed<poll>, true},
+    {"memlingsPoll", typed<poll>, true, true},
 };
 
 }  // namespace

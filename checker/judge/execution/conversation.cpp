@@ -18,6 +18,7 @@ using protocol::RequestKind;
 constexpr std::uint64_t most_handed_over_bytes = 256 << 20;
 constexpr std::size_t most_outputs = 4096;
 constexpr std::uint64_t longest_name = 200;
+constexpr std::uint64_t most_bytes_of_locals = 32 << 10;
 constexpr std::chrono::milliseconds progress_interval{200};
 
 /// A `run` has a thread to itself.
@@ -66,6 +67,7 @@ Request Conversation::next_request() {
       continue;
     }
     require_sound(request.stack_depth <= protocol::max_frames);
+    sleep_count_ = request.sleep_count;
     stack_.resize(request.stack_depth);
     channel_.receive(std::as_writable_bytes(std::span(stack_)));
     if (request.kind != RequestKind::signal) return request;
@@ -198,6 +200,21 @@ HostRange Conversation::describe(std::uint64_t address, std::uint64_t size) {
                               site.is_students ? site.place : Place::unknown};
   }
   return range;
+}
+
+HostPosition Conversation::position() {
+  std::uint64_t path = 0;
+  for (const protocol::Frame& frame : stack_) path = (std::rotl(path, 23) ^ frame.instruction) * 0x9e37'79b9'7f4a'7c15;
+  return {path, sleep_count_};
+}
+
+std::string Conversation::locals() {
+  const auto innermost = std::find_if(stack_.begin(), stack_.end(), [&](const protocol::Frame& frame) {
+    return symbolizer_.site_of({&frame, 1}).place != Place::unknown;
+  });
+  if (innermost == stack_.end() || stack_.back().stack_pointer <= innermost->stack_pointer) return {};
+  return read_bytes(innermost->stack_pointer,
+                    std::min(stack_.back().stack_pointer - innermost->stack_pointer, most_bytes_of_locals));
 }
 
 bool Conversation::run_function(const std::array<std::uint64_t, 4>& function) {

@@ -31,6 +31,8 @@ class Conversation final : public HostProgram {
   HostRange describe(std::uint64_t address, std::uint64_t size) override;
   std::optional<HostObject> local_at(std::uint64_t address) override { return symbolizer_.local_at(address, stack_); }
   std::vector<HostFrame> frames() override { return symbolizer_.frames_of(stack_); }
+  HostPosition position() override;
+  std::string locals() override;
   Dwarf* debug_information() override { return symbolizer_.debug_information(); }
   bool run_function(const std::array<std::uint64_t, 4>& function) override;
   void print(int descriptor, std::string_view text) override;
@@ -59,6 +61,7 @@ class Conversation final : public HostProgram {
   InputValues input_values_;
   LateReads late_reads_;
   std::vector<protocol::Frame> stack_;
+  std::uint32_t sleep_count_ = 0;
   Place latest_place_ = Place::unknown;
   std::uint64_t handed_over_bytes_ = 0;
   std::chrono::steady_clock::time_point progress_shown_at_ = std::chrono::steady_clock::now();

@@ -97,7 +97,8 @@ Symbolizer::Line Symbolizer::classify(Dwarf_Die& unit, const char* file, int lin
   if (sources_.is_users(name)) return {Author::student, sources_.intern({name, line})};
   const bool is_parallel_library =
       name.find("/thrust/") != std::string::npos || name.find("/cub/") != std::string::npos;
-  return {is_parallel_library ? Author::parallel_library : Author::other};
+  if (is_parallel_library) return {Author::parallel_library};
+  return {name.find("atomic") != std::string::npos ? Author::atomics : Author::other};
 }
 
 Symbolizer::Line Symbolizer::line_at(std::uint64_t instruction) {
@@ -109,9 +110,9 @@ Symbolizer::Line Symbolizer::line_at(std::uint64_t instruction) {
   int number = 0;
   if (line == nullptr || ::dwarf_lineno(line, &number) != 0) return found;
   found = classify(unit, ::dwarf_linesrc(line, nullptr, nullptr), number);
-  if (found.author != Author::parallel_library) return found;
+  if (found.author != Author::parallel_library && found.author != Author::atomics) return found;
 
-  // Even without optimisation, Thrust inlines itself into its caller.
+  // Even without optimisation, these inline themselves into their caller.
   found.place = students_inlining_line(unit, instruction);
   return found;
 }

@@ -30,7 +30,7 @@ class Symbolizer {
   Dwarf* debug_information() const { return dwarf_; }
 
  private:
-  enum class Author : std::uint8_t { student, driver, parallel_library, other };
+  enum class Author : std::uint8_t { student, driver, parallel_library, atomics, other };
   struct Line {
     Author author = Author::other;
     Place place = Place::unknown;

@@ -79,12 +79,17 @@ SCENARIO(buffer_refilled_in_flight) {
   std::memset(staging, 0, 4);  // error: missing-sync
 }
 
-SCENARIO(one_query_is_no_wait) {
-  int* value;
-  cudaMallocHost(&value, 4);
-  set<<<1, 1>>>(value);
-  cudaStreamQuery(nullptr);
-  std::printf("%d\n", *value);  // error: missing-sync
+// `_Exit` skips the reset that excuses the leaks of the other scenarios.
+SCENARIO(leaked_streams_and_events) {
+  cudaStream_t kept, destroyed;
+  cudaStreamCreate(&kept);  // warning: leak; help: cudaStreamDestroy
+  cudaStreamCreate(&destroyed);
+  cudaStreamDestroy(destroyed);
+  cudaEvent_t event;
+  for (int frame = 0; frame < 3; ++frame) cudaEventCreate(&event);  // warning: leak
+  cudaEventDestroy(event);
+  cudaStreamSynchronize(cudaStreamPerThread);
+  std::_Exit(0);
 }
 
 SCENARIO(event_recorded_too_early) {

@@ -64,35 +64,6 @@ SCENARIO(disjoint_parts_on_two_streams) {
   EXPECT(values[101] == 7);
 }
 
-SCENARIO(polling) {
-  int* values = pinned(1);
-  cudaEvent_t done;
-  cudaEventCreate(&done);
-  const cudaStream_t stream = new_stream();
-  add_one<<<1, 1, 0, stream>>>(values, 1);
-  while (cudaStreamQuery(stream) == cudaErrorNotReady) {
-  }
-  EXPECT(*values == 1);
-  add_one<<<1, 1, 0, stream>>>(values, 1);
-  cudaEventRecord(done, stream);
-  while (cudaEventQuery(done) == cudaErrorNotReady) {
-  }
-  EXPECT(*values == 2 && cudaGetLastError() == cudaSuccess);
-}
-
-__global__ void announce(int* result, volatile int* ready) {
-  *result = 3;
-  __threadfence_system();
-  *ready = 1;
-}
-SCENARIO(host_spins_on_mapped_flag) {
-  int* memory = pinned(2);
-  announce<<<1, 1>>>(memory, memory + 1);
-  while (static_cast<volatile int*>(memory)[1] == 0) {
-  }
-  EXPECT(memory[0] == 3);
-}
-
 SCENARIO(handled_allocation_failure) {
   size_t size = size_t{1} << 40;
   int* values;
