@@ -159,7 +159,7 @@ Capture run_for_any_program(const Compilation& compilation, Arguments command) {
 /// An answer's own `main` never runs, so it may have a form that g++ refuses under that name, such as `void main()`.
 Capture run_with_any_main(const Compilation& compilation, Arguments command) {
   Capture as_written = run_adding_flags(compilation, command);
-  if (as_written.succeeded() || stopped_tool(as_written) || !contains(as_written.output, "main")) return as_written;
+  if (as_written.succeeded() || stopped_tool(as_written) || !contains(as_written.output, "::main")) return as_written;
   command.emplace_back("-Dmain=own_main");
   Capture renamed = run_adding_flags(compilation, command);
   return renamed.succeeded() || stopped_tool(renamed) ? renamed : as_written;

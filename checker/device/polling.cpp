@@ -5,12 +5,15 @@
 namespace memlings {
 namespace {
 
-/// Which repeat of a question gets the first trial; the gaps then double. A loop that happens to end there passes for a
-/// poll, so a run with work held back tries at other counts. Unless the host sleeps, that run is also slow enough to
-/// find out a poll that gives up.
-constexpr std::uint64_t first_trial = 6;
-constexpr std::uint64_t first_held_back_trial_of_sleeper = 9;
-constexpr std::uint64_t first_held_back_trial = 2100;
+/// Which repeat of a question gets the first trial; the gaps then double.
+struct FirstTrial {
+  std::uint64_t of_spinner;
+  std::uint64_t of_sleeper;  ///< Early, since a few sleeps may be all that its timeout allows.
+};
+/// A loop that happens to end at a trial passes for a poll, so a run with work held back tries at other counts. That
+/// run is also slow enough to find out a poll that gives up.
+constexpr FirstTrial first_trial{21, 6};
+constexpr FirstTrial first_held_back_trial{2100, 9};
 constexpr std::size_t most_open_questions = 4096;
 
 std::vector<std::byte> bytes_in(HostProgram& host, const HostWord& word) {
@@ -35,13 +38,13 @@ bool Polling::query(const CallSite& call, std::uint32_t thread, std::uint64_t ha
   return true;
 }
 
-bool Polling::read(const CallSite& site, std::uint32_t thread, const HostWord& word, bool is_update) {
+Polling::Reading Polling::read(const CallSite& site, std::uint32_t thread, const HostWord& word, bool is_update) {
   QueuedWrites& queued = card_.queued_writes;
-  if (queued.unseen_writes(word).empty()) return false;
+  if (queued.unseen_writes(word).empty()) return Reading::settled;
   Answer answer{{thread, card_.host.position().path, word.address}, {}, word};
   follow_trial(answer.question);
   const std::vector<QueuedWrites::Unseen> writes = queued.unseen_writes(word);
-  if (writes.empty()) return false;
+  if (writes.empty()) return Reading::settled;
 
   VectorClock writers;
   for (const QueuedWrites::Unseen& write : writes) {
@@ -60,7 +63,7 @@ bool Polling::read(const CallSite& site, std::uint32_t thread, const HostWord& w
     hide(answer, site);
   }
   card_.observers.tell(&Observer::on_poll, event);
-  return true;
+  return event.unseen_writer != nullptr ? Reading::earlier_value : Reading::new_value;
 }
 
 void Polling::begin_call(std::uint32_t thread, bool only_asks) {
@@ -137,10 +140,8 @@ bool Polling::ask(const Answer& answer, const VectorClock& about) {
     return true;
   }
 
-  std::uint64_t due = first_trial;
-  if (card_.settings.holds_work_back) {
-    due = sleep_count != asking.first_sleep_count ? first_held_back_trial_of_sleeper : first_held_back_trial;
-  }
+  const FirstTrial first = card_.settings.holds_work_back ? first_held_back_trial : first_trial;
+  const std::uint64_t due = sleep_count != asking.first_sleep_count ? first.of_sleeper : first.of_spinner;
   if (asking.count + 1 < std::max(due, 2 * asking.tried_at + 1)) return false;
   if (!asking.locals) {
     asking.locals = card_.host.locals();

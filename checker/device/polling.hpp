@@ -17,12 +17,15 @@ struct Card;
 /// remembers it. If it only asks again, the answer is taken back, and has ordered nothing.
 class Polling {
  public:
+  /// A word is `settled` if no queued work writes it.
+  enum class Reading : std::uint8_t { settled, earlier_value, new_value };
+
   explicit Polling(Card& card) : card_(card) {}
 
   /// Whether the host is told that the work is done. `handle` is the stream's or the event's.
   bool query(const CallSite& call, std::uint32_t thread, std::uint64_t handle, const Milestone& milestone);
-  /// Puts into the word what the host is about to read there. False if no queued work writes it.
-  bool read(const CallSite& site, std::uint32_t thread, const HostWord& word, bool is_update);
+  /// Puts into the word what the host is about to read there.
+  Reading read(const CallSite& site, std::uint32_t thread, const HostWord& word, bool is_update);
 
   /// Before each call. One that does more than ask acts on the answers so far.
   void begin_call(std::uint32_t thread, bool only_asks);

@@ -207,7 +207,9 @@ int call(const char* name, const protocol::Words& words, const protocol::CallSta
   send_log();
   send(request, made_at != nullptr ? *made_at : here);
   if (std::string_view(name) != poll_call) expect_new_work();
-  return follow_directives();
+  const int status = follow_directives();
+  was_put_off = status == cudaErrorNotReady;
+  return status;
 }
 
 void flush_accesses() {

@@ -19,6 +19,8 @@ std::uint64_t word(Value value) {
 inline constexpr char poll_call[] = "memlingsPoll";
 
 inline thread_local std::uint32_t sleep_count = 0;
+/// Whether this thread's last call was answered with "not yet".
+inline thread_local bool was_put_off = false;
 
 /// Sends a call, does what the device directs, and returns the status. `made_at` replaces the present call stack.
 int call(const char* name, const protocol::Words& words, const protocol::CallStack* made_at = nullptr);

@@ -1,11 +1,20 @@
-// The functions of protocol/wrapped_functions.hpp that sleep. The card is quicker to answer a poll that does.
+// The functions of protocol/wrapped_functions.hpp that sleep.
 #include <unistd.h>
 
 #include <ctime>
+#include <utility>
 
 #include "runtime/link.hpp"
 
-using memlings::runtime::sleep_count;
+namespace {
+
+/// Counts a sleep. One after a "not yet" is left out: the card counts questions, and is no further for it.
+bool is_left_out() {
+  ++memlings::runtime::sleep_count;
+  return std::exchange(memlings::runtime::was_put_off, false);
+}
+
+}  // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names.
 extern "C" {
@@ -16,23 +25,19 @@ int __real_nanosleep(const timespec*, timespec*);
 int __real_clock_nanosleep(clockid_t, int, const timespec*, timespec*);
 
 unsigned __wrap_sleep(unsigned seconds) {
-  ++sleep_count;
-  return __real_sleep(seconds);
+  return is_left_out() ? 0 : __real_sleep(seconds);
 }
 
 int __wrap_usleep(useconds_t microseconds) {
-  ++sleep_count;
-  return __real_usleep(microseconds);
+  return is_left_out() ? 0 : __real_usleep(microseconds);
 }
 
 int __wrap_nanosleep(const timespec* time, timespec* rest) {
-  ++sleep_count;
-  return __real_nanosleep(time, rest);
+  return is_left_out() ? 0 : __real_nanosleep(time, rest);
 }
 
 int __wrap_clock_nanosleep(clockid_t clock, int flags, const timespec* time, timespec* rest) {
-  ++sleep_count;
-  return __real_clock_nanosleep(clock, flags, time, rest);
+  return is_left_out() ? 0 : __real_clock_nanosleep(clock, flags, time, rest);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

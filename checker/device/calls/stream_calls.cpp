@@ -97,7 +97,8 @@ void add_callback(Call& call, StreamHandle handle, Pointer function, Pointer dat
 }
 
 /// The host is about to make a volatile or atomic read. If that is no question, it learns where others are none either.
-void poll(Call& call, Pointer pointer, std::uint64_t size, bool is_update, Out<std::array<std::uint64_t, 2>> settled) {
+cudaError_t poll(Call& call, Pointer pointer, std::uint64_t size, bool is_update,
+                 Out<std::array<std::uint64_t, 2>> settled) {
   Card& card = call.card;
   card.scheduler.run_everything();
   const Location location = card.memory.locate(pointer.address);
@@ -105,8 +106,10 @@ void poll(Call& call, Pointer pointer, std::uint64_t size, bool is_update, Out<s
       size <= QueuedWrites::largest_flag && location.is_usable(size) && location.allocation->is_open_to_host();
   CallSite site = call.site;
   site.name = {};
-  if (is_flag && card.polling.read(site, call.thread, {pointer.address, size}, is_update)) return;
-  call.put(settled, card.queued_writes.settled_range(pointer.address));
+  const Polling::Reading reading =
+      is_flag ? card.polling.read(site, call.thread, {pointer.address, size}, is_update) : Polling::Reading::settled;
+  if (reading == Polling::Reading::settled) call.put(settled, card.queued_writes.settled_range(pointer.address));
+  return reading == Polling::Reading::earlier_value ? cudaErrorNotReady : cudaSuccess;
 }
 
 constexpr CallRow rows[] = {

@@ -79,7 +79,6 @@ SCENARIO(buffer_refilled_in_flight) {
   std::memset(staging, 0, 4);  // error: missing-sync
 }
 
-// `_Exit` skips the reset that excuses the leaks of the other scenarios.
 SCENARIO(leaked_streams_and_events) {
   cudaStream_t kept, destroyed;
   cudaStreamCreate(&kept);  // warning: leak; help: cudaStreamDestroy
@@ -89,7 +88,7 @@ SCENARIO(leaked_streams_and_events) {
   for (int frame = 0; frame < 3; ++frame) cudaEventCreate(&event);  // warning: leak
   cudaEventDestroy(event);
   cudaStreamSynchronize(cudaStreamPerThread);
-  std::_Exit(0);
+  std::exit(0);  // Before the reset that excuses the leaks of the other scenarios.
 }
 
 SCENARIO(event_recorded_too_early) {

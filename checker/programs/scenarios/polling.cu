@@ -60,13 +60,13 @@ SCENARIO(queries_until_ready) {
     result = queued_result(stream);
     cudaEventRecord(done, stream);
     int count = 0;
-    for (; cudaEventQuery(done) == cudaErrorNotReady; ++count) usleep(10);
+    for (; cudaEventQuery(done) == cudaErrorNotReady; ++count) sleep(60);  // These sleeps are left out.
     EXPECT(count > 0 && cudaEventQuery(done) == cudaSuccess && *result == 3 && cudaGetLastError() == cudaSuccess);
   }
 }
 
 SCENARIO(queries_with_a_wait_to_fall_back_on) {
-  for (int tries = 1; tries < 40; ++tries) {
+  for (int tries = 1; tries < 50; ++tries) {
     const int* result = queued_result();
     cudaError_t status = cudaErrorNotReady;
     for (int count = 0; count < tries && status != cudaSuccess; ++count) status = cudaStreamQuery(nullptr);
@@ -248,7 +248,7 @@ SCENARIO(published_device_memory_in_another_stream) {
 }
 
 SCENARIO(peeks_with_a_wait_to_fall_back_on) {
-  for (int tries = 1; tries < 20; ++tries) {
+  for (int tries = 1; tries < 50; ++tries) {
     const Announcement announcement;
     int is_ready = 0;
     for (int count = 0; count < tries && is_ready == 0; ++count) is_ready = *announcement.ready;
