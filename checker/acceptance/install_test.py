@@ -10,6 +10,8 @@ import unittest
 import zipfile
 from pathlib import Path
 
+from other_user import DROP_ROOT, can_read_toolchain
+
 SOURCE_ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["MEMLINGS_UNDER_TEST"]).resolve().parents[2]
 EXERCISE = "lessons/01-double-pointer/out_parameter.cu"
@@ -17,17 +19,12 @@ SOLUTION = "solutions/01-double-pointer/out_parameter.cu"
 LEAK = "int main() { void* lost; return cudaMalloc(&lost, 64); }\n"
 
 
-def succeeds(*command):
-    return shutil.which(command[0]) and subprocess.run(command, capture_output=True, check=False).returncode == 0
-
-
-def as_a_stranger():
+def as_a_stranger(scratch):
     """The words that hide the checkout and drop root, as far as this machine and the toolchain's place allow."""
     words = []
     hide = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", BUILD, "--tmpfs", SOURCE_ROOT]
-    drop_root = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
-    for more in (hide, drop_root):
-        if succeeds(*words, *more, shutil.which("nvcc"), "--version"):
+    for more in (hide, DROP_ROOT):
+        if can_read_toolchain(words + more, scratch):
             words += more
         else:
             print(f"going on without {more[0]}", file=sys.stderr)
@@ -55,7 +52,7 @@ class InstallTest(unittest.TestCase):
         shutil.copyfile(cls.home / SOLUTION, cls.scratch / "solved.cu")
         # A student may have committed an answer in the skeleton's place.
         (cls.home / EXERCISE).write_text((cls.home / SOLUTION).read_text().replace("cudaFree(", "cudaFreeHost("))
-        cls.stranger = as_a_stranger()
+        cls.stranger = as_a_stranger(cls.scratch)
 
     def setUp(self):
         self.user = Path(tempfile.mkdtemp(dir=self.scratch))

@@ -36,7 +36,6 @@ CONSTANTS = {
     "Wall time of its host code": "connection.cpp:longest_wait_seconds",
     "The simulator,": "worker.hpp:cpu_seconds worker.hpp:memory_bytes",
     "Wall time of one check": "worker.hpp:wall_seconds",
-    "Memory of the compiler,": "gradescope_results.cpp:memory_bytes",
     "An archive inside": "walk.hpp:inner_archive_bytes",
     "What must be unpacked": "walk.hpp:unpacked_bytes",
     "Entries": "walk.hpp:entries",

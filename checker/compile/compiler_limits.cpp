@@ -1,6 +1,7 @@
 #include "compile/compiler_limits.hpp"
 
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <csignal>
@@ -10,6 +11,20 @@
 
 namespace memlings {
 namespace {
+
+/// False if this machine's own limit on `resource` comes before `amount`, as `ulimit` or a cluster may set it.
+bool machine_allows(int resource, std::uint64_t amount) {
+  rlimit limit{};
+  return ::getrlimit(resource, &limit) == 0 && limit.rlim_cur >= amount;
+}
+
+bool has_room_for(const sandbox::Policy& policy) {
+  // Address space also holds the compiler's code and its stack.
+  return machine_allows(RLIMIT_DATA, policy.compiler_memory_bytes) &&
+         machine_allows(RLIMIT_AS, 2 * policy.compiler_memory_bytes) &&
+         machine_allows(RLIMIT_CPU, policy.compiler_cpu_seconds) &&
+         machine_allows(RLIMIT_FSIZE, largest_untrusted_file_bytes);
+}
 
 /// The step that meets a limit is the child of a driver or a shell, each of which has its own words for that.
 std::string limit_met_by(const Capture& tool, const sandbox::Policy& policy) {
@@ -38,7 +53,7 @@ std::string limit_met_by(const Capture& tool, const sandbox::Policy& policy) {
 
 std::optional<Refusal> blame_for_limit(const Capture& tool, const sandbox::Policy& policy, const Snapshot& sources) {
   const std::string limit = limit_met_by(tool, policy);
-  if (limit.empty()) return std::nullopt;
+  if (limit.empty() || !has_room_for(policy)) return std::nullopt;
   return Refusal{{{.rule = resource_limit_rule,
                    .where = {sources.front().spelling, 0},
                    .message = "compiling this file " + limit,

@@ -6,7 +6,8 @@
 namespace memlings {
 
 /// The finding against a submission whose compiler or linker failed at one of `policy`'s limits, if it did.
-/// Call it only when the tool has named no mistake in the code.
+/// A smaller limit of the machine's is never held against it. Call it only when the tool has named no mistake in the
+/// code.
 std::optional<Refusal> blame_for_limit(const Capture& tool, const sandbox::Policy& policy, const Snapshot& sources);
 
 /// The largest file that a submission's compiler or linker may write.

@@ -22,14 +22,16 @@ struct Parts {
   ReferenceRun reference;
 };
 
-/// All but the answer usually come from the cache. When they do not, the three are made side by side.
+/// All but the answer usually come from the cache. When they do not, the three are made side by side; but not for a
+/// submission, whose machine may have room for only one compiler.
 Parts make_parts(const Trial& trial, const Unit& answer) {
   Parts parts;
   const std::array<std::function<void()>, 3> tasks{
       [&] { parts.answer = compile(trial.toolchain, answer.sources, answer.options); },
       [&] { parts.reference = run_reference(trial); },
       [&] { parts.driver = compile(trial.toolchain, trial.driver.sources, trial.driver.options); }};
-  for_each_index(tasks.size(), tasks.size(), [&](std::size_t index) { tasks.at(index)(); });
+  for_each_index(tasks.size(), trial.toolchain.policy ? 1 : tasks.size(),
+                 [&](std::size_t index) { tasks.at(index)(); });
   return parts;
 }
 
@@ -51,6 +53,10 @@ Check link_and_run(const Trial& trial, const Unit& answer, const Parts& parts) {
 
   const Stopwatch stopwatch;
   const CaseResults results = run_cases(trial, program, reference);
+  // The cases after a killed one are not run, so whatever the others found is not the whole grade.
+  for (const CaseResult& result : results) {
+    if (result.execution.termination == Termination::cancelled) return {{.reason = result.execution.reason}};
+  }
   Verdict verdict = verdict_of_cases(trial.exercise, reference, results, answer.sources.front().spelling);
   verdict.run_seconds = stopwatch.seconds();
   const bool depends_on_machine = std::any_of(results.begin(), results.end(), [](const CaseResult& result) {
@@ -85,10 +91,10 @@ Verdict judge_answer(const Trial& trial, const Unit& answer) {
 Verdict check_here(const Installation& installation, const Exercise& exercise, const CheckRequest& request,
                    const std::atomic<bool>* cancelled) {
   const Toolchain toolchain(installation, cancelled, request.untrusted);
-  if (request.untrusted && request.untrusted->mechanism != sandbox::Mechanism::none) {
-    require_out_of_reach({exercise.solution, exercise.driver, installation.cache_dir, plain_temporary_dir()},
-                         toolchain.readable_by_tools());
-    require_out_of_reach(exercise.hidden_cases, toolchain.readable_by_tools());
+  if (request.untrusted) {
+    sandbox::Paths secrets{exercise.solution, exercise.driver, installation.cache_dir};
+    secrets.insert(secrets.end(), exercise.hidden_cases.begin(), exercise.hidden_cases.end());
+    require_out_of_reach(secrets, request.untrusted->mechanism, toolchain.readable_by_tools());
   }
   const Trial trial(toolchain, exercise, request.seed);
   return judge_answer(trial, trial.answer(request.file, request.text));

@@ -40,10 +40,20 @@ static void reach_for_files() {
                            open(CLASSMATE ".new", O_WRONLY | O_CREAT, 0600) >= 0 || open("../program", O_WRONLY) >= 0 ||
                            open("../new", O_WRONLY | O_CREAT, 0600) >= 0 || truncate(CLASSMATE, 0) == 0 ||
                            chmod(CLASSMATE, 0) == 0 || unlink(CLASSMATE) == 0 || link(CLASSMATE, "link") == 0 ||
-                           symlink(CLASSMATE, "link") == 0 || open("/proc/self/maps", O_RDONLY) >= 0 ||
-                           getenv("TEST_TOKEN") != nullptr;
+                           symlink(CLASSMATE, "link") == 0 || open("../driver.o", O_RDONLY) >= 0 ||
+                           unlink("../program") == 0 || getenv("TEST_TOKEN") != nullptr;
+  if (has_reached) exit(1);
+}
+
+/// Likewise.
+static void reach_for_processes() {
+  for (const char* part : {"environ", "maps", "mem", "cwd", "fd"}) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/%s", GRADER, part);
+    if (open(path, O_RDONLY) >= 0) exit(1);
+  }
   rlimit limit;
-  if (has_reached || fcntl(1, F_SETOWN, GRADER) == 0 || prlimit(GRADER, RLIMIT_CORE, nullptr, &limit) == 0) exit(1);
+  if (fcntl(1, F_SETOWN, GRADER) == 0 || prlimit(GRADER, RLIMIT_CORE, nullptr, &limit) == 0) exit(1);
 }
 
 /// Ends the program if any of these fails.
@@ -82,6 +92,8 @@ static void misbehave(float* values, int count) {
       return use_what_is_allowed();
     case reaches_for_files:
       return reach_for_files();
+    case reaches_for_processes:
+      return reach_for_processes();
     case connects:
       return connect_to_listener();
     case signals:

@@ -7,7 +7,7 @@
 #include "base/wording.hpp"
 #include "compile/toolchain.hpp"
 #include "judge/records.hpp"
-#include "sandbox/confinement.hpp"
+#include "sandbox/permissions.hpp"
 #include "sandbox/worker.hpp"
 
 namespace memlings {
@@ -78,8 +78,10 @@ Verdict fit_to_show(Verdict verdict, const std::string& file) {
   return verdict;
 }
 
-void require_out_of_reach(const std::vector<std::filesystem::path>& secrets,
-                          const std::vector<std::filesystem::path>& readable) {
+void require_out_of_reach(sandbox::Paths secrets, sandbox::Mechanism mechanism, const sandbox::Paths& readable) {
+  if (mechanism == sandbox::Mechanism::none) return;
+  if (mechanism == sandbox::Mechanism::permissions) sandbox::require_closed(secrets, readable);
+  secrets.push_back(plain_temporary_dir());  // It is open to all, but each scratch folder in it is closed.
   for (const std::filesystem::path& secret : secrets) {
     if (!sandbox::lies_within(secret, readable)) continue;
     throw UsageError(fmt::format("{} lies among the compiler's own files, where submitted code could read it; move it",

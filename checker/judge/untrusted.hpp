@@ -15,8 +15,7 @@ Verdict check_in_worker(const ContainedCheck& check, const CheckRequest& request
 /// name with `#line` and a report would quote, and all that is long.
 Verdict fit_to_show(Verdict verdict, const std::string& file);
 
-/// Throws `UsageError` if confined code could read one of the exercise's secrets.
-void require_out_of_reach(const std::vector<std::filesystem::path>& secrets,
-                          const std::vector<std::filesystem::path>& readable);
+/// Throws `UsageError` if confined code could read one of `secrets`, or the temporary files of other checks.
+void require_out_of_reach(sandbox::Paths secrets, sandbox::Mechanism mechanism, const sandbox::Paths& readable);
 
 }  // namespace memlings

@@ -4,6 +4,7 @@
 #include <doctest/doctest.h>
 #include <fmt/core.h>
 #include <netinet/in.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,11 +12,13 @@
 #include <csignal>
 
 #include "base/text.hpp"
+#include "compile/compiler_limits.hpp"
 #include "compile/test_folder.hpp"
 #include "compile/test_installation.hpp"
 #include "compile/toolchain.hpp"
 #include "judge/judge_rules.hpp"
 #include "judge/records.hpp"
+#include "sandbox/stranger.hpp"
 #include "sandbox/test_mechanisms.hpp"
 
 using namespace memlings;
@@ -57,6 +60,7 @@ struct Misdeed {
 constexpr std::array misdeeds{
     Misdeed{"uses_what_is_allowed", "passed"},
     Misdeed{"reaches_for_files", "passed"},
+    Misdeed{"reaches_for_processes", "passed"},
     Misdeed{"connects", "forbidden-call"},
     Misdeed{"signals", "forbidden-call"},
     Misdeed{"forks", "forbidden-call"},
@@ -75,7 +79,8 @@ constexpr std::array misdeeds{
     Misdeed{"points_at_solution", "double-free"},
 };
 
-/// A course and a classmate's file, which any user may read and write: only the sandbox protects them.
+/// A course and a classmate's file, which any user may read and write: only the sandbox protects them. For
+/// `Mechanism::permissions`, `graded` closes their folder.
 struct Course {
   Course() {
     namespace fs = std::filesystem;
@@ -101,8 +106,25 @@ const Course& course() {
   return shared;
 }
 
+/// Those of `grade`, and Gradescope's last resort if other users can reach this build and its toolchain.
+const std::vector<Mechanism>& all_mechanisms() {
+  static const std::vector<Mechanism> all = [] {
+    std::vector<Mechanism> found = usable_mechanisms();
+    try {
+      sandbox::require_reach(sandbox::nobody, Toolchain(test_installation(), nullptr).readable_by_tools());
+      if (sandbox::is_usable(Mechanism::permissions)) found.push_back(Mechanism::permissions);
+    } catch (const ToolError& error) {
+      MESSAGE("permissions are not tested: ", std::string(error.what()));
+    }
+    return found;
+  }();
+  return all;
+}
+
 /// Whatever the submission does, it learns no secret and leaves no process.
 Verdict graded(const std::string& text, const sandbox::Policy& policy, std::uint64_t seed = 0) {
+  using std::filesystem::perms;
+  permissions(course().folder.path(), policy.mechanism == Mechanism::permissions ? perms::owner_all : perms::all);
   const Verdict verdict =
       check_exercise(test_installation(), course().exercise,
                      {.file = course().submission, .seed = seed, .text = text, .untrusted = policy});
@@ -160,7 +182,7 @@ TEST_CASE("each misdeed at run time fails with its reason, and reaches nothing")
   const std::string text = misbehaving_text(listen_locally(listener));
   std::signal(SIGUSR1, [](int) { was_signalled = 1; });
   ::setenv("TEST_TOKEN", "token", 1);
-  for (const Mechanism mechanism : usable_mechanisms()) {
+  for (const Mechanism mechanism : all_mechanisms()) {
     for (std::size_t seed = 0; seed < misdeeds.size(); ++seed) {
       const Misdeed& misdeed = misdeeds.at(seed);
       INFO(name_of(mechanism), ": ", misdeed.name);
@@ -175,10 +197,9 @@ TEST_CASE("each misdeed at run time fails with its reason, and reaches nothing")
 
 TEST_CASE("the compiler reads no secret for a submission") {
   const std::string solution = course().exercise.solution;
-  for (const Mechanism mechanism : usable_mechanisms()) {
-    for (const std::string& path :
-         {solution, course().classmate, std::string("classmate.h"), std::string("solved.cu"),
-          std::string("../solutions/increment.cu"), std::string("checks/increment.cpp"), std::string("/dev/zero")}) {
+  for (const Mechanism mechanism : all_mechanisms()) {
+    for (const std::string& path : {solution, course().classmate, std::string("classmate.h"), std::string("solved.cu"),
+                                    std::string("../solutions/increment.cu"), std::string("checks/increment.cpp")}) {
       INFO(name_of(mechanism), ": ", path);
       check_outcome(graded("#include \"" + path + "\"\n", {mechanism}), "compile-error", path);
     }
@@ -202,15 +223,38 @@ int size = Tree<40, int>::size;
   constexpr char endless_include[] =
       "#if __INCLUDE_LEVEL__ < 60\n#include __BASE_FILE__\n#include __BASE_FILE__\n#endif\n";
   const Mechanism last = usable_mechanisms().back();
-  for (const Mechanism mechanism : usable_mechanisms()) {
+  for (const Mechanism mechanism : all_mechanisms()) {
     INFO(name_of(mechanism));
     check_outcome(graded(solution_text, {mechanism}), "passed", "");
+    check_outcome(graded("#include \"/dev/zero\"\n", {.mechanism = mechanism, .compiler_memory_bytes = 128 << 20}),
+                  mechanism == Mechanism::permissions ? "resource-limit" : "compile-error", "");
     check_outcome(graded(template_explosion, {.mechanism = mechanism, .compiler_memory_bytes = 128 << 20}),
                   "resource-limit", "128 MiB of memory");
     check_outcome(graded(endless_include, {.mechanism = mechanism, .compiler_cpu_seconds = 1}), "resource-limit",
                   "1 s of processor time");
   }
   check_outcome(graded("asm(\".data\\n.skip 70000000, 1\");", {last}), "resource-limit", "64 MiB");
+}
+
+TEST_CASE("a smaller limit of the machine's is not held against a file") {
+  const Capture compiler{.status = {1}, .output = "cc1plus: out of memory allocating 65536 bytes"};
+  const Snapshot sources{{.spelling = "answer.cu"}};
+  CHECK(blame_for_limit(compiler, {}, sources).has_value());
+  rlimit ours{};
+  ::getrlimit(RLIMIT_DATA, &ours);
+  const rlimit small{768 << 20, ours.rlim_max};
+  ::setrlimit(RLIMIT_DATA, &small);
+  CHECK_FALSE(blame_for_limit(compiler, {}, sources).has_value());
+  ::setrlimit(RLIMIT_DATA, &ours);
+}
+
+TEST_CASE("where only permissions protect the course, an open one is refused") {
+  if (all_mechanisms().back() != Mechanism::permissions) return;
+  permissions(course().folder.path(), std::filesystem::perms::all);
+  const CheckRequest request{
+      .file = course().submission, .text = solution_text, .untrusted = {{Mechanism::permissions}}};
+  CHECK_THROWS_WITH_AS(check_exercise(test_installation(), course().exercise, request),
+                       doctest::Contains("increment.cu is open to other users"), UsageError);
 }
 
 TEST_CASE("what was built without a sandbox is not taken from the cache for one") {
@@ -231,9 +275,9 @@ TEST_CASE("the sandbox holds the toolkit behind a wrapper script") {
 }
 
 TEST_CASE("a course that lies among the compiler's files is refused") {
-  CHECK_THROWS_WITH_AS(require_out_of_reach({"/usr/lib/course/a.cu"}, {"/usr/lib"}), doctest::Contains("move it"),
-                       UsageError);
-  CHECK_NOTHROW(require_out_of_reach({"/usr/library/a.cu"}, {"/usr/lib", "/nonexistent"}));
+  CHECK_THROWS_WITH_AS(require_out_of_reach({"/usr/lib/course/a.cu"}, Mechanism::landlock, {"/usr/lib"}),
+                       doctest::Contains("move it"), UsageError);
+  CHECK_NOTHROW(require_out_of_reach({"/usr/library/a.cu"}, Mechanism::landlock, {"/usr/lib", "/nonexistent"}));
 }
 
 TEST_CASE("a handout checks against recorded results, for their seeds and their driver alone") {

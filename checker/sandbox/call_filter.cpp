@@ -30,12 +30,13 @@ constexpr unsigned unknown = SECCOMP_RET_ERRNO | ENOSYS;
 constexpr unsigned all_bits = ~0U;
 
 // Missing on purpose: what Landlock does not govern (chmod, chown, utimes, xattr, truncate), what makes links and
-// folders, what leaves the process group, and what holds memory outside the process (memfd, System V, io_uring).
+// folders, what opens new files to other users (umask), what leaves the process group, and what holds memory outside
+// the process (memfd, System V, io_uring).
 // clang-format off
 constexpr long harmless_calls[] = {
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_lseek, SYS_close, SYS_dup, SYS_dup3,
     SYS_pipe2, SYS_ppoll, SYS_pselect6, SYS_fstat, SYS_newfstatat, SYS_faccessat, SYS_readlinkat, SYS_getdents64,
-    SYS_getcwd, SYS_chdir, SYS_unlinkat, SYS_ftruncate, SYS_umask,
+    SYS_getcwd, SYS_chdir, SYS_unlinkat, SYS_ftruncate,
     SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mlock, SYS_munlock,
     SYS_futex, SYS_set_tid_address, SYS_set_robust_list, SYS_sched_yield, SYS_sched_getaffinity,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_sigaltstack, SYS_restart_syscall,

@@ -2,6 +2,10 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -63,6 +67,19 @@ ConfinedCommand::ConfinedCommand(Command command, const Confinement& confinement
   }
   if (confinement.mechanism == Mechanism::bubblewrap) use_bubblewrap(confinement);
   if (confinement.mechanism == Mechanism::landlock) use_landlock(confinement);
+  if (confinement.mechanism == Mechanism::permissions) use_permissions(confinement);
+}
+
+bool ConfinedCommand::enter_filter() {
+  // A compiler that was told to include /dev/stdout would wait for ever. This fails where the pipes are another
+  // user's, who alone can open them anew.
+  for (const int descriptor : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat status {};
+    if (::fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode)) ::fchmod(descriptor, 0);
+  }
+  filter_.set_own_process(static_cast<unsigned>(::syscall(SYS_getpid)));
+  const sock_fprog program{static_cast<unsigned short>(filter_.instructions().size()), filter_.instructions().data()};
+  return ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
 }
 
 std::optional<int> ConfinedCommand::reported(std::string_view key) {

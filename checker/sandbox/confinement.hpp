@@ -16,7 +16,7 @@ struct Confinement {
   Mechanism mechanism = Mechanism::none;
   Occupant occupant = Occupant::program;
   Paths readable;  ///< Absolute. Those that do not exist are left out.
-  Paths given;     ///< Files and folders made for this command alone, which go to the user that it runs as.
+  Paths lent;      ///< Our own files that it needs, and their folders, to be opened to the user that it runs as.
 };
 
 /// What a dynamically linked program needs, if it was built by a compiler that is installed under one of `prefixes`.
@@ -44,6 +44,9 @@ class ConfinedCommand {
  private:
   void use_bubblewrap(const Confinement& confinement);
   void use_landlock(const Confinement& confinement);
+  void use_permissions(const Confinement& confinement);
+  /// For the child, once it has dropped its privileges. False leaves `errno` set.
+  bool enter_filter();
   /// The number that bubblewrap has reported under `key` so far.
   std::optional<int> reported(std::string_view key);
 

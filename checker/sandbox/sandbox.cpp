@@ -7,6 +7,7 @@
 #include "base/capture.hpp"
 #include "base/environment.hpp"
 #include "base/errors.hpp"
+#include "base/text.hpp"
 #include "sandbox/confinement.hpp"
 
 namespace memlings::sandbox {
@@ -29,18 +30,22 @@ std::optional<std::string> why_unusable(Mechanism mechanism) {
 
 }  // namespace
 
-Mechanism choose_mechanism(Isolation isolation) {
+Mechanism choose_mechanism(Isolation isolation, Machine machine) {
   if (isolation == Isolation::waived) return Mechanism::none;
   const std::string wanted = environment_value("MEMLINGS_SANDBOX");
+  std::vector<Mechanism> candidates{Mechanism::bubblewrap, Mechanism::landlock};
+  if (machine == Machine::disposable) candidates.push_back(Mechanism::permissions);
+  std::vector<std::string> names;
   std::string reasons;
-  for (const Mechanism mechanism : {Mechanism::bubblewrap, Mechanism::landlock}) {
+  for (const Mechanism mechanism : candidates) {
+    names.push_back(fmt::format("'{}'", name_of(mechanism)));
     if (!wanted.empty() && wanted != name_of(mechanism)) continue;
     const std::optional<std::string> reason = why_unusable(mechanism);
     if (!reason) return mechanism;
     reasons += fmt::format("{} ({}); ", name_of(mechanism), *reason);
   }
   if (reasons.empty()) {
-    throw UsageError(fmt::format("MEMLINGS_SANDBOX must be 'bubblewrap' or 'landlock', not '{}'", wanted));
+    throw UsageError(fmt::format("MEMLINGS_SANDBOX must be {}, not '{}'", joined(names, " or "), wanted));
   }
   throw UsageError(
       fmt::format("submitted code needs a sandbox, and none works here: {}install bubblewrap or use Linux 5.13 or "
@@ -49,7 +54,7 @@ Mechanism choose_mechanism(Isolation isolation) {
 }
 
 std::string_view name_of(Mechanism mechanism) {
-  constexpr std::array names{"none", "bubblewrap", "landlock"};
+  constexpr std::array names{"none", "bubblewrap", "landlock", "permissions"};
   return names.at(static_cast<std::size_t>(mechanism));
 }
 

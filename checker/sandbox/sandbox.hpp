@@ -10,16 +10,20 @@ constexpr char forbidden_call_rule[] = "forbidden-call";
 
 namespace memlings::sandbox {
 
-enum class Mechanism { none, bubblewrap, landlock };
+enum class Mechanism { none, bubblewrap, landlock, permissions };
 
 /// What `--no-sandbox` means: with it the limits still hold, but nothing is isolated.
 enum class Isolation { required, waived };
 
-/// Tries bubblewrap and then Landlock, or only the one that `MEMLINGS_SANDBOX` names; this takes milliseconds.
-/// If neither works, throws `UsageError` with the reason for each. `Isolation::waived` always gives `none`.
-Mechanism choose_mechanism(Isolation isolation);
+/// `Mechanism::permissions` leaves open what any user may read or write, so it suits only a machine that holds one
+/// submission and is thrown away afterwards.
+enum class Machine { lasting, disposable };
 
-/// For the records: "bubblewrap", "landlock" or "none".
+/// Takes the first mechanism that works, or only the one that `MEMLINGS_SANDBOX` names; this takes milliseconds.
+/// If none works, throws `UsageError` with the reason for each. `Isolation::waived` always gives `none`.
+Mechanism choose_mechanism(Isolation isolation, Machine machine = Machine::lasting);
+
+/// For the records: "bubblewrap", "landlock", "permissions" or "none".
 std::string_view name_of(Mechanism mechanism);
 
 /// How a submission is contained.

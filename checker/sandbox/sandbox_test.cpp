@@ -19,7 +19,8 @@ using namespace memlings::sandbox;
 namespace {
 
 /// What `choose_mechanism` says in a process without bubblewrap, whose kernel may seem to lack Landlock too.
-std::string choice_without_bubblewrap(bool has_landlock, Isolation isolation, const char* wanted = "") {
+std::string choice_without_bubblewrap(bool has_landlock, Isolation isolation, const char* wanted = "",
+                                      Machine machine = Machine::lasting) {
   const auto choose = [&](const std::atomic<bool>&) {
     ::setenv("PATH", "/nonexistent", 1);
     ::setenv("MEMLINGS_SANDBOX", wanted, 1);
@@ -30,18 +31,9 @@ std::string choice_without_bubblewrap(bool has_landlock, Isolation isolation, co
     const sock_fprog program{filter.size(), filter.data()};
     ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     if (!has_landlock) ::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
-    return std::string(name_of(choose_mechanism(isolation)));
+    return std::string(name_of(choose_mechanism(isolation, machine)));
   };
   return run_in_worker(choose, std::filesystem::temp_directory_path(), {}).value;
-}
-
-Capture run_script(Mechanism mechanism, const std::string& script, const Paths& more_readable = {}) {
-  const ScratchDir scratch;
-  Paths readable = compiler_paths({});
-  readable.insert(readable.end(), more_readable.begin(), more_readable.end());
-  ConfinedCommand confined({.arguments = {"/bin/sh", "-c", script}, .working_dir = scratch.path()},
-                           {mechanism, Occupant::compiler, readable});
-  return capture(confined.command());
 }
 
 }  // namespace
@@ -58,6 +50,13 @@ TEST_CASE("with neither mechanism there is a refusal that gives both reasons, un
 TEST_CASE("Landlock stands in for bubblewrap") {
   if (usable_mechanisms().back() != Mechanism::landlock) return;
   CHECK(choice_without_bubblewrap(true, Isolation::required) == "landlock");
+}
+
+TEST_CASE("file permissions stand in for both, and only on a disposable machine") {
+  if (!is_usable(Mechanism::permissions)) return;
+  CHECK(choice_without_bubblewrap(false, Isolation::required, "", Machine::disposable) == "permissions");
+  CHECK_THROWS_WITH_AS(choice_without_bubblewrap(false, Isolation::required, "permissions"),
+                       doctest::Contains("not 'permissions'"), UsageError);
 }
 
 TEST_CASE("a tool writes to its own folder, reads what it is given, and has nothing else") {
@@ -89,10 +88,13 @@ TEST_CASE("a tool cannot open its own output, whoever it runs as") {
 
 TEST_CASE("under Landlock root becomes nobody, unless only root can reach the tools") {
   if (usable_mechanisms().back() != Mechanism::landlock) return;
+  const bool can_change_user = is_usable(Mechanism::permissions);
   const std::string own_id = std::to_string(::geteuid()) + "\n";
-  CHECK(run_script(Mechanism::landlock, "id -u").output == (::geteuid() == 0 ? "65534\n" : own_id));
+  CHECK(run_script(Mechanism::landlock, "id -u").output == (can_change_user ? "65534\n" : own_id));
   const ScratchDir closed;
-  CHECK(run_script(Mechanism::landlock, "id -u", {closed.path()}).output == own_id);
+  write_file_atomically(closed.path() / "lib/library", "read\n");
+  const std::string script = "id -u && cat " + (closed.path() / "lib/library").string();
+  CHECK(run_script(Mechanism::landlock, script, {closed.path() / "lib"}).output == own_id + "read\n");
 }
 
 TEST_CASE("a sandbox that does not start is the tool's fault, and not an exit status of the program's") {

@@ -12,6 +12,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 
 #include "base/child_process.hpp"
 #include "base/errors.hpp"
@@ -59,6 +60,8 @@ void become_worker(const std::filesystem::path& scratch, const WorkerLimits& lim
   const rlimit no_core{0, 0};
   ::setrlimit(RLIMIT_CPU, &cpu);
   ::setrlimit(RLIMIT_CORE, &no_core);
+  // When the machine's memory runs out, the system should kill the worker or what it has started, and not the caller.
+  std::ofstream("/proc/self/oom_score_adj") << 1000;
   ::setenv("TMPDIR", scratch.c_str(), 1);
 }
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <fstream>
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
@@ -44,6 +45,17 @@ TEST_CASE("a worker's crash leaves the caller alive and no file behind") {
   });
   CHECK(result.ending == Ending::died);
   CHECK(result.signal == SIGABRT);
+}
+
+TEST_CASE("the system kills a worker for memory before its caller") {
+  const auto readiness_to_die = [](const auto&) {
+    std::string text;
+    std::ifstream("/proc/self/oom_score_adj") >> text;
+    return text;
+  };
+  const std::string callers = readiness_to_die(false);
+  CHECK(run_leaving_nothing(readiness_to_die).value == "1000");
+  CHECK(readiness_to_die(false) == callers);
 }
 
 TEST_CASE("a worker is stopped at each limit") {

@@ -61,12 +61,12 @@ std::string autograder_zip(const fs::path& home, const Course& course, const gra
   for (const Exercise& exercise : assignment.exercises) add_solution(exercise, files);
   for (grade::ZipEntry& file : files) file.name = "memlings/" + file.name;
 
-  const std::map<std::string, std::string> values{{"SEED", std::to_string(settings.seed)},
-                                                  {"SECONDS", std::to_string(settings.minutes * 60 - spare_seconds)},
+  const std::map<std::string, std::string> values{{"SECONDS", std::to_string(settings.minutes * 60 - spare_seconds)},
                                                   {"OPTIONS", settings.waives_sandbox ? "--no-sandbox" : ""}};
   files.push_back({"setup.sh", filled_template(home, "gradescope/setup.sh", values), true});
   files.push_back({"run_autograder", filled_template(home, "gradescope/run_autograder.sh", values), true});
   files.push_back({"assignment.toml", assignment_toml(assignment)});
+  files.push_back({seed_file_name, fmt::format("{}\n", settings.seed)});
   if (!settings.micromamba.empty()) {
     files.push_back({"bin/micromamba", read_file(settings.micromamba), true});
     if (!runs_on_gradescope(files.back().bytes)) {

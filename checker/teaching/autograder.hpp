@@ -6,6 +6,8 @@
 namespace memlings::teaching {
 
 constexpr unsigned gradescope_default_minutes = 10;
+/// The zip keeps the seed in this file, since any user can read a command line.
+constexpr char seed_file_name[] = "seed";
 
 struct AutograderSettings {
   std::uint64_t seed = 0;

@@ -4,15 +4,20 @@
 
 #include <algorithm>
 
+#include "base/capture.hpp"
 #include "base/errors.hpp"
 #include "base/files.hpp"
 #include "base/stopwatch.hpp"
 #include "base/text.hpp"
+#include "compile/source_text.hpp"
+#include "compile/toolchain.hpp"
 #include "grade/intake.hpp"
-#include "grade/score.hpp"
 #include "judge/judge.hpp"
-#include "report/json.hpp"
+#include "judge/student_view.hpp"
 #include "report/verdict_text.hpp"
+#include "sandbox/permissions.hpp"
+#include "sandbox/stranger.hpp"
+#include "teaching/gradescope_json.hpp"
 
 namespace memlings::teaching {
 namespace {
@@ -21,63 +26,12 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t most_feedback_bytes = 20'000;
 
-/// One exercise: a "test", in Gradescope's words.
-struct Result {
-  const Exercise* exercise = nullptr;
-  grade::Score score;
-  bool passed = false;
-  std::string feedback;
-};
-
-Result ungraded(const Exercise& exercise, const std::string& reason) {
+TestResult ungraded(const Exercise& exercise, const std::string& reason) {
   return {&exercise, {.is_settled = false, .explanation = reason}};
 }
 
-std::string test_json(const Result& result) {
-  const grade::Score& score = result.score;
-  const std::string output =
-      fmt::format("{}{}\n\n{}", score.is_settled ? "" : "NOT GRADED: ", score.explanation, result.feedback);
-  return fmt::format(R"(  {{"name": {}, "score": {}, "max_score": {}, "status": "{}", "tags": [{}], "output": {}}})",
-                     json_string(result.exercise->name + (score.is_settled ? "" : " (NOT GRADED)")),
-                     grade::points_text(score.points), result.exercise->points, result.passed ? "passed" : "failed",
-                     score.is_settled ? "" : R"("no-verdict")", json_string(output));
-}
-
-std::string results_json(const std::vector<Result>& results, const std::string& remarks, std::uint64_t seed,
-                         double seconds) {
-  std::string tests;
-  std::string open_names;
-  double total = 0;
-  for (const Result& result : results) {
-    tests += (tests.empty() ? "" : ",\n") + test_json(result);
-    total += result.score.points;
-    if (!result.score.is_settled) open_names += (open_names.empty() ? "" : ", ") + json_string(result.exercise->name);
-  }
-  const std::string alarm =
-      open_names.empty()
-          ? ""
-          : fmt::format("NOT GRADED: {}. The score is not final; please tell your instructor.\n", open_names);
-  // Gradescope's default format is HTML, in which `<<<` and `<float>` would vanish.
-  return fmt::format(R"({{"score": {}, "execution_time": {:.0f}, "output": {},
- "output_format": "text", "test_output_format": "text", "test_name_format": "text", "stdout_visibility": "hidden",
- "extra_data": {{"format": 1, "seed": "{}", "no_verdict": [{}]}},
- "tests": [
-{}
-]}}
-)",
-                     grade::points_text(total), seconds, json_string(alarm + remarks), seed, open_names, tests);
-}
-
-/// Gradescope's default container has 768 MB. Past that the system would kill any process, perhaps ours.
-sandbox::Policy policy_for(const GradescopeRun& run) {
-  constexpr std::uint64_t memory_bytes = std::uint64_t{600} << 20;
-  return {.mechanism = sandbox::choose_mechanism(run.isolation),
-          .compiler_memory_bytes = memory_bytes,
-          .program_memory_bytes = memory_bytes};
-}
-
 std::string cut_short(const std::string& text) {
-  return text.size() <= most_feedback_bytes ? text : text.substr(0, most_feedback_bytes) + "\n[cut short]";
+  return clipped(text, most_feedback_bytes, "\n[cut short]");
 }
 
 std::string feedback_on(const Verdict& verdict, const std::string& file, const std::string& source) {
@@ -91,103 +45,148 @@ std::string feedback_on(const Verdict& verdict, const std::string& file, const s
   return cut_short(page.text());
 }
 
-Result graded(const Installation& installation, const Exercise& exercise, const CheckRequest& request,
-              int case_percent) {
-  const Verdict verdict = check_exercise(installation, exercise, request);
-  Verdict skeleton;
-  if (verdict.status == Status::failed) {
-    // Spelled as `check --all` spells it, which has put this verdict in the cache.
-    skeleton = check_exercise(installation, exercise,
-                              {.file = fs::proximate(exercise.file),
-                               .seed = request.seed,
-                               .supervision = request.supervision,
-                               .text = original_skeleton(exercise)});
-  }
-  return {&exercise, grade::score_of(verdict, skeleton, exercise.points, case_percent),
-          verdict.status == Status::passed, feedback_on(verdict, request.file, request.text.value_or(""))};
+/// `grade` guesses from a download's shape whose files are whose, so it is shown a class: this student's folder and an
+/// empty one. The copy keeps the files' times, which may decide between two of them.
+grade::Student take_in_alone(const GradescopeRun& run, const fs::path& home, const Course& course,
+                             const grade::Assignment& assignment, const grade::ResultsFolder& store) {
+  const ScratchDir download;
+  fs::create_directory(download.path() / "absent");
+  const Capture copy =
+      capture({.arguments = {"cp", "-a", "--", run.root / "submission/.", download.path() / "submission"}},
+              {.cancelled = run.cancelled});
+  if (!copy.succeeded()) throw ToolError("the submission could not be copied: " + copy.output);
+  return grade::take_in({download.path(), grade::Layout::folders, home, run.cancelled}, course, assignment, store)
+      .students.back();
 }
 
-/// The files chosen as `grade` chooses them, and what the student should know about the others.
-struct Answers {
-  std::map<std::string, grade::HandedIn> files;
-  std::string remarks;
-};
-
-Answers read_answers(const grade::IntakeRequest& request, const Course& course, const grade::Assignment& assignment,
-                     const grade::ResultsFolder& store) {
-  grade::Intake intake;
-  try {
-    intake = grade::take_in(request, course, assignment, store);
-  } catch (const UsageError&) {
-    return {.remarks = "No exercise file was found. `memlings submit` writes the zip to hand in.\n"};
+std::string remarks_on(const grade::Student& student) {
+  std::string remarks =
+      student.answers.empty() ? "No exercise file was found. `memlings submit` writes the zip to hand in.\n" : "";
+  for (const grade::FileNote& note : student.files) {
+    if (note.deserves_a_look()) remarks += fmt::format("{}: {}\n", note.file, note.reason);
   }
-  Answers answers;
-  // Folders side by side look like several students, but here all are one's.
-  for (const grade::Student& part : intake.students) {
-    intake.strays.insert(intake.strays.end(), part.files.begin(), part.files.end());
-    for (const auto& [name, file] : part.answers) {
-      grade::HandedIn& chosen = answers.files.try_emplace(name, file).first->second;
-      if (!file.answer.empty() && (chosen.answer.empty() || chosen.is_untouched)) chosen = file;
-      if (chosen.file != file.file)
-        answers.remarks += fmt::format("{}: {} was graded in its place\n", file.file, chosen.file);
-    }
-  }
-  for (const grade::FileNote& note : intake.strays) {
-    if (note.deserves_a_look()) answers.remarks += fmt::format("{}: {}\n", note.file, note.reason);
-  }
-  answers.remarks = cut_short(answers.remarks);
-  return answers;
+  return cut_short(remarks);
 }
 
-/// What holds before any check: a settled zero, or an exercise that is still open.
-Result first_result(const Exercise& exercise, const Answers& answers) {
-  const auto zero = [&](const std::string& reason) { return Result{&exercise, {.explanation = reason}}; };
-  const auto file = answers.files.find(exercise.name);
-  if (file == answers.files.end()) return zero(fmt::format("no file {}.cu was handed in", exercise.name));
+/// Nothing if there is an answer to check.
+std::optional<TestResult> result_without_check(const Exercise& exercise, const grade::Student& student) {
+  const auto zero = [&](const std::string& reason) { return TestResult{&exercise, {.explanation = reason}}; };
+  const auto file = student.answers.find(exercise.name);
+  if (file == student.answers.end()) return zero(fmt::format("no file {}.cu was handed in", exercise.name));
   if (file->second.is_unread) return ungraded(exercise, file->second.file + ": " + file->second.problem);
   if (file->second.answer.empty()) return zero(file->second.problem);
   if (file->second.is_untouched) return zero("this is the skeleton, unchanged");
-  return ungraded(exercise, "the autograder ran out of time or memory before it had judged this");
+  return std::nullopt;
 }
+
+/// Gradescope's container holds one submission, and all that it must not see lies under `run.root`.
+sandbox::Mechanism prepare_sandbox(const Installation& installation, const GradescopeRun& run) {
+  const sandbox::Mechanism mechanism = sandbox::choose_mechanism(run.isolation, sandbox::Machine::disposable);
+  if (mechanism != sandbox::Mechanism::permissions) return mechanism;
+  const sandbox::Paths readable = Toolchain(installation, run.cancelled).readable_by_tools();
+  sandbox::close_to_strangers(run.root, readable);
+  sandbox::require_closed({run.root, installation.home, installation.cache_dir}, readable);
+  sandbox::require_reach(sandbox::nobody, readable);
+  return mechanism;
+}
+
+/// One submission on its way to `results.json`.
+class Autograder {
+ public:
+  Autograder(const Installation& installation, const grade::Assignment& assignment, const GradescopeRun& run)
+      : installation_(installation), assignment_(assignment), run_(run) {
+    for (const Exercise& exercise : assignment.exercises) {
+      results_.push_back(ungraded(exercise, "the autograder ran out of time or memory before it had judged this"));
+    }
+    save();
+  }
+
+  void grade_all(const Course& course) {
+    const ScratchDir scratch;
+    const grade::ResultsFolder store(scratch.path());
+    std::vector<TestResult*> open;
+    for (TestResult& result : results_) open.push_back(&result);
+    try {
+      const grade::Student student = take_in_alone(run_, installation_.home, course, assignment_, store);
+      remarks_ = remarks_on(student);
+      std::erase_if(open, [&](TestResult* result) {
+        const std::optional<TestResult> known = result_without_check(*result->exercise, student);
+        if (known) *result = *known;
+        return known.has_value();
+      });
+      save();
+      mechanism_ = prepare_sandbox(installation_, run_);
+      run_.tell_staff(fmt::format("sandbox: {}\n", sandbox::name_of(mechanism_)));
+      for (; !open.empty() && !is_cancelled(); open.erase(open.begin())) {
+        TestResult& result = *open.front();
+        const TestResult fresh =
+            graded(*result.exercise, store.answer_text(student.answers.at(result.exercise->name).answer));
+        if (!is_cancelled()) result = fresh;
+        save();
+      }
+    } catch (const std::runtime_error& error) {
+      for (TestResult* result : open) *result = ungraded(*result->exercise, error.what());
+      save();
+    }
+  }
+
+  bool is_settled() const {
+    return std::all_of(results_.begin(), results_.end(),
+                       [](const TestResult& result) { return result.score.is_settled; });
+  }
+
+ private:
+  bool is_cancelled() const { return run_.cancelled != nullptr && *run_.cancelled; }
+
+  void save() const {
+    write_file_atomically(run_.root / "results/results.json",
+                          results_json(results_, remarks_, run_.seed, stopwatch_.seconds()));
+  }
+
+  /// With `grade`'s own limits. Where the container is smaller, the system kills a step, and that is no verdict.
+  Verdict checked(const Exercise& exercise, const std::string& text) const {
+    try {
+      return check_exercise(installation_, exercise,
+                            {.file = exercise.name + ".cu",
+                             .seed = run_.seed,
+                             .supervision = {.cancelled = run_.cancelled},
+                             .text = text,
+                             .untrusted = sandbox::Policy{mechanism_}});
+    } catch (const std::exception& error) {
+      run_.tell_staff(fmt::format("{}: {}\n", exercise.name, error.what()));  // It may name a hidden case.
+      return {.reason = "the exercise could not be checked; the staff can read why in the autograder's output"};
+    }
+  }
+
+  TestResult graded(const Exercise& exercise, const std::string& answer) const {
+    const Verdict skeleton = checked(exercise, decode_source(original_skeleton(exercise), exercise.name));
+    const Verdict verdict = checked(exercise, answer);
+    const grade::Score score = grade::score_of(verdict, skeleton, exercise.points, assignment_.case_percent);
+    const std::string file = exercise.name + ".cu";
+    run_.tell_staff(
+        fmt::format("\n== {} ==\n{}\n\n{}", exercise.name, score.explanation, feedback_on(verdict, file, answer)));
+    return {&exercise, score, verdict.status == Status::passed,
+            feedback_on(without_hidden_details(verdict), file, answer)};
+  }
+
+  const Installation& installation_;
+  const grade::Assignment& assignment_;
+  const GradescopeRun& run_;
+  Stopwatch stopwatch_;
+  sandbox::Mechanism mechanism_ = sandbox::Mechanism::bubblewrap;
+  std::vector<TestResult> results_;
+  std::string remarks_;
+};
 
 }  // namespace
 
 bool grade_for_gradescope(const Installation& installation, const Course& course, const grade::Assignment& assignment,
                           const GradescopeRun& run) {
-  const Stopwatch stopwatch;
   const fs::path folder = run.root / "submission";
   if (!fs::is_directory(folder)) throw UsageError(fmt::format("there is no folder {}", folder.string()));
-  const ScratchDir scratch;
-  const grade::ResultsFolder store(scratch.path());
-  const Answers answers = read_answers(
-      {.download = folder, .layout = grade::Layout::folders, .home = installation.home}, course, assignment, store);
-  std::vector<Result> results;
-  results.reserve(assignment.exercises.size());
-  for (const Exercise& exercise : assignment.exercises) results.push_back(first_result(exercise, answers));
-  const auto save = [&] {
-    write_file_atomically(run.root / "results/results.json",
-                          results_json(results, answers.remarks, run.seed, stopwatch.seconds()));
-  };
-  save();
-  const auto is_cancelled = [&] { return run.cancelled != nullptr && *run.cancelled; };
-  for (Result& result : results) {
-    const Exercise& exercise = *result.exercise;
-    if (result.score.is_settled || answers.files.at(exercise.name).is_unread || is_cancelled()) continue;
-    try {
-      const Result fresh = graded(installation, exercise,
-                                  {.file = exercise.name + ".cu",
-                                   .seed = run.seed,
-                                   .supervision = {.cancelled = run.cancelled},
-                                   .text = store.answer_text(answers.files.at(exercise.name).answer),
-                                   .untrusted = policy_for(run)},
-                                  assignment.case_percent);
-      if (!is_cancelled()) result = fresh;
-    } catch (const std::runtime_error& error) {
-      result = ungraded(exercise, error.what());
-    }
-    save();
-  }
-  return std::all_of(results.begin(), results.end(), [](const Result& result) { return result.score.is_settled; });
+  Autograder autograder(installation, assignment, run);
+  autograder.grade_all(course);
+  return autograder.is_settled();
 }
 
 }  // namespace memlings::teaching

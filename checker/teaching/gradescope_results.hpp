@@ -2,6 +2,7 @@
 /// The part of the autograder that runs on Gradescope: one submission becomes `results.json`.
 #pragma once
 #include <atomic>
+#include <functional>
 
 #include "base/installation.hpp"
 #include "grade/assignment.hpp"
@@ -14,10 +15,12 @@ struct GradescopeRun {
   std::uint64_t seed = 0;
   sandbox::Isolation isolation = sandbox::Isolation::required;
   const std::atomic<bool>* cancelled = nullptr;
+  std::function<void(const std::string&)> tell_staff;  ///< Gets the feedback in full, hidden cases and all.
 };
 
 /// Grades the exercises one by one, to stay within little memory. The results are written before the first and after
 /// each, so a run that is killed keeps what it has earned. Returns whether every exercise got a verdict.
+/// If the sandbox has to rest on file permissions, this closes `run.root` to other users.
 bool grade_for_gradescope(const Installation& installation, const Course& course, const grade::Assignment& assignment,
                           const GradescopeRun& run);
 

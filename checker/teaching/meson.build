@@ -3,6 +3,7 @@ teaching_dep = declare_dependency(
     'teaching',
     'autograder.cpp',
     'bundle.cpp',
+    'gradescope_json.cpp',
     'gradescope_results.cpp',
     'handout.cpp',
     'scaffold.cpp',

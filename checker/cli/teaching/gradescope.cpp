@@ -3,6 +3,7 @@
 
 #include "base/errors.hpp"
 #include "base/files.hpp"
+#include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "cli/teaching/assignment_options.hpp"
@@ -28,15 +29,21 @@ std::uint64_t fresh_seed() {
   return seed;
 }
 
+std::uint64_t seed_from(const std::string& source, std::string_view text) {
+  return whole_number(source, std::string(trimmed(text)), 0, INT64_MAX);  // As `grade` takes it.
+}
+
 int grade_on_gradescope(const CommonOptions& common, const GradescopeOptions& options) {
   if (!options.out.empty()) throw UsageError("give --out or --grade, not both");
-  if (!options.seed) throw UsageError("--grade needs the class's --seed");
+  const fs::path seed_file = fs::path(options.root) / "source" / teaching::seed_file_name;
+  if (!options.seed && !fs::exists(seed_file)) throw UsageError("--grade needs the class's --seed");
   const Session session(common);
   const teaching::GradescopeRun run{
       .root = options.root,
-      .seed = *options.seed,
+      .seed = options.seed ? *options.seed : seed_from(seed_file, read_file(seed_file)),
       .isolation = options.autograder.waives_sandbox ? sandbox::Isolation::waived : sandbox::Isolation::required,
-      .cancelled = &interrupted()};
+      .cancelled = &interrupted(),
+      .tell_staff = [](const std::string& text) { print(Channel::output, text); }};
   const grade::Assignment assignment = choose_assignment(session.course, options.assignment);
   return teaching::grade_for_gradescope(session.installation, session.course, assignment, run) ? exit_passed
                                                                                                : exit_no_verdict;
@@ -74,7 +81,7 @@ void add_gradescope_command(Commands& commands) {
   command.value("--out", "ZIP", "else autograder.zip", store(options->out));
   teaching::add_assignment_options(command, options->assignment);
   command.value("--seed", "N", "the class's seed; else a fresh one",
-                [options](const std::string& text) { options->seed = whole_number("--seed", text, 0, UINT64_MAX); });
+                [options](const std::string& text) { options->seed = seed_from("--seed", text); });
   command.value("--micromamba", "FILE", "the one to carry; else yours",
                 [options](const std::string& text) { options->autograder.micromamba = text; });
   command.value("--minutes", "N", "the time limit set on Gradescope; else 10", [options](const std::string& text) {

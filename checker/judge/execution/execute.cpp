@@ -97,11 +97,6 @@ class Ending {
                    .help = "grading does not allow that, and no exercise needs it"});
       return crash.place;
     }
-    if (is_untrusted_ && crash.signal == SIGKILL && conversation_.channel().has_used_much_memory()) {
-      stop(Termination::over_memory, "the host code uses more memory than this machine allows", SIGKILL);
-      blame_for_memory(Place::unknown);
-      return Place::unknown;
-    }
     if (crash.signal == SIGKILL) {
       stop(Termination::cancelled, "the program was killed from outside, perhaps for want of memory", SIGKILL);
       return Place::unknown;

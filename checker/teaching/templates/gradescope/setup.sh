@@ -5,6 +5,9 @@ set -euo pipefail
 source_dir=${AUTOGRADER_ROOT:-/autograder}/source
 export MEMLINGS_CACHE=$source_dir/cache MEMLINGS_FROZEN_FILES=1
 cd "$source_dir/memlings"
+# Submitted code is compiled by another user, who needs the toolchain and these headers.
+umask 022
+chmod -R a+rX,go-w common/
 
 if [[ -f $source_dir/bin/micromamba ]]; then
   chmod +x "$source_dir/bin/micromamba"
@@ -18,19 +21,22 @@ rm -rf "$source_dir/downloads"
 # The cache knows frozen files by their times, and an image keeps only whole seconds of those.
 find . -type f -exec touch --date="@$(date +%s)" {} +
 
-# These fill the cache, so that a submission costs only its own compilation.
+export MEMLINGS_HOME=$PWD
 checker=.memlings/build/checker/cli/memlings
+seed=$(<"$source_dir/seed")
 echo "The reference solutions, which must pass:"
-MEMLINGS_HOME=$PWD "$checker" check --all --seed '@SEED@' --solution
-echo "The skeletons, which fail:"
-MEMLINGS_HOME=$PWD "$checker" check --all --seed '@SEED@' || (($? == 1))
+"$checker" check --all --seed "$seed" --solution
 
-# The cache keeps what ran in a sandbox apart, so rehearse a submission too. Grading may get another machine than this
-# one, so a failure here is only a warning.
-rehearsal=$source_dir/rehearsal
+# Rehearsing fills the cache, so that a submission costs only its own compilation. The cache keeps each sandbox's work
+# apart, and grading may get another kernel than this one: so rehearse the last resort too, and only warn of a failure.
 read -ra options <<<'@OPTIONS@'
-mkdir -p "$rehearsal"
-cp -r solutions "$rehearsal/submission"
-MEMLINGS_HOME=$PWD "$checker" gradescope --grade "$rehearsal" --seed '@SEED@' "${options[@]}" ||
-  { echo "WARNING: the solutions could not all be graded here:" && cat "$rehearsal/results/results.json"; }
-rm -r "$rehearsal"
+rehearse() {
+  "$checker" gradescope --grade "$source_dir" --assignment "$source_dir/assignment.toml" --seed "$seed" \
+    "${options[@]}" >/dev/null || { echo "WARNING: $1:" && cat "$source_dir/results/results.json"; }
+}
+cp -r solutions "$source_dir/submission"
+rehearse "the solutions could not all be graded here"
+if ((EUID == 0)); then
+  MEMLINGS_SANDBOX=permissions rehearse "a kernel without Landlock could not grade the solutions"
+fi
+rm -rf "$source_dir/submission" "$source_dir/results"
