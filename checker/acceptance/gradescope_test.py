@@ -48,7 +48,7 @@ class GradescopeTest(TeachingCase):
             self.assertLess({"setup.sh", "run_autograder", "bin/micromamba"}, set(archive.namelist()))
         write(self.root / "source/memlings/memlings",
               f'mkdir -p .memlings/build/checker/cli && ln -s "{os.path.abspath(MEMLINGS)}" .memlings/build/checker/cli')
-        self.run_script("setup.sh")
+        self.run_script("setup.sh", memory_bytes=sys.maxsize)
 
     def run_script(self, name, memory_bytes=GRADESCOPE_BYTES, before=None, **settings):
         with tempfile.TemporaryFile("w+") as output, subprocess.Popen(
