@@ -23,9 +23,9 @@ RIGHT = (SAMPLE / "download/student01_1001_5001_first_kernel.cu").read_bytes()
 SAMPLE_GRADES = [
     ["student", "total", "possible", "first_kernel", "out_parameter"],
     ["student01_1001", "25", "25", "10", "15"],
-    ["student02_1002", "1.5", "25", "1.5", "0"],
+    ["student02_1002", "6", "25", "6", "0"],
     ["student03_1003", "15", "25", "0", "15"],
-    ["student04_1004", "1.5", "25", "1.5", "0"],
+    ["student04_1004", "1.2", "25", "1.2", "0"],
 ]
 
 
@@ -67,6 +67,7 @@ class GradingTest(unittest.TestCase):
         self.assertLess(results["checks_made"], results["checks"])
         self.assertEqual(rows_of(self.out / "grades.csv"), SAMPLE_GRADES)
         self.assertEqual([row[4] for row in rows_of(self.out / "upload.csv")[2:]], [row[1] for row in SAMPLE_GRADES[1:]])
+        self.assertEqual(rows_of(self.out / "upload.csv")[0], ["Student", "ID", "SIS Login ID", "Section", "Lab 1 (2001)"])
         self.assertEqual(results["gradebook"]["only_in_gradebook"], ["student-05 (1005)"])
         self.assertEqual([student["late"] for student in results["students"]], [False, False, True, False])
         self.assertEqual(results["copies"], [{"exercise": "out_parameter", "students": ["student03_1003"], "reference": True}])
