@@ -34,18 +34,22 @@ constexpr std::uint64_t heap_block = 1500;
 constexpr std::uint64_t bytes_per_unit = 24;
 }  // namespace work_cost
 
-struct CudaStream {
-  Scheduler::StreamId id = 0;
-  int priority = 0;
+/// What a stream and an event have in common.
+struct Handle {
+  std::uint64_t value = 0;
   CallSite made_by;
   bool is_destroyed = false;
+  bool is_kept_to_the_end = false;  ///< A static variable held it when the program exited.
 };
 
-struct CudaEvent {
+struct CudaStream : Handle {
+  Scheduler::StreamId id = 0;
+  int priority = 0;
+};
+
+struct CudaEvent : Handle {
   unsigned flags = 0;
-  CallSite made_by;
   std::optional<Milestone> captured;
-  bool is_destroyed = false;
 };
 
 /// A kernel's fault. No work runs after it. The host learns of it at its next wait, and from then on it is sticky.

@@ -47,12 +47,13 @@ class Leak final : public Rule {
     }
   }
 
-  template <typename Handle>
-  void add_handles(const std::deque<Handle>& handles, std::string_view noun, std::string_view destroyer) {
+  /// One that a static variable holds was made once and for all, and cannot pile up.
+  void add_handles(const auto& handles, std::string_view noun, std::string_view destroyer) {
     std::map<Place, std::uint64_t> by_line;
     for (const Handle& handle : handles) {
       const CallSite& maker = handle.made_by;
-      if (!handle.is_destroyed && maker.is_students && !maker.is_by_library) ++by_line[maker.place];
+      if (handle.is_destroyed || handle.is_kept_to_the_end) continue;
+      if (maker.is_students && !maker.is_by_library) ++by_line[maker.place];
     }
     for (const auto& [place, count] : by_line) {
       report.add({.rule = "leak",

@@ -43,7 +43,7 @@ bool map_at(std::uint64_t address, std::uint64_t size, int rights, int flags, in
 }
 
 [[gnu::destructor(101)]] void after_the_program() {
-  flush_accesses();
+  call("memlingsExit", {});
 }
 
 }  // namespace

@@ -32,8 +32,9 @@ void create_event_with_flags(Call& call, Out<EventHandle> out, unsigned flags) {
   if ((flags & cudaEventInterprocess) != 0 && (flags & cudaEventDisableTiming) == 0) {
     call.refuse(cudaErrorInvalidValue, "`cudaEventInterprocess` needs `cudaEventDisableTiming` as well");
   }
-  call.put(out, {first_event_handle + call.card.events.size() * handle_step});
-  call.card.events.push_back({flags, call.site});
+  const EventHandle handle{first_event_handle + call.card.events.size() * handle_step};
+  call.put(out, handle);
+  call.card.events.push_back({{handle.value, call.site}, flags});
 }
 
 void create_event(Call& call, Out<EventHandle> out) {

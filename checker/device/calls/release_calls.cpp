@@ -84,14 +84,38 @@ void reset(Call& call) {
   card.heap_bytes_taken = 0;
 }
 
+/// Finds the streams and events that were made once and for all.
+void exit_program(Call& call) {
+  constexpr std::uint64_t most_searched_bytes = 64 << 10;  // Of each variable.
+  Card& card = call.card;
+  std::map<std::uint64_t, Handle*> live;
+  const auto add_live = [&](auto& handles) {
+    for (Handle& handle : handles) {
+      if (!handle.is_destroyed) live[handle.value] = &handle;
+    }
+  };
+  add_live(card.streams);
+  add_live(card.events);
+  if (live.empty()) return;
+  for (const HostFrame& frame : card.host.frames()) {
+    if (!frame.function.empty()) continue;
+    for (const HostObject& variable : frame.variables) {
+      std::vector<std::uint64_t> words(std::min(variable.size, most_searched_bytes) / sizeof(std::uint64_t));
+      if (words.empty()) continue;
+      card.spend(work_cost::call);
+      card.host.read({variable.address, std::span(words).size_bytes()}, reinterpret_cast<std::byte*>(words.data()));
+      for (const std::uint64_t word : words) {
+        if (const auto held = live.find(word); held != live.end()) held->second->is_kept_to_the_end = true;
+      }
+    }
+  }
+}
+
 constexpr CallRow rows[] = {
-    {"cudaFree", typed<release_device>},
-    {"cudaFreeHost", typed<release_pinned>},
-    {"cudaFreeAsync", typed<release_in_stream>},
-    {"cudaHostUnregister", typed<unregister_range>},
-    {"cudaDeviceReset", typed<reset>, true},
-    {"cudaThreadExit", typed<reset>, true},
-    {"memlingsHostFree", typed<release_by_host>, true},
+    {"cudaFree", typed<release_device>},         {"cudaFreeHost", typed<release_pinned>},
+    {"cudaFreeAsync", typed<release_in_stream>}, {"cudaHostUnregister", typed<unregister_range>},
+    {"cudaDeviceReset", typed<reset>, true},     {"cudaThreadExit", typed<reset>, true},
+    {"memlingsExit", typed<exit_program>, true}, {"memlingsHostFree", typed<release_by_host>, true},
 };
 
 }  // namespace

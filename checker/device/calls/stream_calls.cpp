@@ -7,9 +7,11 @@ constexpr int greatest_priority = -5;
 
 void create_stream_with_priority(Call& call, Out<StreamHandle> out, unsigned flags, int priority) {
   if (flags > cudaStreamNonBlocking) call.refuse(cudaErrorInvalidValue, "its flags are unknown");
-  call.put(out, call.handle_of_stream(call.card.streams.size()));
-  call.card.streams.push_back({call.card.scheduler.create_stream(flags != cudaStreamNonBlocking),
-                               std::clamp(priority, greatest_priority, 0), call.site});
+  const StreamHandle handle = call.handle_of_stream(call.card.streams.size());
+  call.put(out, handle);
+  call.card.streams.push_back({{handle.value, call.site},
+                               call.card.scheduler.create_stream(flags != cudaStreamNonBlocking),
+                               std::clamp(priority, greatest_priority, 0)});
 }
 
 void create_stream_with_flags(Call& call, Out<StreamHandle> out, unsigned flags) {

@@ -87,6 +87,9 @@ SCENARIO(leaked_streams_and_events) {
   cudaEvent_t event;
   for (int frame = 0; frame < 3; ++frame) cudaEventCreate(&event);  // warning: leak
   cudaEventDestroy(event);
+  static cudaEvent_t made_once, made_anew;
+  cudaEventCreate(&made_once);
+  for (int frame = 0; frame < 2; ++frame) cudaEventCreate(&made_anew);  // warning: leak
   cudaStreamSynchronize(cudaStreamPerThread);
   std::exit(0);  // Before the reset that excuses the leaks of the other scenarios.
 }
