@@ -107,12 +107,17 @@ foreach name : ['commands', 'watch']
   )
 endforeach
 
-# It uses every core by itself. `--shipped` keeps it true in a checkout where a student has edited the exercises.
+# It uses every core by itself.
 test(
   'selfcheck',
-  memlings,
-  args: ['selfcheck', '--shipped'],
-  env: {'MEMLINGS_HOME': meson.project_source_root(), 'MEMLINGS_CACHE': meson.project_build_root() / 'cache'},
+  python,
+  args: ['-B', files('tests/selfcheck_test.py')],
+  env: {
+    'MEMLINGS_UNDER_TEST': memlings.full_path(),
+    'MEMLINGS_HOME': meson.project_source_root(),
+    'MEMLINGS_CACHE': meson.project_build_root() / 'cache',
+  },
+  depends: memlings,
   workdir: meson.project_source_root(),
   suite: 'course',
   is_parallel: false,

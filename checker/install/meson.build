@@ -39,6 +39,7 @@ endforeach
 foreach name : [
   '.gitattributes',
   '.gitignore',
+  'CHANGELOG.md',
   'CONTRIBUTING.md',
   'LICENSE',
   'README.md',

@@ -28,6 +28,7 @@ PARTS: dict[str, dict[str, str]] = {
         "authoring": "",
         "common": "The common/ headers",
         "site": "",
+        "CHANGELOG": "",
     },
     "Inside": {"architecture": "", "CONTRIBUTING": "", "simulator": "", "sandbox": "", "benchmarks": ""},
 }
@@ -143,7 +144,8 @@ class Book:
         manual = {"index": self.add("index", front, read_text(front) if front.exists() else "# memlings\n")}
         manual["common"] = self.add("common", self.home / "common", "# The common/ headers\n")
         manual["rules"] = self.add_rules(docs / "rules")
-        for path in [*self.home.glob("README.md"), *self.home.glob("CONTRIBUTING.md"), *sorted(docs.glob("*.md"))]:
+        beside_docs = (self.home / f"{name}.md" for name in ("README", "CONTRIBUTING", "CHANGELOG"))
+        for path in [*beside_docs, *sorted(docs.glob("*.md"))]:
             if path.resolve() not in self.page_of and path.is_file() and not path.name.startswith("."):
                 page = self.add(path.stem, path, read_text(path))
                 manual[page.url if path.stem in manual else path.stem] = page

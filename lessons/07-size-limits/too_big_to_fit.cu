@@ -7,6 +7,7 @@
 // The job: louder[i] = recording[i] * gain, for each of the `sample_count` samples (at least 1). Both arrays are
 // ordinary host memory.
 //   - Ask cudaMemGetInfo how much device memory is free, and send the recording through in chunks that fit.
+//     The same code must work on the larger card at the institute.
 //   - Make a chunk at least a tenth of the free memory, since every copy and every launch has a fixed cost.
 //   - The kernel works on memory from cudaMalloc, not on mapped or managed memory. Free what you allocate.
 

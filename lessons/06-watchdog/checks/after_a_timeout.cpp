@@ -29,6 +29,11 @@ TEST_CASE("a short job returns cudaSuccess (0) and its pixels") {
   driver::hand_over("pixels", pixels);
 }
 
+TEST_CASE("a short job of 4099 pixels") {
+  std::vector<unsigned> pixels = driver::random_values<unsigned>(4099, 1, 2000000000);
+  driver::hand_over_value("status", run_job(pixels.data(), static_cast<int>(pixels.size()), few_passes));
+  driver::hand_over("pixels", pixels);
+}
 TEST_CASE("a job that gets no memory returns cudaErrorMemoryAllocation (2)") {
   driver::fail_allocation(1);
   driver::hand_over_value("status", status_of_job(few_passes));

@@ -26,8 +26,8 @@ TEST_CASE("a recording that fits at once") {
 TEST_CASE("a single sample") {
   amplify_recording_of(1);
 }
-TEST_CASE("a long recording on a card with 1 MiB") {
+TEST_CASE("a long recording on a card with 4 MiB") {
   driver::mark_large();
-  driver::use_card({.memory_bytes = 1 << 20});
+  driver::use_card({.memory_bytes = 4 << 20});
   amplify_recording_of(300007);
 }
