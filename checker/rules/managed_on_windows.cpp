@@ -14,6 +14,8 @@ class ManagedOnWindows final : public Rule {
     if (attribute == cudaDevAttrConcurrentManagedAccess) has_asked_ = true;
   }
 
+  void on_poll(const PollEvent& poll) override { polled_.insert(poll.location.allocation); }
+
   void on_host_access(const HostAccess& access) override {
     const bool is_allowed = card.profile.has_concurrent_managed_access;
     // A program that asked the card may do otherwise on Windows.
@@ -23,7 +25,11 @@ class ManagedOnWindows final : public Rule {
     const bool is_settled = card.scheduler.waited().includes(allocation.attached_at);
     const Operation* kernel = kernel_with_access(allocation.attachment);
     if (kernel == nullptr && !is_settled) kernel = kernel_with_access(allocation.earlier_attachment);
-    if (kernel == nullptr || !reported_.emplace(kernel->call.place, allocation.made_by.place).second) return;
+    if (kernel == nullptr) return;
+    // A host that polls a running kernel means to work beside it, on a card that allows that.
+    const bool is_polling =
+        (access.is_volatile && polled_.contains(&allocation)) || card.queued_writes.has_published(*kernel);
+    if ((is_allowed && is_polling) || !reported_.emplace(kernel->call.place, allocation.made_by.place).second) return;
     report.add({.rule = "managed-on-windows",
                 .severity = is_allowed ? Severity::warning : Severity::error,
                 .place = access.site.is_in_students_code ? access.site.place : kernel->call.place,
@@ -77,6 +83,7 @@ class ManagedOnWindows final : public Rule {
   }
 
   bool has_asked_ = false;
+  std::set<const Allocation*> polled_;
   std::set<std::pair<Place, Place>> reported_;
 };
 

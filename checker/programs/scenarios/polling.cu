@@ -180,6 +180,16 @@ SCENARIO(spins_on_atomics_in_registered_memory) {
   EXPECT(memory[2] == 3);
 }
 
+SCENARIO(spins_on_a_managed_flag) {
+  int* memory = nullptr;
+  cudaMallocManaged(&memory, 2 * sizeof(int));
+  memory[1] = 0;
+  announce<<<1, 1>>>(memory, memory + 1);
+  while (static_cast<volatile int*>(memory)[1] == 0) {
+  }
+  EXPECT(memory[0] == 3);
+}
+
 SCENARIO(spins_in_another_thread) {
   const Announcement announcement;
   std::thread poller([&] {
