@@ -29,8 +29,10 @@ std::string_view name_of(Mechanism mechanism);
 /// How a submission is contained.
 struct Policy {
   Mechanism mechanism = Mechanism::bubblewrap;
-  std::uint64_t compiler_cpu_seconds = 20;  ///< This and the next hold for each of the compiler's processes.
-  std::uint64_t compiler_memory_bytes = std::uint64_t{1536} << 20;
+  /// This and the next hold for each of the compiler's processes. A right answer that sorts with Thrust has taken 9 s
+  /// and 1.3 GiB.
+  std::uint64_t compiler_cpu_seconds = 40;
+  std::uint64_t compiler_memory_bytes = std::uint64_t{2} << 30;
   std::uint64_t program_memory_bytes = std::uint64_t{1} << 30;
 };
 
