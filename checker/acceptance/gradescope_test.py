@@ -20,6 +20,7 @@ from teaching_case import POSITIVE_ONLY, TeachingCase
 
 GRADESCOPE_BYTES = 768_000_000
 SEED = "7654321"
+LEAKING = SOLUTION.replace("CUDA_CHECK(cudaFree(shared));", "")
 
 
 def doing_first(statement):
@@ -68,13 +69,14 @@ class GradescopeTest(TeachingCase):
 
     def test_submissions_are_scored_with_the_hidden_cases(self):
         self.set_up_autograder("--no-sandbox")
-        results = self.grade({"lab/Wait_First (1).cu": POSITIVE_ONLY, "lab/wait_again.cu": SOLUTION, "notes.cu": "x"})
+        results = self.grade({"lab/Wait_First (1).cu": POSITIVE_ONLY, "lab/wait_again.cu": LEAKING, "notes.cu": "x"})
         self.assertEqual([(test["name"], test["score"], test["max_score"], test["status"]) for test in results["tests"]],
-                         [("wait_first", 3, 6, "failed"), ("wait_again", 10, 10, "passed")])
-        self.assertEqual((results["score"], results["output_format"]), (13, "text"))
+                         [("wait_first", 0, 6, "failed"), ("wait_again", 8, 10, "failed")])
+        self.assertEqual((results["score"], results["output_format"]), (8, "text"))
         self.assertEqual(results["extra_data"], {"format": 1, "seed": SEED, "no_verdict": []})
-        self.assertNotIn("a hidden value", json.dumps(results))
-        self.assertIn("a hidden value", self.printed)
+        for secret in ("a hidden value", "should be -10"):
+            self.assertNotIn(secret, json.dumps(results))
+            self.assertIn(secret, self.printed)
         self.assertEqual((results["visibility"], results["stdout_visibility"]), ("visible", "hidden"))
         self.assertIn("notes.cu", results["output"])
 
@@ -99,7 +101,7 @@ class GradescopeTest(TeachingCase):
         self.set_up_autograder()
         submissions = {
             "side_by_side": {"a/wait_first.cu": POSITIVE_ONLY, "b/wait_first.cu": SOLUTION, "c/wait_again.cu": SKELETON},
-            "prefixed": {"my_wait_first.cu": SOLUTION, "wait_first (2).cu": POSITIVE_ONLY, "wait_again.cu": " "},
+            "prefixed": {"my_wait_first.cu": SOLUTION, "wait_first (2).cu": LEAKING, "wait_again.cu": " "},
             "clone": {"lessons/01-waiting/wait_first.cu": SKELETON, "solutions/01-waiting/wait_first.cu": SOLUTION},
             "forks": {"wait_first.cu": doing_first("fork();"), "wait_again.cu": "no program"},
             "nothing": {},
@@ -109,7 +111,7 @@ class GradescopeTest(TeachingCase):
         self.memlings("grade", str(self.top / "class"), "--out", str(self.top / "out"), "--seed", SEED, *self.lab)
         with open(self.top / "out/grades.csv", encoding="utf-8-sig") as sheet:
             rows = {row["student"]: row for row in csv.DictReader(sheet)}
-        self.assertEqual(rows["side_by_side"]["total"], "6")
+        self.assertEqual([rows[student]["total"] for student in submissions], ["6", "4.8", "0", "0", "0"])
         for student, files in submissions.items():
             with self.subTest(student):
                 results = self.grade(files)
