@@ -140,7 +140,7 @@ void hand_over_value(const char* name, const T& value, Options options = {}) {
   hand_over(name, &value, 1, options);
 }
 
-/// Chooses the one array whose reads by the host the measure `late_read_bytes` counts.
+/// Chooses the array that the host's own job reads, for the measures `meanwhile_read_bytes` and `late_read_bytes`.
 template <typename T>
 void watch_reads(const std::vector<T>& values) {
   detail::watch_reads(values.data(), values.size() * sizeof(T));

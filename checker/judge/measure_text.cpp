@@ -49,6 +49,7 @@ constexpr std::array families{
     Family{"bus_bytes", "", "", "over the bus"},
     Family{"page_faults", "page fault", "page faults", "", "on the {}"},
     Family{"waits", "wait", "waits", "", "for the whole {}"},
+    Family{"meanwhile_read_bytes", "", "", "read by the host while the GPU worked"},
     Family{"late_read_bytes", "", "", "of the input read by the host only after it had waited"},
     Family{"longest_launch_seconds", "", "", "of simulated time in one launch"},
     Family{"longest_batch_seconds", "", "", "of simulated time between two waits"},

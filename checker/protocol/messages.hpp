@@ -35,6 +35,7 @@ struct Request {
   std::uint32_t thread;
   std::uint32_t stack_depth;
   std::uint32_t sleep_count;  ///< How often the thread has slept.
+  std::uint64_t read_bytes;   ///< What the thread has read since its last request, of any memory.
   std::array<char, 72> name;
   Words words;
 };

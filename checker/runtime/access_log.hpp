@@ -16,6 +16,7 @@ inline std::uint8_t& page_entry(std::uint64_t address) {
 
 /// Set whenever this thread does something that another may be waiting for.
 inline thread_local bool has_signalled = false;
+inline thread_local std::uint64_t unreported_read_bytes = 0;
 
 /// `site` tells one instruction in one frame from others.
 void log_access(std::uint64_t address, std::uint64_t size, protocol::HostAccessKind kind, bool is_update,
@@ -26,6 +27,7 @@ void log_access(std::uint64_t address, std::uint64_t size, protocol::HostAccessK
                                            protocol::HostAccessKind kind, bool is_update = false) {
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
   if (kind == protocol::HostAccessKind::signal) has_signalled = true;
+  if (kind == protocol::HostAccessKind::read) unreported_read_bytes += size;
   if (layout::is_cudas(address) || page_entry(address) != 0) [[unlikely]] {
     const auto instruction = reinterpret_cast<std::uint64_t>(__builtin_return_address(0));
     const auto frame = reinterpret_cast<std::uint64_t>(__builtin_dwarf_cfa());

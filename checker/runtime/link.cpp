@@ -13,6 +13,7 @@
 #include <cstring>
 #include <span>
 #include <string_view>
+#include <utility>
 
 #include "protocol/layout.hpp"
 #include "runtime/access_log.hpp"
@@ -111,6 +112,7 @@ void send(Request request, const protocol::CallStack& stack) {
   request.thread = thread_number;
   request.stack_depth = static_cast<std::uint32_t>(stack.depth);
   request.sleep_count = sleep_count;
+  request.read_bytes = std::exchange(unreported_read_bytes, 0);
   std::array pieces{piece(&request, sizeof request), piece(stack.frames.data(), stack.depth * sizeof(protocol::Frame))};
   move_all(::writev, pieces);
 }

@@ -33,6 +33,10 @@ void require_sound(bool is_sound) {
   if (!is_sound) throw Crash{SIGSEGV};
 }
 
+std::string_view name_of(const Request& request) {
+  return {request.name.data(), ::strnlen(request.name.data(), request.name.size())};
+}
+
 }  // namespace
 
 Conversation::Conversation(const ExecutionRequest& request, ProgramChannel& channel, const Arena& arena,
@@ -43,7 +47,7 @@ Conversation::Conversation(const ExecutionRequest& request, ProgramChannel& chan
       symbolizer_(request.executable, sources, request.driver_file),
       card_(settings, arena, sources, *this) {
   card_.observers.add(input_values_);
-  card_.observers.add(late_reads_);
+  card_.observers.add(host_reads_);
 }
 
 Crash Conversation::serve() {
@@ -68,6 +72,7 @@ Request Conversation::next_request() {
     }
     require_sound(request.stack_depth <= protocol::max_frames);
     sleep_count_ = request.sleep_count;
+    host_reads_.note_reads_before(name_of(request), request.read_bytes);
     stack_.resize(request.stack_depth);
     channel_.receive(std::as_writable_bytes(std::span(stack_)));
     if (request.kind != RequestKind::signal) return request;
@@ -79,12 +84,12 @@ Request Conversation::next_request() {
 void Conversation::receive_accesses(const Request& request) {
   require_sound(request.words[0] <= protocol::max_logged_stacks && request.words[1] <= protocol::max_logged_accesses);
   std::vector<CallSite> sites(request.words[0]);
-  std::vector<bool> are_on_drivers_thread;  // When other threads read is a matter of timing.
+  std::vector<bool> are_on_drivers_thread;
   for (CallSite& site : sites) {
     const auto stack = channel_.receive_value<protocol::CallStack>();
     require_sound(stack.depth <= protocol::max_frames);
     site = symbolizer_.site_of(std::span(stack.frames).first(stack.depth));
-    are_on_drivers_thread.push_back(late_reads_.is_watching() && site.is_students &&
+    are_on_drivers_thread.push_back(host_reads_.is_watching() && site.is_students &&
                                     symbolizer_.has_drivers_frame(std::span(stack.frames).first(stack.depth)));
   }
   std::vector<protocol::LoggedAccess> accesses(request.words[1]);
@@ -95,8 +100,8 @@ void Conversation::receive_accesses(const Request& request) {
   for (const protocol::LoggedAccess& access : accesses) {
     require_sound(access.stack < sites.size() && access.begin < access.end && access.kind <= HostAccessKind::signal);
     latest_place_ = sites[access.stack].place;
-    if (are_on_drivers_thread[access.stack] && access.kind == HostAccessKind::read) {
-      late_reads_.note_read(access.begin, access.end);
+    if (sites[access.stack].is_students && access.kind == HostAccessKind::read) {
+      host_reads_.note_logged_read(access.begin, access.end, are_on_drivers_thread[access.stack]);
     }
     card_.touch_from_host(sites[access.stack], access.begin, access.end - access.begin, access.kind);
   }
@@ -106,7 +111,7 @@ void Conversation::receive_accesses(const Request& request) {
 
 CallSite Conversation::site_of(const Request& request) {
   CallSite site = symbolizer_.site_of(stack_);
-  site.name = {request.name.data(), ::strnlen(request.name.data(), request.name.size())};
+  site.name = name_of(request);
   return site;
 }
 
@@ -158,7 +163,7 @@ bool Conversation::serve_driver(const CallSite& site, const protocol::Words& wor
     result_.expected_rules.push_back(read_bytes(words[0], std::min(words[1], longest_name)));
   } else if (site.name == "memlingsWatchReads") {
     if (!is_believed_drivers(site.name)) return true;
-    late_reads_.watch(words[0], words[1]);
+    host_reads_.watch(words[0], words[1]);
     watch(words[0], words[1]);
   } else if (site.name == "memlingsRemoveWatchdog") {
     if (is_believed_drivers(site.name)) card_.profile.watchdog_seconds = 0;

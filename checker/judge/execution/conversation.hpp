@@ -2,8 +2,8 @@
 #include <chrono>
 
 #include "device/card.hpp"
+#include "judge/execution/host_reads.hpp"
 #include "judge/execution/input_values.hpp"
-#include "judge/execution/late_reads.hpp"
 #include "judge/execution/program_channel.hpp"
 #include "judge/execution/symbolizer.hpp"
 
@@ -19,7 +19,7 @@ class Conversation final : public HostProgram {
   Card& card() { return card_; }
   ProgramChannel& channel() { return channel_; }
   const InputValues& input_values() const { return input_values_; }
-  const LateReads& late_reads() const { return late_reads_; }
+  const HostReads& host_reads() const { return host_reads_; }
 
   /// Serves requests until a signal ends the program, and says where. Any other ending is an exception.
   Crash serve();
@@ -59,7 +59,7 @@ class Conversation final : public HostProgram {
   Symbolizer symbolizer_;
   Card card_;
   InputValues input_values_;
-  LateReads late_reads_;
+  HostReads host_reads_{card_};
   std::vector<protocol::Frame> stack_;
   std::uint32_t sleep_count_ = 0;
   Place latest_place_ = Place::unknown;

@@ -159,9 +159,7 @@ void simulate(const ExecutionRequest& request, ProgramChannel& program, const Ar
   result.had_sticky_error = card.had_sticky_error;
   result.work = card.work_done;
   result.measures.merge(measures.totals());
-  if (const std::uint64_t late = conversation.late_reads().bytes(); late > 0) {
-    result.measures["late_read_bytes"] = static_cast<double>(late);
-  }
+  result.measures.merge(conversation.host_reads().measures());
   result.input_values = conversation.input_values().declared();
   result.input_values_loaded = conversation.input_values().loaded();
 }

@@ -81,6 +81,7 @@ const std::map<std::string_view, Names>& known_measures() {
                                          "copy_percent_beside_kernels",
                                          "helper_allocations",
                                          "crowded_heap_allocations",
+                                         "meanwhile_read_bytes",
                                          "late_read_bytes"}) {
       all[plain].emplace_back("");
     }
