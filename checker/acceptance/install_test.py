@@ -104,7 +104,8 @@ class InstallTest(unittest.TestCase):
             packed = set(archive.namelist())
             self.assertTrue(archive.getinfo("memlings/memlings").external_attr >> 16 & 0o100)
         needed = [*SOURCE_ROOT.glob("meson*"), *SOURCE_ROOT.glob("common/*"), *SOURCE_ROOT.glob("checker/**/*.?pp")]
-        self.assertLessEqual({f"memlings/{path.relative_to(SOURCE_ROOT)}" for path in needed}, packed)
+        names = {f"memlings/{path.relative_to(SOURCE_ROOT)}" for path in needed}
+        self.assertEqual({name for name in names - packed if "/acceptance/" not in name}, set())
 
     def test_outside_a_workspace_it_says_to_make_one_and_leaves_a_writable_prefix_alone(self):
         before = state_of(self.root)

@@ -34,7 +34,7 @@ class ScoresTest(unittest.TestCase):
                           "no_second_barrier": 9, "cpu_only_no_cuda": 0, "only_1x1": 0})
 
     def test_an_explanation_adds_up_and_gives_the_reason(self):
-        for student, reason in [("forgot_one_free", "never freed"), ("naive_no_tiles", "does not meet"),
+        for student, reason in [("forgot_one_free", "never released"), ("naive_no_tiles", "does not meet"),
                                 ("grid_swapped", "rectangular multiples of the tile")]:
             with self.subTest(student=student):
                 mark = self.marks[student]

@@ -38,12 +38,14 @@ moves_only = true
     CHECK(exercise.card.profile == "windows");
     CHECK(exercise.card.memory_bytes == 1024U);
     CHECK(exercise.card.watchdog_seconds == 2.0);
-    REQUIRE(exercise.requirements.size() == 2);
+    REQUIRE(exercise.requirements.size() == 3);
     CHECK(exercise.requirements[0].measures == std::vector<std::string>{"uploaded_bytes.pageable"});
     CHECK(exercise.requirements[0].at_most_times_reference == 1.5);
     CHECK(exercise.requirements[0].declared_at.line == 12);
     CHECK(exercise.requirements[1].moves_only);
     CHECK(exercise.requirements[1].measures.empty());
+    CHECK(exercise.requirements[2].id == "shared-work");
+    CHECK(exercise.requirements[2].is_gate);
   }
 }
 

@@ -60,7 +60,7 @@ Exercise triple_exercise() {
           .driver = folder().write("checks/triple.cpp", driver_text),
           .solution = folder().write("solution/triple.cu", solution_text),
           .requirements = {{.id = "pinned-upload", .measures = {"uploaded_bytes.pageable"}, .at_most = 0},
-                           {.id = "kernel-result"}}};
+                           {.id = "kernel-result", .kind = Requirement::Kind::kernel_result}}};
 }
 
 /// The verdict on the solution with some of its text replaced.
