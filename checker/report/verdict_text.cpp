@@ -152,10 +152,13 @@ Spans result_of(const Verdict& verdict) {
   const std::vector<Criterion>& cases = verdict.exercise->cases;
   const auto right =
       std::count_if(cases.begin(), cases.end(), [](auto& it) { return it.passed || has_right_result(it); });
-  std::string tally = fmt::format("{} of {} right", right, counted(cases.size(), "case"));
+  const auto not_run = static_cast<std::size_t>(std::count_if(
+      cases.begin(), cases.end(), [](auto& it) { return !it.was_judged && it.outcome == CaseOutcome::not_run; }));
+  std::string tally = fmt::format("{} of {} right", right, counted(cases.size() - not_run, "case"));
   if (std::any_of(cases.begin(), cases.end(), [](auto& it) { return !it.passed && has_right_result(it); })) {
     tally += ", but with " + counted(count_of(verdict, Severity::error), "error");
   }
+  if (not_run > 0) tally += fmt::format(", {} not run", not_run);
   const std::vector<Criterion>& requirements = verdict.exercise->requirements;
   if (std::any_of(requirements.begin(), requirements.end(), [](auto& each) { return each.was_judged; })) {
     tally += ", " + share_passed(requirements, "requirement") + " met";

@@ -56,6 +56,15 @@ pin_it failed: 2 of 2 cases right, 0 of 1 requirement met
 )");
 }
 
+TEST_CASE("neither a right result with an error nor a case that was not run counts as wrong") {
+  Verdict verdict = failed_check({race});
+  verdict.exercise->cases = {{.name = "one", .outcome = CaseOutcome::memory_error},
+                             {.name = "large", .was_judged = false}};
+  Page page({});
+  write_check(page, verdict, quote);
+  CHECK(page.lines().back().starts_with("pin_it failed: 1 of 1 case right, but with 1 error, 1 not run, "));
+}
+
 TEST_CASE("the brief form shows an unmet requirement, unless an error comes first") {
   Page without_error({});
   write_check_briefly(without_error, failed_check({}), quote);
