@@ -18,7 +18,7 @@ TEST_CASE("a photo of snow, with only two shades") {
 TEST_CASE("a single pixel") {
   histogram_of(1, 0);
 }
-TEST_CASE("a photo of 300,007 pixels") {
+TEST_CASE("a photo of 4.2 million pixels") {
   driver::mark_large();
-  histogram_of(300007, 0);
+  histogram_of(4200007, 0);
 }
