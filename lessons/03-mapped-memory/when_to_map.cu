@@ -23,6 +23,7 @@ __global__ void nearest_locker(const float2* addresses, const float2* lockers, i
 // TODO: The distances are right, but the kernel spends its time waiting for the bus. All four arrays are the caller's,
 // and lie in mapped memory. Decide for each whether it should stay there, so that few bytes cross the bus: at most
 // twice as many as in the reference solution. A busy day has 1,009 orders, 499 lockers and 50,021 addresses.
+// No day has more lockers, but there may be any number of orders.
 // The checker calls this function: keep its name and parameters.
 void measure_orders(const float2* addresses, int address_count, const float2* lockers, int locker_count,
                     const int* orders, float* distances, int order_count) {

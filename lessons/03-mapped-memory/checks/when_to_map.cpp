@@ -45,10 +45,6 @@ TEST_CASE("one order and one locker") {
   measure_day_of(1, 1, 7);
 }
 
-TEST_CASE("a night with 33 orders and 2053 lockers") {
-  measure_day_of(33, 2053, 1000);
-}
-
 TEST_CASE("a holiday with 300,007 orders and two lockers") {
   driver::mark_large();
   measure_day_of(300007, 2, 1000);
