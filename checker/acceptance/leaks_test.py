@@ -138,6 +138,13 @@ class LeaksTest(TeachingCase):
         for secret in (WAIT, "a hidden value"):
             self.assertNotIn(secret, text_under(self.out))
 
+    def test_a_check_in_a_workspace_leaves_the_hidden_cases_out(self):
+        self.memlings("init", str(self.out), *self.course)
+        write(self.out / "lessons/01-waiting/wait_first.cu", POSITIVE_ONLY)
+        self.assertNotIn("hidden", self.memlings("check", "wait_first", cwd=self.out)[0])
+        self.memlings("check", "wait_first", "--file", str(self.out / "lessons/01-waiting/wait_first.cu"), *self.course,
+                      status=1)
+
     def test_leftovers_and_hidden_cases_stay_out_of_a_handout(self):
         write(self.private / "hidden/20-labs/own.cpp", HIDDEN_CASE)
         for name in ("own.cu.backup-1", "#own.cu#", "own.cu~", "own.bak", "old/own.cu", "checks/own.cu.orig"):

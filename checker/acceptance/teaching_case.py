@@ -31,6 +31,5 @@ class TeachingCase(TrialHome):  # type: ignore[misc]
             (self.home / name).symlink_to(SOURCE_ROOT / name)
         self.private = self.top / "private"
         write(self.private / "hidden/01-waiting/wait_first.cpp", HIDDEN_CASE)
-        (self.private / "lessons").mkdir()
         write(self.top / "lab.toml", ASSIGNMENT)
         self.lab = ["--assignment", str(self.top / "lab.toml"), "--course", str(self.private)]
