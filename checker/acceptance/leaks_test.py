@@ -138,6 +138,16 @@ class LeaksTest(TeachingCase):
         for secret in (WAIT, "a hidden value"):
             self.assertNotIn(secret, text_under(self.out))
 
+    def test_a_draft_that_almost_worked_gives_way_to_the_checked_skeleton(self):
+        for file in (self.own, self.file):
+            self.first_seen_as(file, WORKING.replace("CUDA_CHECK(cudaFree(shared));", ""))
+            shutil.rmtree(file.parents[2] / ".memlings/skeletons")
+            self.memlings("check", file.stem, *self.course, status=1)
+            write(file, RETOLD)
+            self.memlings("check", file.stem, *self.course, status=1)
+        self.memlings("init", str(self.out), *self.course)
+        self.assertNotIn("It works", text_under(self.out))
+
     def test_a_check_in_a_workspace_leaves_the_hidden_cases_out(self):
         self.memlings("init", str(self.out), *self.course)
         write(self.out / "lessons/01-waiting/wait_first.cu", POSITIVE_ONLY)

@@ -78,7 +78,8 @@ TEST_CASE("a misplaced file of cases is refused, with its right place") {
 TEST_CASE("a stray file beside an added exercise's driver or among the hidden cases is refused") {
   for (const std::string name :
        {"lessons/20-labs/checks/own.cu", "lessons/20-labs/checks/own.hidden.cpp", "lessons/20-labs/checks/more.cpp",
-        "lessons/20-labs/own_hidden.cpp", "lessons/20-labs/hidden/own.cpp", "hidden/20-labs/notes.txt", "hidden"}) {
+        "lessons/20-labs/own_hidden.cpp", "lessons/20-labs/hidden/own.cpp", "hidden/20-labs/notes.txt", "hidden",
+        "lessons/20-labs/checks/own_hidden.h"}) {
     const TwoCourses courses;
     courses.added.write(name, "cases");
     CHECK(courses.refusal().starts_with(name + ": "));

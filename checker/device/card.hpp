@@ -17,6 +17,7 @@ namespace memlings {
 struct CardSettings {
   Profile profile;
   bool holds_work_back = false;
+  bool hides_errors = false;
   bool scrambles_computed_stores = false;
   bool scrambles_moved_stores = false;
   std::uint64_t work_budget = 0;

@@ -77,7 +77,9 @@ cudaError_t serve_call(Card& card, const CallSite& site, std::uint32_t thread, c
   } catch (const RefusedCall& refusal) {
     status = refusal.status;
   }
-  if (status != cudaSuccess && status != cudaErrorNotReady) card.last_errors[thread] = status;
+  const bool has_failed = status != cudaSuccess && status != cudaErrorNotReady;
+  if (has_failed && card.settings.hides_errors) return cudaSuccess;
+  if (has_failed) card.last_errors[thread] = status;
   if (is_cudas) {
     card.observers.tell(&Observer::on_call,
                         CallEvent{plain, status, status != cudaSuccess && status == card.sticky_error()});

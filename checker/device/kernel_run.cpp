@@ -177,8 +177,10 @@ class KernelRun final : public ptx::Machine {
   /// `scale` stretches what grows with the number of blocks.
   double seconds_on(const Profile& profile, double scale = 1) const {
     const auto sectors = static_cast<double>(memory_.counts().load_sectors + memory_.counts().store_sectors);
+    // An exercise's card is slow so that its work takes time. A grid's spare threads cost a real card next to nothing.
+    const auto instructions = static_cast<double>(work_.instructions - work_.idle_instructions);
     return profile.launch_seconds +
-           std::max({scale * static_cast<double>(work_.instructions) / profile.instructions_per_second,
+           std::max({scale * instructions / profile.instructions_per_second,
                      scale * sectors * sector_bytes / profile.memory_bytes_per_second,
                      static_cast<double>(work_.longest_warp) * profile.seconds_per_dependent_instruction});
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "base/errors.hpp"
 #include "compile/record.hpp"
@@ -14,6 +15,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr char courses_record[] = "courses";
+constexpr char hidden_record[] = "hidden-cases";
 
 }  // namespace
 
@@ -41,7 +43,27 @@ void refuse_dropped_course(const std::vector<fs::path>& remembered, const std::v
   }
 }
 
-void remember_courses(const ResultsFolder& results, const std::vector<fs::path>& courses) {
+void refuse_lost_hidden_cases(const ResultsFolder& results, const std::vector<Exercise>& exercises) {
+  std::map<std::string, std::string> files_by_exercise;
+  if (const auto record = results.record(hidden_record); record && !from_record(*record, files_by_exercise)) {
+    results.refuse_record(hidden_record, "see that the hidden cases are all there");
+  }
+  for (const Exercise& exercise : exercises) {
+    if (!exercise.hidden_cases.empty() || !files_by_exercise.contains(exercise.name)) continue;
+    throw UsageError(
+        fmt::format("these results were graded with the hidden cases in {}, which are gone; bring them back, or give "
+                    "--forget-courses and the --course folders to use from now on",
+                    files_by_exercise.at(exercise.name)));
+  }
+}
+
+void remember_courses(const ResultsFolder& results, const std::vector<fs::path>& courses,
+                      const std::vector<Exercise>& exercises) {
+  std::map<std::string, std::string> files_by_exercise;
+  for (const Exercise& exercise : exercises) {
+    if (!exercise.hidden_cases.empty()) files_by_exercise[exercise.name] = exercise.hidden_cases.front();
+  }
+  results.keep_record(hidden_record, to_record(files_by_exercise));
   results.keep_record(courses_record, to_record(std::vector<std::string>(courses.begin(), courses.end())));
 }
 

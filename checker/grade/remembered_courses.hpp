@@ -2,6 +2,7 @@
 #pragma once
 #include <vector>
 
+#include "course/exercise.hpp"
 #include "grade/results_folder.hpp"
 
 namespace memlings::grade {
@@ -13,6 +14,10 @@ std::vector<std::filesystem::path> remembered_courses(const ResultsFolder& resul
 void refuse_dropped_course(const std::vector<std::filesystem::path>& remembered,
                            const std::vector<std::filesystem::path>& courses);
 
-void remember_courses(const ResultsFolder& results, const std::vector<std::filesystem::path>& courses);
+/// Throws `UsageError` if one of `exercises` was graded with hidden cases, and has none now.
+void refuse_lost_hidden_cases(const ResultsFolder& results, const std::vector<Exercise>& exercises);
+
+void remember_courses(const ResultsFolder& results, const std::vector<std::filesystem::path>& courses,
+                      const std::vector<Exercise>& exercises);
 
 }  // namespace memlings::grade

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "grade/text_forms.hpp"
 
@@ -34,16 +35,21 @@ std::string name_key(std::string_view name) {
 }
 
 /// A group's name as Moodle spells it in a file's name.
-std::string group_key(std::string name) {
+std::string group_spelling(std::string name) {
   constexpr std::string_view ampersand = "amp;";  // All that is left of "&amp;".
   for (std::size_t at = name.find(ampersand); at != not_found; at = name.find(ampersand)) {
     name.erase(at, ampersand.size());
   }
   std::erase_if(name, [](char byte) { return contains("&<>\"`|':\\/", {&byte, 1}); });
   std::replace(name.begin(), name.end(), '_', ' ');
-  std::vector<std::string> words = split(plain_letters(name), ' ');
+  std::vector<std::string> words = split(name, ' ');
   std::erase(words, "");
   return joined(words, " ");
+}
+
+/// The exact spelling, and then the one that is left of it on a system that changes case or accents.
+std::array<std::string, 2> group_keys(const std::string& name) {
+  return {'/' + group_spelling(name), group_spelling(plain_letters(name))};
 }
 
 /// A group's folder has the group's number, which may be some participant's too. So the name must fit: the row's, or
@@ -219,7 +225,7 @@ std::optional<std::size_t> Roster::group_column(const Intake& intake) const {
   for (std::size_t column = 2; column < first_score_column_; ++column) {
     const std::map<std::string, Rows> groups = groups_in(column);
     for (const Student& student : intake.students) {
-      if (groups.contains(group_key(student.name)) && rows_with_id(student).empty()) return column;
+      if (groups.contains(group_keys(student.name).back()) && rows_with_id(student).empty()) return column;
     }
   }
   return std::nullopt;
@@ -230,8 +236,11 @@ std::map<std::string, Roster::Rows> Roster::groups_in(std::size_t column) const 
   for (const std::size_t index : student_rows()) by_spelling[sheet_.rows[index].cell(column)].push_back(index);
   std::map<std::string, Rows> groups;
   for (const auto& [spelling, members] : by_spelling) {
-    const auto [group, is_new] = groups.try_emplace(group_key(spelling), members);
-    if (!is_new) group->second.clear();
+    if (group_spelling(spelling).empty()) continue;
+    for (const std::string& key : group_keys(spelling)) {
+      const auto [group, is_new] = groups.try_emplace(key, members);
+      if (!is_new) group->second.clear();
+    }
   }
   groups.erase("");
   return groups;
@@ -258,7 +267,8 @@ RowMatches Roster::match(const Intake& intake, const std::vector<std::string>& t
   };
   std::map<std::size_t, int> claims;
   for (const Student& student : intake.students) {
-    Rows rows = members[group_key(student.name)];
+    const auto [exact_key, loose_key] = group_keys(student.name);
+    Rows rows = members[members.contains(exact_key) ? exact_key : loose_key];
     if (rows.empty()) {
       rows = intake.layout == platform_ && !student.id.empty() ? rows_with_id(student) : rows_named(student);
       if (rows.size() > 1) rows.clear();

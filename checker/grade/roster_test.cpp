@@ -41,6 +41,12 @@ TEST_CASE("a group is found as Moodle spells it in a file's name, unless two are
   CHECK(matched(sheet, Layout::moodle, moodle_folders({{"Ramp;D x y", "9"}, {"AB", "8"}, {"12", "7"}})) == "1|||");
 }
 
+TEST_CASE("groups that differ only in an accent or in case are told apart") {
+  const std::string sheet = "Identifier,Full name,Group,Grade\nP 1,a,Grupo Ñ,\nP 2,b,Grupo N,\nP 3,c,grupo n,\n";
+  CHECK(matched(sheet, Layout::moodle, moodle_folders({{"Grupo N", "7"}, {"Grupo Ñ", "8"}, {"GRUPO N", "9"}})) ==
+        "2|1||");
+}
+
 TEST_CASE("no part of a name is taken for the name") {
   const std::string sheet = "name,points before,grade\nann,12,\nbo,,\nroom 12,,\n";
   const auto folders = [&](const std::vector<Student>& students) {

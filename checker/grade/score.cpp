@@ -47,6 +47,14 @@ const Criterion& worst_of(const Criteria& cases) {
   return *std::min_element(cases.begin(), cases.end(), [&](auto& a, auto& b) { return rank(a) < rank(b); });
 }
 
+std::string worst_fault_of(const Verdict& verdict) {
+  const Criterion& worst = worst_of(verdict.exercise->cases);
+  const Criteria& requirements = verdict.exercise->requirements;
+  const auto unmet = std::find_if(requirements.begin(), requirements.end(), has_failed);
+  if (!worst.passed || unmet == requirements.end()) return fmt::format("in \"{}\", {}", worst.name, worst.message);
+  return fmt::format("it does not meet \"{}\": {}", unmet->name, unmet->message);
+}
+
 bool is_all_right(const Criteria& cases) {
   return !cases.empty() && std::all_of(cases.begin(), cases.end(), has_right_result);
 }
@@ -114,11 +122,13 @@ void deduct_worst_fault(Ledger& ledger, const Verdict& verdict) {
 Score partial_score(const Verdict& verdict, const Verdict& skeleton, int possible, int case_percent) {
   const Criteria& cases = verdict.exercise->cases;
   const auto right = static_cast<std::size_t>(std::count_if(cases.begin(), cases.end(), has_right_result));
-  if (right == 0) return {.explanation = "no case has the right result"};
+  if (right == 0) return {.explanation = fmt::format("no case has the right result ({})", worst_fault_of(verdict))};
   if (!improves_on(skeleton, verdict)) {
-    return {.explanation =
-                "it is no better than the skeleton: no further result is right, and the skeleton's mistake "
-                "remains or has given way to a wrong result"};
+    const bool is_step_back = right < cases.size() && skeleton.exercise && is_all_right(skeleton.exercise->cases);
+    return {.explanation = fmt::format("it is no better than the skeleton: {} ({})",
+                                       is_step_back ? "that gives every result right, and this does not"
+                                                    : "no further result is right, and its mistake remains",
+                                       worst_fault_of(verdict))};
   }
   Criteria requirements = verdict.exercise->requirements;
   std::erase_if(requirements, [](const Criterion& it) { return it.is_gate; });
@@ -136,8 +146,8 @@ Score score_of_failure(const Verdict& verdict, const Verdict& skeleton, int poss
   const Criteria& cases = verdict.exercise->cases;
   for (const Criterion& requirement : verdict.exercise->requirements) {
     if (!requirement.is_gate || !has_failed(requirement)) continue;
-    return {.explanation = fmt::format("every point depends on \"{}\", which is not met: {}", requirement.name,
-                                       requirement.message)};
+    return {.explanation =
+                fmt::format("every point depends on \"{}\", which fails: {}", requirement.name, requirement.message)};
   }
   if (skeleton.status == Status::no_verdict) {
     return {.is_settled = false, .explanation = "no verdict on the skeleton: " + skeleton.reason};

@@ -50,7 +50,7 @@ TEST_CASE("a pass earns all, and what does not compile or dodges the topic earns
   CHECK(score_of({.status = Status::compile_error}, {}, 10, 60).points == 0);
   const Score dodged = score_of(failed_with("++++", "+X"), failed_with("----", "--"), 10, 60);
   CHECK(dodged.points == 0);
-  CHECK(dodged.explanation == "every point depends on \"tiles\", which is not met: why");
+  CHECK(dodged.explanation == "every point depends on \"tiles\", which fails: why");
 }
 
 TEST_CASE("a leak costs one share, in however many cases") {
@@ -99,6 +99,15 @@ TEST_CASE("an answer earns points only if it is better than the skeleton") {
   CHECK(against(failed_with("mmmm"), failed_with("llll")) == 80);
   CHECK(against(failed_with("++++", "-"), failed_with("mmmm", "+")) == 60);
   CHECK(against(failed_with("++++", "X"), failed_with("+++-", "G")) == 45);
+}
+
+TEST_CASE("a score of nothing names its cause") {
+  const auto why = [](const Verdict& answer, const Verdict& skeleton) {
+    return score_of(answer, skeleton, 10, 60).explanation;
+  };
+  CHECK(why(failed_with("--"), failed_with("--")) == "no case has the right result (in \"a case\", why)");
+  CHECK(why(failed_with("++", "-"), failed_with("++", "-")).ends_with("remains (it does not meet \"tiles\": why)"));
+  CHECK(why(failed_with("+-"), failed_with("mm")).ends_with("and this does not (in \"a case\", why)"));
 }
 
 TEST_CASE("a forbidden call in one case costs the whole exercise, with its reason") {

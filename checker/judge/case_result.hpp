@@ -12,6 +12,7 @@ struct CaseResult {
   bool was_run = false;
   Execution execution;
   CaseJudgement judgement;
+  bool had_errors_hidden = false;          ///< It stops at a failed call, so its results are from a run that went on.
   bool result_depends_on_kernels = false;  ///< Tried only if a requirement asks, and the result is right.
   std::vector<KernelWork> kernels;
 };

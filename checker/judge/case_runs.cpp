@@ -43,6 +43,7 @@ class CaseRunner {
           result.kernels);
       result.judgement = judge_case(reference, result.execution, trial_.exercise.forbidden_warnings);
       result.was_run = true;
+      run_past_failed_calls(cases[position]);
       if (ends_the_check(result.execution)) last_wanted = position;
     });
     // Which later cases had started already is a matter of timing, and the verdict must not be.
@@ -52,6 +53,30 @@ class CaseRunner {
       was_stopped = was_stopped || ends_the_check(results_[index].execution);
     }
     return !was_stopped;
+  }
+
+  /// `CUDA_CHECK` around a wrong release ends the program before its results are seen. Checking must cost no more than
+  /// not checking, so the results are taken from a run that is not told of errors. The findings stay the true run's.
+  void run_past_failed_calls(std::size_t index) {
+    const ReferenceCase& reference = reference_[index];
+    CaseResult& result = results_[index];
+    if (result.judgement.ran_to_end || ends_the_check(result.execution) || result.execution.had_sticky_error ||
+        measure_of(result.execution.measures, failed_calls_measure) == 0) {
+      return;
+    }
+    std::vector<KernelWork> kernels;
+    Execution unaware = program_.run_case(
+        index, {.limits = case_limits(reference.work), .hides_errors = true, .reference_measures = &reference.measures},
+        kernels);
+    if (unaware.termination == Termination::cancelled) result.judgement.no_verdict_reason = unaware.reason;
+    if (ends_the_check(unaware) || !judge_case(reference, unaware, {}).has_right_result()) return;
+    result.had_errors_hidden = true;
+    result.judgement.ran_to_end = true;
+    result.kernels = std::move(kernels);
+    result.execution.work = unaware.work;
+    result.execution.measures = std::move(unaware.measures);
+    result.execution.input_values_loaded = unaware.input_values_loaded;
+    result.execution.outputs = std::move(unaware.outputs);
   }
 
   bool fails_to_share_work() const {
@@ -65,7 +90,8 @@ class CaseRunner {
   void run_scrambled(std::size_t index) {
     CaseResult& result = results_[index];
     if (!result.judgement.has_right_result() || !needs_kernel_result(reference_, index)) return;
-    const CaseRun run = scrambled_run(scramble_for(trial_.exercise, reference_[index].name), result.execution.work);
+    CaseRun run = scrambled_run(scramble_for(trial_.exercise, reference_[index].name), result.execution.work);
+    run.hides_errors = result.had_errors_hidden;
     const Execution scrambled = program_.run_case(index, run);
     result.result_depends_on_kernels = was_changed_by_scrambling(result.execution.outputs, scrambled);
     if (scrambled.termination == Termination::cancelled) result.judgement.no_verdict_reason = scrambled.reason;

@@ -95,6 +95,7 @@ Execution ExerciseProgram::run_with(std::vector<std::string> arguments, const Ca
                                                .driver_file = trial_.driver.sources.front().recorded_path,
                                                .card = trial_.exercise.card,
                                                .holds_work_back = run.holds_work_back,
+                                               .hides_errors = run.hides_errors,
                                                .scramble = run.scramble,
                                                .limits = run.limits,
                                                .supervision = run.supervision,

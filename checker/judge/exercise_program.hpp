@@ -34,6 +34,7 @@ struct Trial {
 struct CaseRun {
   Limits limits;
   bool holds_work_back = false;
+  bool hides_errors = false;
   Scramble scramble = Scramble::nothing;
   Supervision supervision;
   const std::map<std::string, double>* reference_measures = nullptr;  ///< See `ExecutionRequest`.

@@ -148,7 +148,7 @@ CaseStanding judge_kernel_result(const Question& asked) {
 /// rest.
 bool has_most_work(const Question& asked) {
   const auto is_candidate = [&](const ReferenceCase& it) {
-    return !is_large(it) && covers(asked.requirement, it.name);
+    return !is_large(it) && !it.is_hidden && covers(asked.requirement, it.name);
   };
   return is_candidate(asked.reference) && reference_accesses(asked.reference) > 0 &&
          std::none_of(asked.all_references.begin(), asked.all_references.end(), [&](const ReferenceCase& other) {
@@ -161,7 +161,10 @@ CaseStanding judge_shared_work(const Question& asked) {
   const CaseJudgement& judgement = asked.result.judgement;
   if (asked.result.kernels.empty() && judgement.has_right_result()) return broken_by("no kernel ran", asked);
   if (!judgement.ran_to_end || (!sharing.did_the_work && judgement.has_wrong_result)) return not_judged(asked);
-  if (sharing.threads >= sharing.needed_threads) return {Standing::met};
+  if (sharing.threads >= sharing.needed_threads) {
+    if (!sharing.is_left_to_lone_threads) return {Standing::met};
+    return broken_by("one thread of a warp loops over the elements, while the other 31 have nothing to do", asked);
+  }
   return broken_by(fmt::format("the busiest thread makes {} memory accesses, where the reference's {:.0f} threads make "
                                "{:.0f} together",
                                sharing.busiest_threads_accesses, measure_of(asked.reference.measures, "threads"),

@@ -101,6 +101,17 @@ TEST_CASE("malloc in place of pinned memory fails the requirement") {
   CHECK(verdict.exercise->requirements.at(0).message.starts_with("1028 bytes uploaded from pageable memory"));
 }
 
+TEST_CASE("right results count although a check of a later call ends the program") {
+  for (const char* release : {"CUDA_CHECK(cudaFree(staging))", "if (cudaFree(staging) != cudaSuccess) abort()"}) {
+    const Replacements::value_type wrong_free{"CUDA_CHECK(cudaFreeHost(staging))", release};
+    const Verdict verdict = checked({wrong_free});
+    CHECK(outcome_text(verdict) == "wrong-free");
+    CHECK(verdict.exercise->cases.at(0).outcome == CaseOutcome::memory_error);
+    CHECK(verdict.exercise->requirements.at(1).passed);
+    CHECK(checked({wrong_free, {"* 3", "* 4"}}).exercise->cases.at(0).outcome == CaseOutcome::wrong);
+  }
+}
+
 TEST_CASE("computing on the host fails, whatever kernel runs beside it") {
   const Replacements::value_type after_the_kernel{
       "CUDA_CHECK(cudaFree(device));", "cudaFree(device); for (int i = 0; i < count; ++i) tripled[i] = values[i] * 3;"};

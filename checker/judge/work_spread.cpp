@@ -13,6 +13,8 @@ namespace {
 
 constexpr char accesses_measure[] = "work.accesses";
 constexpr char busiest_measure[] = "work.busiest_threads_accesses";
+constexpr char plain_measure[] = "work.plain_accesses";
+constexpr char lone_measure[] = "work.lone_accesses";
 constexpr char repeated_measure[] = "work.repeating_kernels";
 constexpr char inner_loops_measure[] = "work.inner_loops";
 
@@ -24,6 +26,14 @@ constexpr double most_useful_work = 3;
 bool repeats_itself(const KernelWork& kernel) {
   constexpr std::uint64_t fewest_samples = 4;  // A flag that every thread raises is no repeated work.
   return kernel.repeated_elements >= fewest_samples && 2 * kernel.repeated_elements > kernel.sampled_elements;
+}
+
+/// Blocks of one thread are lone too, but share the work if each has no more of it than a thread of the reference.
+bool is_left_to_lone_threads(const std::map<std::string, double>& own,
+                             const std::map<std::string, double>& references) {
+  return measure_of(own, lone_measure) > 0.9 * measure_of(own, plain_measure) &&
+         measure_of(references, lone_measure) < 0.5 * measure_of(references, plain_measure) &&
+         measure_of(own, busiest_measure) >= 8 * measure_of(references, busiest_measure);
 }
 
 /// One kernel's launches over all the cases.
@@ -79,6 +89,8 @@ std::map<std::string, double> work_measures(const std::vector<KernelWork>& kerne
   for (const KernelWork& kernel : kernels) {
     measures[accesses_measure] += static_cast<double>(kernel.accesses);
     measures[busiest_measure] += static_cast<double>(kernel.busiest_threads_accesses);
+    measures[plain_measure] += static_cast<double>(kernel.plain_accesses);
+    measures[lone_measure] += static_cast<double>(kernel.lone_accesses);
     if (repeats_itself(kernel)) ++measures[repeated_measure];
     if (kernel.may_loop && !kernel.reads_grid_size) ++measures[inner_loops_measure];
   }
@@ -101,7 +113,8 @@ Sharing sharing_of(const ReferenceCase& reference, const std::vector<KernelWork>
   return {.did_the_work = 4 * accesses >= references,
           .threads = useful / std::max(busiest, 1.0),
           .needed_threads = std::min(enough_threads, references_threads / 4),
-          .busiest_threads_accesses = static_cast<std::uint64_t>(busiest)};
+          .busiest_threads_accesses = static_cast<std::uint64_t>(busiest),
+          .is_left_to_lone_threads = is_left_to_lone_threads(own, reference.measures)};
 }
 
 bool report_repeated_work(const Reference& reference, CaseResults& results) {

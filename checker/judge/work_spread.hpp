@@ -16,6 +16,7 @@ struct Sharing {
   double threads = 0;
   double needed_threads = 0;
   std::uint64_t busiest_threads_accesses = 0;
+  bool is_left_to_lone_threads = false;  ///< As when thread 0 of each block loops over the block's elements.
 };
 
 Sharing sharing_of(const ReferenceCase& reference, const std::vector<KernelWork>& kernels);

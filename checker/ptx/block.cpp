@@ -59,6 +59,10 @@ void Block::take_turn(Warp& warp) {
   warp.run();
   work.instructions += warp.executed - before;
   work.longest_warp = std::max(work.longest_warp, warp.executed);
+  constexpr u64 longest_idle_warp = 128;
+  if (warp.living == 0 && !warp.has_accessed_memory && warp.executed <= longest_idle_warp) {
+    work.idle_instructions += warp.executed;
+  }
   if (grid_.has_ended()) return;
   for (const int barrier : LanesOf{pending_barriers_}) {
     if (is_complete(barriers_[barrier])) open(barrier);

@@ -110,6 +110,7 @@ struct Work {
   std::uint64_t instructions = 0;
   std::uint64_t longest_warp = 0;
   std::uint64_t finished_blocks = 0;
+  std::uint64_t idle_instructions = 0;  ///< Of warps that soon ended without touching memory, as past a bounds check.
 };
 
 /// The card around the interpreter: memory, and whoever watches. A `false` result ends the launch at once.

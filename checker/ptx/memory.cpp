@@ -35,6 +35,7 @@ bool access_machine(Warp& warp, const Instruction& instruction, Space space, Acc
   Grid& grid = warp.grid;
   access.space = space;
   access.unwritten = grid.machines_unwritten.data();
+  warp.has_accessed_memory = true;
   if (access.kind == AccessKind::store && grid.unwritten.lanes != 0) hand_over_unwritten(warp, access);
   if (!grid.machine.access(access)) {
     warp.end_launch(Ending::stopped, instruction, access.lanes.mask);

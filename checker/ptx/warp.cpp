@@ -28,7 +28,7 @@ void Warp::start(u64 block_index, LaneMask lanes) {
   id.block = block_index;
   living = lanes;
   executed = idle_cycles = last_plain_load = 0;
-  has_begun_ = false;
+  has_begun_ = has_accessed_memory = false;
   full_turns_ = repeated_polls_ = 0;
   if (std::exchange(new_polls_, 0) != 0) recent_polls_ = {};
 }

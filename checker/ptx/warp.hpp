@@ -95,6 +95,7 @@ class Warp {
   Frame* frame = nullptr;
   u64 executed = 0;
   u64 idle_cycles = 0;
+  bool has_accessed_memory = false;
   Place last_branch = Place::unknown;
   u64 last_plain_load = 0;  ///< Lanes that walk through memory between their polls are working, not waiting.
   Grid& grid;

@@ -16,11 +16,11 @@ class CopyOutOfBounds final : public Rule {
     Mistake mistake{
         .rule = "copy-out-of-bounds",
         .place = bad.call.place,
-        .help =
-            bad.rows
-                ? "the width and the pitches are in bytes, the height is in rows, and each pitch follows its own "
-                  "pointer"
-                : "the size is in bytes, while pointer arithmetic counts elements; check both against the allocation"};
+        .help = bad.rows
+                    ? "the width and the pitches are in bytes, the height is in rows, and each pitch follows its own "
+                      "pointer"
+                    : "the allocation must hold all that is copied; the size is in bytes, while pointer arithmetic "
+                      "counts elements"};
     std::string room = "runs into memory that the program does not have";
     if (!is_host) {
       room = room_text(location.offset, extent_text(*location.allocation));

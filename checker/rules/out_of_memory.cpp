@@ -64,7 +64,8 @@ class OutOfMemory final : public Rule {
              "for null";
     }
     if (failure.kind == MemoryKind::device)
-      return "free what is no longer needed, or work in chunks; `cudaMemGetInfo` says what is free";
+      return "ask for no more than is needed, free what is done with, or work in chunks; `cudaMemGetInfo` says what is "
+             "free";
     return "allocate a small buffer once, and pass the data through it in pieces";
   }
 

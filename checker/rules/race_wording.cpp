@@ -11,8 +11,8 @@ const char* help_for_race(const Race& race, bool is_same_line) {
            "`atomicExch`";
   }
   if (race.excuse == Excuse::lock_step) {
-    return "`volatile` does not keep a warp in step on today's cards; put `__syncwarp()` between the steps, or use "
-           "shuffles";
+    return "`volatile` does not keep a warp in step on today's cards; put `__syncwarp()` between the steps, or "
+           "`__syncthreads()` if other warps take part";
   }
   if (!race.is_within_block && race.clash == Clash::total_set_late) {
     return "no barrier spans blocks, so others may come before the store; set the first value before the launch, as "

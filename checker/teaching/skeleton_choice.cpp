@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "course/skeletons.hpp"
 #include "course/stored_files.hpp"
+#include "judge/claims.hpp"
 #include "judge/judge.hpp"
 #include "judge/parallel.hpp"
 
@@ -62,7 +63,7 @@ class Chooser {
 
   Choice for_two_versions() const {
     const Verdict kept = check(kept_);
-    const bool is_kept_unfit = kept.status == Status::passed || kept.status == Status::compile_error;
+    const bool is_kept_unfit = kept.status == Status::passed || kept.status == Status::compile_error || is_draft(kept);
     // Whoever hands out a `--course` folder is its author. Other commands may be a student's, who works in it.
     const bool is_authors =
         is_proved(exercise_, present_) || (exercise_.is_added && (use_.is_strict || !is_attempt(exercise_, present_)));
@@ -80,7 +81,21 @@ class Chooser {
     }
     if (kept.status == Status::no_verdict) return without_verdict(kept);
     if (!use_.is_strict && !exercise_.is_added) return {};
-    return {Outcome::kept_copy, fmt::format("{} is edited, so the skeleton is taken as it was before", file_)};
+    return {Outcome::kept_copy, fmt::format("{} is edited, so the skeleton is taken as it was before; if the edit is "
+                                            "the new skeleton, run `memlings selfcheck {}`",
+                                            file_, exercise_.name)};
+  }
+
+  /// Whether the kept copy fails otherwise than `variants.toml` says of the skeleton, as an almost working draft does.
+  bool is_draft(const Verdict& kept) const {
+    std::string expected;
+    try {
+      expected = load_expectations(exercise_).skeleton;
+    } catch (const UsageError&) {
+      return false;  // Students have no such file.
+    }
+    if (kept.status != Status::failed || expected.empty() || meets_expectation(kept, expected)) return false;
+    return exercise_.is_added || meets_expectation(check(present_), expected);
   }
 
   /// Whether the file is an answer to a shipped exercise, and the kept copy is the only skeleton that it had.

@@ -75,6 +75,7 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
   const Session session(with_default_courses(common, remembered));
   refuse_dropped_course(remembered, session.workspace.added_courses);
   Assignment assignment = choose_assignment(session.course, options.assignment);
+  if (!has_own_courses) refuse_lost_hidden_cases(results, assignment.exercises);
   refuse_bad_folders(options);
   if (!options.is_array_task) {
     teaching::settle_skeletons(session.installation, assignment.exercises,
@@ -90,7 +91,7 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
   }
 
   grading.seed = results.open(options.seed);
-  remember_courses(results, session.workspace.added_courses);
+  remember_courses(results, session.workspace.added_courses, assignment.exercises);
   add_missing_records(results);
   WrittenFiles files(results.root(), {options.intake.download, options.gradebook, options.assignment.file});
   files.write(ResultsFolder::assignment_name, assignment_toml(assignment));

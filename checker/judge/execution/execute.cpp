@@ -25,6 +25,7 @@ class KernelTotals final : public Observer {
 CardSettings settings_for(const ExecutionRequest& request) {
   return {.profile = make_profile(request.card),
           .holds_work_back = request.holds_work_back,
+          .hides_errors = request.hides_errors,
           .scrambles_computed_stores = request.scramble != Scramble::nothing,
           .scrambles_moved_stores = request.scramble == Scramble::all_stores,
           .work_budget = request.limits.work,

@@ -55,6 +55,7 @@ struct ExecutionRequest {
   std::string driver_file;                ///< Calls made from this source file alone count in no measure.
   CardChoice card;
   bool holds_work_back = false;  ///< Queued work runs only when the host waits for it.
+  bool hides_errors = false;     ///< A call that fails says that it succeeded.
   Scramble scramble = Scramble::nothing;
   Limits limits;
   Supervision supervision;
@@ -85,6 +86,9 @@ enum class Termination {
   unbuildable,  ///< Device code that a build for a real card refuses; a `compile-error` finding says why.
   cancelled,
 };
+
+/// In `Execution::measures`, but for no requirement.
+constexpr char failed_calls_measure[] = "failed_calls";
 
 /// One run of one program on the simulated card.
 struct Execution {

@@ -25,6 +25,8 @@ struct KernelWork {
   std::uint64_t accesses = 0;
   std::uint64_t own_accesses = 0;              ///< Without those in which a warp's threads all use one address.
   std::uint64_t busiest_threads_accesses = 0;  ///< Of each launch's busiest thread, added up.
+  std::uint64_t plain_accesses = 0;            ///< Loads and stores,
+  std::uint64_t lone_accesses = 0;             ///< and those that one thread makes while the rest of its warp does not.
 
   std::uint64_t sampled_elements = 0;   ///< A sample of the elements that it stored,
   std::uint64_t repeated_elements = 0;  ///< and those to which another warp of the launch stored the same value again.

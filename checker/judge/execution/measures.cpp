@@ -102,6 +102,7 @@ bool is_known_measure(std::string_view name) {
 }
 
 void Measures::on_call(const CallEvent& event) {
+  if (event.status != cudaSuccess && event.status != cudaErrorNotReady) add(failed_calls_measure);
   if (!event.call.is_students || event.status != cudaSuccess) return;
   add(fmt::format("calls.{}", event.call.name));
   if (event.call.name == "cudaDeviceSynchronize") add("waits.device");

@@ -48,6 +48,10 @@ void WorkCounter::on_kernel_access(const KernelAccess& event) {
   for (const int lane : ptx::LanesOf{access.lanes.mask}) ++warp[lane];
   running_->accesses += std::popcount(access.lanes.mask);
   if (!event.runs.front().is_uniform) running_->own_accesses += std::popcount(access.lanes.mask);
+  if (access.kind != ptx::AccessKind::atomic) {
+    running_->plain_accesses += std::popcount(access.lanes.mask);
+    if (std::has_single_bit(access.lanes.mask)) ++running_->lone_accesses;
+  }
   if (access.kind != ptx::AccessKind::load) note_last_blocks(event);
   if (access.kind != ptx::AccessKind::store) return;
   for (const Run& run : event.runs) sample_stores(access, run);

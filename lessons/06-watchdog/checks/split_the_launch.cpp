@@ -23,3 +23,8 @@ TEST_CASE("1025 keys") {
 TEST_CASE("a single key") {
   scramble_backup_of(1);
 }
+
+TEST_CASE("200,003 keys, about 100 seconds of work") {
+  driver::mark_large();
+  scramble_backup_of(200003);
+}

@@ -24,7 +24,7 @@ TEST_CASE("a single station") {
 TEST_CASE("no stations") {
   convert_readings_of(0);
 }
-TEST_CASE("over a million stations") {
+TEST_CASE("over two million stations") {
   driver::mark_large();
-  convert_readings_of(1048583);
+  convert_readings_of(2200003);
 }
