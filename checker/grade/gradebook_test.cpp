@@ -93,16 +93,19 @@ TEST_CASE_FIXTURE(Regrades, "a person's score does not become ours by agreeing w
   CHECK(upload("0", 25) == "held");
 }
 
-TEST_CASE("once a score of ours was raised, that score in a new export is a person's") {
-  for (const std::string first : {"0", "20"}) {
-    Regrades cell;
-    CHECK(cell.upload("", std::stod(first)) == first);
-    CHECK(cell.upload(first, 25) == "25");
-    CHECK(cell.upload(first, 25) == "25");
-    CHECK(cell.upload(first, 25, "moved") == "held");
-    CHECK(cell.upload("25", 25) == "25");
-    CHECK(cell.upload(first, 25) == "held");
-  }
+TEST_CASE_FIXTURE(Regrades, "once our 0 was raised, a 0 in a new export is a person's") {
+  CHECK(upload("", 0) == "0");
+  CHECK(upload("0", 25) == "25");
+  CHECK(upload("0", 25) == "25");
+  CHECK(upload("0", 25, "moved") == "held");
+}
+
+TEST_CASE_FIXTURE(Regrades, "once an export has shown a later score of ours, an earlier one is a person's") {
+  CHECK(upload("", 20) == "20");
+  CHECK(upload("20", 25) == "25");
+  CHECK(upload("20", 25, "moved") == "25");
+  CHECK(upload("25", 25) == "25");
+  CHECK(upload("20", 25) == "held");
 }
 
 TEST_CASE("an instructor's own table is not scaled by its next column") {

@@ -36,13 +36,15 @@ bool UploadHistory::has_written(const std::string& cell, const std::string& scor
 void UploadHistory::note(const std::string& cell, const std::string& score, const std::string& replaced,
                          const std::string& export_print) {
   std::vector<std::string>& scores = scores_by_cell[cell];
-  // A person may enter an earlier score of ours again, as a penalty. So one that an export has shown, and that is now
-  // replaced, is ours in that export alone, and those before it not at all.
+  // Once an export has shown a score of ours, an earlier one can only have come back by a person's hand.
   if (const auto shown = std::find(scores.begin(), scores.end(), replaced); shown != scores.end()) {
-    *shown = score_in_export(replaced, export_print);
     scores.erase(scores.begin(), shown);
   }
-  std::erase(scores, "0");  // That is also what misconduct gets.
+  // A 0 is also what a person enters for misconduct. So once ours was raised, it is ours in that one export alone.
+  std::erase(scores, "0");
+  if (replaced == "0" && !has_written(cell, replaced, export_print)) {
+    scores.push_back(score_in_export(replaced, export_print));
+  }
   std::erase(scores, score);
   scores.push_back(score);
 }

@@ -105,7 +105,7 @@ TEST_CASE("right results count although a check of a later call ends the program
   for (const char* release : {"CUDA_CHECK(cudaFree(staging))", "if (cudaFree(staging) != cudaSuccess) abort()"}) {
     const Replacements::value_type wrong_free{"CUDA_CHECK(cudaFreeHost(staging))", release};
     const Verdict verdict = checked({wrong_free});
-    CHECK(outcome_text(verdict) == "wrong-free");
+    CHECK(meets_expectation(verdict, "wrong-free"));
     CHECK(verdict.exercise->cases.at(0).outcome == CaseOutcome::memory_error);
     CHECK(verdict.exercise->requirements.at(1).passed);
     CHECK(checked({wrong_free, {"* 3", "* 4"}}).exercise->cases.at(0).outcome == CaseOutcome::wrong);
