@@ -5,6 +5,7 @@
 #include "cli/command_syntax.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
+#include "course/error_page.hpp"
 #include "course/rule_pages.hpp"
 #include "report/markdown.hpp"
 
@@ -28,6 +29,8 @@ int explain_command(const CommonOptions&, const std::string& rule) {
   Page page = page_for(Channel::output);
   if (rule.empty()) {
     write_rule_list(page, home);
+  } else if (const std::optional<std::string> advice = read_cuda_error(home, rule)) {
+    write_markdown(page, *advice);
   } else {
     write_markdown(page, read_rule_page(home, rule));
   }
@@ -39,8 +42,10 @@ int explain_command(const CommonOptions&, const std::string& rule) {
 
 void add_explain_command(Commands& commands) {
   const auto rule = std::make_shared<std::string>();
-  CommandSyntax& command = commands.add_with("explain", "explain a rule, or list them", explain_command, rule);
-  command.value("RULE", "RULE", "as a finding names it, such as missing-sync", store(*rule));
+  CommandSyntax& command =
+      commands.add_with("explain", "explain a rule or a CUDA error, or list the rules", explain_command, rule);
+  command.value("RULE", "RULE", "as a finding names it, such as missing-sync; or an error's name or number",
+                store(*rule));
 }
 
 }  // namespace memlings

@@ -9,6 +9,7 @@ course_dep = declare_dependency(
   link_with: static_library(
     'course',
     'course.cpp',
+    'error_page.cpp',
     'expectations.cpp',
     'folder_listing.cpp',
     'hidden_cases.cpp',

@@ -119,6 +119,18 @@ class Commands(TrialHome):
         self.assertIn("double-free", self.memlings("explain")[0])
         self.assertIn("did you mean `leak`?", self.memlings("explain", "leek", status=2)[1])
 
+    def test_explain_takes_a_cuda_error_by_its_name_or_number(self):
+        for name, number, words in (("cudaErrorIllegalAddress", "700", "device-touches-host"),
+                                    ("cudaErrorInvalidValue", "1", "copy-direction"),
+                                    ("cudaErrorAssert", "710", "device-assert")):
+            page, _ = self.memlings("explain", number)
+            self.assertEqual(self.memlings("explain", name.lower())[0], page)
+            self.assertIn(name, page)
+            self.assertIn(words, page)
+            self.assertNotIn("cudaErrorLaunch", page)
+        self.assertIn("no advice on the CUDA error `70`", self.memlings("explain", "70", status=2)[1])
+        self.assertIn("did you mean `cudaErrorAssert`?", self.memlings("explain", "cudaErrorAsert", status=2)[1])
+
     def test_solution_asks_first(self):
         self.assertEqual(self.memlings("solution", "wait_first", status=2)[0], "")
         added_line = "+   CUDA_CHECK(cudaDeviceSynchronize());"
