@@ -55,12 +55,16 @@ def differences(group, label, cards, ours):
 class Record(unittest.TestCase):
     def assert_agreement(self, program):
         is_same_toolkit = has_the_records_toolkit()
-        for group, text in recorded_groups(program).items():
+        groups = recorded_groups(program)
+        self.assertTrue(groups)
+        for group, text in groups.items():
             with self.subTest(group):
                 verdict = memlings("run", "--json", HERE / f"{program}.cu", "--", group)
                 cards, ours = observations(text), observations(verdict["stdout"])
-                if not is_same_toolkit:  # Each release has calls and attributes that another lacks.
+                self.assertTrue(cards)
+                if not is_same_toolkit:  # Each release has calls and attributes that another lacks, but only a few.
                     shared = {label for label, _ in cards} & {label for label, _ in ours}
+                    self.assertGreater(len(shared), len({label for label, _ in cards}) / 2)
                     cards, ours = ([row for row in rows if row[0] in shared] for rows in (cards, ours))
                 self.assertEqual(verdict["exit_code"], 0, verdict.get("reason"))
                 self.assertEqual([label for label, _ in ours], [label for label, _ in cards], verdict.get("reason"))
@@ -78,6 +82,7 @@ class Record(unittest.TestCase):
         lines = [line for line in (RECORD / "traffic.tsv").read_text().splitlines() if not line.startswith("#")]
         for row in csv.DictReader(lines, delimiter="\t"):
             files[PROJECT / row["file"], row["fingerprint"]][row["kernel"]] = {name: int(row[name]) for name in COUNTS}
+        self.assertTrue(files)
         for (source, recorded_fingerprint), cards in files.items():
             with self.subTest(str(source.relative_to(PROJECT))):
                 if not source.exists() or fingerprint(source) != recorded_fingerprint:
