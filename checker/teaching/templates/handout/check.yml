@@ -21,12 +21,12 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - name: Restore the built checker
         id: built
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: .memlings
           key: memlings-${{ hashFiles('meson.build', 'checker/**', 'common/**') }}
@@ -38,7 +38,7 @@ jobs:
           sh ./memlings --version
       - name: Keep the built checker, even if an exercise fails
         if: steps.built.outputs.cache-hit != 'true'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: .memlings
           key: ${{ steps.built.outputs.cache-primary-key }}
