@@ -4,6 +4,7 @@ import html
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -156,7 +157,7 @@ class BookTest(unittest.TestCase):
 
     def test_the_error_page_quotes_the_runtimes_texts(self):
         known = read(PROJECT / "checker/protocol/error_texts.hpp")
-        quoted = re.findall(r'(cudaError\w+)(?:`|\n\nNumber \d+), ("[^"]*")', read(PROJECT / "docs/errors.md"))
+        quoted = re.findall(r'(cudaError\w+)(?:`, n|\n\nN)umber \d+, ("[^"]*")', read(PROJECT / "docs/errors.md"))
         self.assertGreater(len(quoted), 10)
         for name, text in quoted:
             self.assertIn(f"({name}, {text})", known)
@@ -222,6 +223,18 @@ class RefusalTest(unittest.TestCase):
             self.assertIn(message, process.stderr)
         self.assertEqual(([*mine.parent.iterdir()], read(mine)), ([mine], "mine"))
 
+    def test_a_repository_must_be_a_url_without_a_password(self):
+        wrong = ("memlings", "example.org/a", "https://", "https://example.org/a b", "https://example.org/a\nb")
+        refusals = dict.fromkeys((*wrong, "javascript:alert(1)", "-u@example.org:a"), "--repository needs a URL")
+        refusals["https://me:secret@example.org/a"] = "holds a password"
+        for url, message in refusals.items():
+            with self.subTest(url=url):
+                process = memlings("docs", "--out", scratch / "none", "--repository", url)
+                self.assertEqual(process.returncode, 2)
+                self.assertIn(message, process.stderr)
+                self.assertNotIn("secret", process.stderr)
+        self.assertFalse((scratch / "none").exists())
+
     def test_a_missing_doxygen_is_explained(self):
         tools = scratch / "tools"
         tools.mkdir()
@@ -240,6 +253,13 @@ class BrowserTest(unittest.TestCase):
 
     def tearDown(self):
         self.assertEqual(self.browser.problems, [])
+
+    def box(self, selector):
+        return self.browser.evaluate(f"document.querySelector('{selector}').getBoundingClientRect().toJSON()")
+
+    def cut_off(self, selector):
+        wider = f"[...document.querySelectorAll('{selector}')].filter(one => one.scrollWidth > one.clientWidth)"
+        return self.browser.evaluate(wider + ".map(one => one.outerHTML)")
 
     def search(self, words):
         self.browser.open(site / "index.html")
@@ -261,14 +281,43 @@ class BrowserTest(unittest.TestCase):
                 self.assertTrue(self.browser.evaluate("[...document.images].every(image => image.naturalWidth > 0)"))
                 self.assertLessEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 360)
 
+    def test_the_clone_command_is_text_in_a_phones_first_screen(self):
+        self.assertNotIn("git clone", read(site / "index.html"))
+        odd = "https://example.org/</code><b>it's&amp;$body;`id`\\endverbatim/" + "long" * 20
+        for url in ("git@example.org:you/course.git", odd):
+            with self.subTest(url=url):
+                memlings("docs", "--out", scratch / "cloned", "--repository", url)
+                self.browser.open(scratch / "cloned/index.html", width=390, height=844)
+                words = shlex.split(self.browser.texts(".clone")[0])
+                self.assertEqual(words, ["git", "clone", url, "memlings", "cd", "memlings"])
+                self.assertEqual(self.cut_off(".clone"), [])
+                self.assertLess(self.box(".clone + pre")["bottom"], 844)
+
     def test_search_finds_pitch(self):
         found = self.search("pitch")
         self.assertIn("lesson-05-pitched-memory.html", found[:3])
         self.assertIn("rule-pitch-mismatch.html", found[:3])
 
     def test_search_finds_a_pasted_error(self):
-        found = self.search("an illegal memory access was encountered")
-        self.assertEqual(found[0], "errors.html#cudaerrorillegaladdress")
+        line = "a.cu:32: cudaFree(staging) failed with cudaErrorInvalidValue: invalid argument"
+        for query, first in {
+            "an illegal memory access was encountered": "errors.html#cudaerrorillegaladdress",
+            "Invalid configuration argument.": "errors.html#cudaerrorinvalidconfiguration",
+            "segfault": "errors.html#it-crashes",
+            line: "errors.html#cudaerrorinvalidvalue",
+        }.items():
+            with self.subTest(query=query):
+                self.assertEqual(self.search(query)[0], first)
+
+    def test_search_needs_only_some_of_the_words(self):
+        for query in ("add an exercise", "How do I add an exercise, zzyzx?"):
+            self.assertEqual(self.search(query)[0], "contributing.html#add-an-exercise")
+        self.assertEqual(self.search("(*["), [])
+
+    def test_search_leaves_out_linked_tests(self):
+        self.assertTrue((site / "file-card_test-cpp.html").exists())
+        self.assertNotIn("file-card_test-cpp.html", self.search("card_test.cpp TEST_CASE"))
+        self.assertIn("file-notes-txt.html", self.search("public notes"))
 
     def test_hints_are_folded_away_and_not_searched(self):
         self.assertEqual(self.search("nudgeword"), [])

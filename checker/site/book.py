@@ -36,6 +36,7 @@ LOOKS = {"index": "front", "cheat-sheet": "sheet"}
 # Dot files, backups, cases, and the manifest, which has every hint.
 PRIVATE = re.compile(r"(^|/)\.|\.backup-|~$|^hidden/|^lessons/[^/]+/(checks/|lesson\.toml)")
 ANSWERS = re.compile(r"solutions/|checker/acceptance/|docs/sample-class/download/")
+TEST_NAME = re.compile(r"^test_|_test$")
 
 
 @dataclass(eq=False)
@@ -47,6 +48,7 @@ class Page:
     number: str = ""
     kicker: str = ""  # The line above the title.
     look: str = "chapter"  # The class of its body, for the styles.
+    is_searched: bool = True
     parent: "Page | None" = None
     children: list["Page"] = field(default_factory=list)
     body: str = ""  # HTML, once Doxygen has read the page.
@@ -203,4 +205,7 @@ class Book:
             return self.add(f"{path.parent.name}-{path.stem}", path, read_text(path))
         if path.stat().st_size > MAX_PAGE_BYTES or "\0" in (text := read_text(path)):
             return None
-        return self.add(f"file-{path.name}", path, f"# `{path.name}`\n\n" + fenced(text, path.suffix[1:]))
+        page = self.add(f"file-{path.name}", path, f"# `{path.name}`\n\n" + fenced(text, path.suffix[1:]))
+        # Tests and the checker's code name every call and error, and explain none.
+        page.is_searched = not (TEST_NAME.search(path.stem) or path.is_relative_to(self.home / "checker"))
+        return page

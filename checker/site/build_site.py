@@ -1,4 +1,4 @@
-"""Usage: build_site.py SCRATCH OUT [--link-answers]
+"""Usage: build_site.py SCRATCH OUT [--link-answers] [--repository=URL]
 
 `memlings docs` calls this, once it has described the course in SCRATCH/course.json. It prints only warnings and errors.
 """
@@ -11,6 +11,7 @@ from string import Template
 from xml.etree.ElementTree import parse
 
 from book import Book
+from clone_command import clone_command, with_command
 from doxygen_output import Renderer
 from doxygen_run import find_doxygen, run_doxygen
 from layout import finish_body, framed, search_index
@@ -43,7 +44,8 @@ def read_pages(book: Book, links: Links, scratch: Path) -> list[str]:
     return [re.sub(r"input/page(\d+)\.md:\d+", lambda at: str(book.pages[int(at[1])].source), one) for one in warnings]
 
 
-def build(scratch: Path, folder: Path, links_answers: bool) -> list[str]:
+def build(scratch: Path, folder: Path, links_answers: bool, repository: str | None) -> list[str]:
+    command = None if repository is None else clone_command(repository)
     book = Book(scratch / "course.json", links_answers)
     if any(folder.resolve().is_relative_to(root / "lessons") for root in book.roots):
         raise WrongCall(f"`{folder}` lies among the lessons, and would count as one; name another folder")
@@ -51,6 +53,8 @@ def build(scratch: Path, folder: Path, links_answers: bool) -> list[str]:
         raise WrongCall(f"`{folder}` lies among the hidden cases; name another folder")
     links = Links(book)
     warnings = read_pages(book, links, scratch)
+    if command:
+        book.front.body = with_command(book.front.body, command)
 
     template = Template((THEME / "page.html").read_text(encoding="utf-8"))
     files = {page.url: framed(template, book, page).encode() for page in book.pages}
@@ -63,8 +67,9 @@ def build(scratch: Path, folder: Path, links_answers: bool) -> list[str]:
 
 def main() -> int:
     scratch, folder = map(Path, sys.argv[1:3])
+    options = dict(option.partition("=")[::2] for option in sys.argv[3:])
     try:
-        print("\n".join(build(scratch, folder, "--link-answers" in sys.argv[3:])))
+        print("\n".join(build(scratch, folder, "--link-answers" in options, options.get("--repository"))))
     except Problem as problem:
         print(problem)
         return problem.exit_status

@@ -91,7 +91,7 @@ def framed(template: Template, book: Book, page: Page) -> str:
 def search_index(book: Book) -> str:
     """A script, because a page that was opened from a disk may not fetch. What is folded away is not found."""
     entries = []
-    for page in book.pages:
+    for page in (page for page in book.pages if page.is_searched):
         body = re.sub(r"<details>.*?</details>", "", page.body.partition('<h2 id="the-lessons">')[0], flags=re.S)
         opening, *rest = SECTION.split(TITLE.sub("", body))
         place = page.kicker if page.number else page.kicker and f"{page.kicker} · {page.name}"

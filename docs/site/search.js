@@ -2,40 +2,29 @@
 'use strict';
 
 (() => {
-  /** @typedef {[url: string, title: string, place: string, text: string]} Section */
-
   const mostResults = 20;
   const field = /** @type {HTMLInputElement} */ (document.getElementById('site:search'));
   const results = /** @type {HTMLElement} */ (document.getElementById('site:results'));
-  /** @type {Section[] | undefined} */
-  let sections;
+  /** @type {Ranking | undefined} */
+  let ranking;
 
   function loadIndex() {
     const script = document.createElement('script');
     script.src = 'search-index.js';
     script.addEventListener('load', () => {
-      sections = Reflect.get(window, 'searchIndex');
+      ranking = new Ranking(Reflect.get(window, 'searchIndex'));
       showResults();
     });
     document.head.append(script);
   }
 
   /**
-   * 0 unless it has every word. A word in the title counts most, and a page's opening comes before its sections.
-   * @param {Section} section
-   * @param {string[]} words
+   * Matches what to mark, as one group. Beside longer words, "a" and "of" would only distract.
+   * @param {string[]} words longest first
    */
-  function score([url, title, place, text], words) {
-    const [lowTitle, lowPlace, lowText] = [title, place, text].map((part) => part.toLowerCase());
-    const isPage = !url.includes('#');
-    let total = words.length > 1 && lowText.includes(words.join(' ')) ? 20 : 0;
-    for (const word of words) {
-      const points = (lowTitle.includes(word) ? 10 : 0) + (lowPlace.includes(word) ? (isPage ? 20 : 1) : 0) +
-        Math.min(lowText.split(word).length - 1, 5);
-      if (points === 0) return 0;
-      total += points;
-    }
-    return total + (isPage ? 2 : 0) + (url.startsWith('errors.html') ? 2 : 0);
+  function patternOf(words) {
+    const marked = words.filter((word) => word.length > 2 || words[0].length <= 2);
+    return new RegExp(`(${marked.map((word) => (word.length > 3 ? word : `\\b${word}`)).join('|')})`, 'i');
   }
 
   /**
@@ -51,29 +40,28 @@
   }
 
   /**
+   * The excerpt shows the longest word that the section has, which tends to say most.
    * @param {Section} section
-   * @param {RegExp} words
+   * @param {string[]} words longest first
    */
   function resultFor([url, title, place, text], words) {
-    const start = text.lastIndexOf(' ', Math.max(text.search(words) - 40, 0)) + 1;
+    const pattern = patternOf(words);
+    const hit = words.map((word) => text.search(patternOf([word]))).find((at) => at >= 0) || 0;
+    const start = text.lastIndexOf(' ', Math.max(hit - 40, 0)) + 1;
     const end = `${text} `.indexOf(' ', Math.min(start + 140, text.length));
     const excerpt = (start > 0 ? '… ' : '') + text.slice(start, end) + (end < text.length ? ' …' : '');
     const link = document.createElement('a');
     link.href = url;
-    link.append(element('small', place), element('b', title, words), element('span', excerpt, words));
+    link.append(element('small', place), element('b', title, pattern), element('span', excerpt, pattern));
     return link;
   }
 
   function showResults() {
-    const words = field.value.toLowerCase().split(/[\s"`:,?[\]()]+/).filter(Boolean);
-    results.hidden = words.length === 0 || !sections;
-    if (results.hidden || !sections) return;
-    const pattern = new RegExp(`(${words.map((word) => word.replace(/\W/g, '\\$&')).join('|')})`, 'i');
-    const found = sections.map((section) => ({section, points: score(section, words)}))
-      .filter(({points}) => points > 0)
-      .sort((one, other) => other.points - one.points)
-      .slice(0, mostResults)
-      .map(({section}) => resultFor(section, pattern));
+    const words = queryWords(field.value);
+    results.hidden = !field.value.trim() || !ranking;
+    if (results.hidden || !ranking) return;
+    const longestFirst = [...new Set(words)].sort((one, other) => other.length - one.length);
+    const found = ranking.best(words).slice(0, mostResults).map((section) => resultFor(section, longestFirst));
     results.replaceChildren(...(found.length ? found : [element('p', `No page has “${field.value.trim()}”.`)]));
     results.scrollTop = 0;
   }

@@ -23,6 +23,7 @@ struct Options {
   std::string folder;
   bool with_solutions = false;
   std::vector<std::string> assignments;
+  std::string repository;
 };
 
 /// The course with no more than the site may show: an exercise's `solution` is empty unless that is to be published.
@@ -93,6 +94,7 @@ int docs_command(const CommonOptions& common, const Options& options) {
                                 options.folder}};
   // A linked file, such as `variants.toml`, may hold the answers of any exercise.
   if (options.with_solutions && options.assignments.empty()) builder.arguments.emplace_back("--link-answers");
+  if (!options.repository.empty()) builder.arguments.push_back("--repository=" + options.repository);
   const Capture built = capture(builder, {.seconds = 600, .cancelled = &interrupted()});
   if (built.ending == Capture::Ending::cancelled) return exit_no_verdict;
   if (built.ending != Capture::Ending::finished) throw ToolError("Doxygen was stopped at its limit of time or output");
@@ -117,6 +119,8 @@ void add_docs_command(Commands& commands) {
   docs.flag("--solutions", options->with_solutions, "add the reference solutions");
   docs.values("--assignment", "FILE", "show its exercises with only the hints that it allows; may be repeated",
               append_to(options->assignments));
+  docs.value("--repository", "URL", "show on the front page how to clone the course from there",
+             store(options->repository));
 }
 
 }  // namespace memlings
