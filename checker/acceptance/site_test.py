@@ -140,6 +140,10 @@ class BookTest(unittest.TestCase):
             self.assertIn(f'rel="next" href="{later}"', read(site / earlier))
             self.assertIn(f'rel="prev" href="{earlier}"', read(site / later))
 
+    def test_each_table_has_a_header_that_print_can_repeat(self):
+        page = read(site / "errors.html")
+        self.assertEqual(page.count("<table><thead><tr><th"), page.count("<table>"))
+
     def test_the_reference_has_the_public_names_only(self):
         reference = text_of(read(site / "common.html"))
         for name in ("#define CUDA_CHECK(...)", "driver::Options", "fail_allocation(int nth);", "prefetch_to_host"):
@@ -257,12 +261,17 @@ class BrowserTest(unittest.TestCase):
     def box(self, selector):
         return self.browser.evaluate(f"document.querySelector('{selector}').getBoundingClientRect().toJSON()")
 
+    def press(self, key):
+        code = {"Tab": 9, "Enter": 13, "Escape": 27}[key]
+        for kind in ("keyDown", "keyUp"):
+            self.browser._ask("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code)
+
     def cut_off(self, selector):
         wider = f"[...document.querySelectorAll('{selector}')].filter(one => one.scrollWidth > one.clientWidth)"
         return self.browser.evaluate(wider + ".map(one => one.outerHTML)")
 
-    def search(self, words):
-        self.browser.open(site / "index.html")
+    def search(self, words, **how):
+        self.browser.open(site / "index.html", **how)
         self.browser.click(".search")
         self.browser.evaluate(f"document.execCommand('insertText', false, {json.dumps(words)})")
         deadline = time.monotonic() + 60
@@ -280,6 +289,43 @@ class BrowserTest(unittest.TestCase):
                 self.assertEqual([url for url in self.browser.requests if not url.startswith(("file:", "data:"))], [])
                 self.assertTrue(self.browser.evaluate("[...document.images].every(image => image.naturalWidth > 0)"))
                 self.assertLessEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 360)
+                self.assertEqual(self.cut_off(".frame, .listing"), [])
+
+    def test_a_phone_shows_a_skeletons_task_whole(self):
+        self.browser.open(site / "exercise-out_parameter.html", width=390)
+        self.assertEqual(self.cut_off(".listing"), [])
+        self.assertLessEqual(self.box(".todo")["right"], 390)
+        copied = "getSelection().selectAllChildren(document.querySelector('.listing')); getSelection().toString()"
+        self.assertEqual(self.browser.evaluate(copied).rstrip(), listings_in(site / "exercise-out_parameter.html")[0])
+
+    def test_a_tap_enlarges_a_figure_and_another_shows_it_whole(self):
+        self.browser.open(site / "lesson-05-pitched-memory.html", width=390)
+        for width in (768, 390):
+            self.browser.click(".frame")
+            self.assertEqual(round(self.box(".frame img")["width"]), width)
+            self.assertEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 390)
+
+    def test_the_first_tab_offers_to_skip_to_the_text(self):
+        self.browser.open(site / "errors.html")
+        self.assertLess(self.box(".skip")["bottom"], 0)
+        self.press("Tab")
+        self.assertGreater(self.box(".skip")["top"], 0)
+        self.press("Enter")
+        self.assertEqual(self.browser.evaluate("document.activeElement.tagName"), "MAIN")
+
+    def test_escape_closes_the_results_and_then_the_contents(self):
+        def shown():
+            return [part for part in (".results", ".contents") if self.box(part)["height"] > 0]
+
+        self.search("pitch", width=390)
+        self.browser.click(".menu")
+        self.browser.click(".search")
+        self.browser.evaluate("document.activeElement.blur()")
+        for expected in ([".results", ".contents"], [".contents"]):
+            self.assertEqual(shown(), expected)
+            self.press("Escape")
+        self.assertEqual(shown(), [])
+        self.assertEqual(self.browser.evaluate("document.activeElement.ariaExpanded"), "false")
 
     def test_the_clone_command_is_text_in_a_phones_first_screen(self):
         self.assertNotIn("git clone", read(site / "index.html"))

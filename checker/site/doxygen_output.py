@@ -54,6 +54,12 @@ def code_text(element: Element) -> str:
     return (element.text or "") + inner
 
 
+def hanging(line: str) -> str:
+    """Tells the styles how deep a line is indented, so that its rest stays to the right of that when it wraps."""
+    text = re.sub(r"<[^>]*>", "", line)
+    return f'<span class="line" style="--depth:{len(text) - len(text.lstrip())}ch">{line}</span>' if text else line
+
+
 def listing(element: Element) -> str:
     """Doxygen colours C++, and CUDA's words are added to that."""
     lines = []
@@ -63,7 +69,8 @@ def listing(element: Element) -> str:
             text, ink = escape(code_text(piece)), INKS.get(piece.get("class", ""))
             ink = "comment todo" if ink == "comment" and "TODO" in text else ink
             lines[-1] += f'<span class="{ink}">{text}</span>' if ink and text else inked(CUDA_WORDS, text)
-    return '<pre class="listing" tabindex="0"><code>' + "\n".join(lines).rstrip() + "</code></pre>\n"
+    code = "\n".join(map(hanging, "\n".join(lines).rstrip().split("\n")))
+    return f'<pre class="listing" tabindex="0"><code>{code}</code></pre>\n'
 
 
 def verbatim(element: Element) -> str:
@@ -129,7 +136,9 @@ class Renderer:
         longest_row = max((len("".join(row)) for row in texts), default=0)
         room = 150 if len(longest_words) < 3 else 70
         is_wordy = longest_row > room or (longest_row > 50 and sum(longest_words) > 36)
-        body = "".join(f"<tr>{''.join(map(self.cell, row, texts[0]))}</tr>\n" for row in rows)
+        lines = [f"<tr>{''.join(map(self.cell, row, texts[0]))}</tr>\n" for row in rows]
+        # A browser repeats a `thead` on each printed page.
+        body = f"<thead>{''.join(lines[:1])}</thead><tbody>{''.join(lines[1:])}</tbody>"
         return f'<div class="table{" wordy" if is_wordy else ""}"><table>{body}</table></div>\n'
 
     def render(self, element: Element) -> str:

@@ -1,4 +1,4 @@
-// The theme and the contents. This runs before the page is drawn, so that a dark page never flashes white.
+// The theme, the contents and the figures. This runs before the page is drawn, so that a dark page never flashes white.
 'use strict';
 
 (() => {
@@ -36,16 +36,41 @@
     }
   }
 
+  /**
+   * On a phone a figure grows around the place of the tap. On a wider screen its link opens the image.
+   * @param {HTMLElement} frame
+   * @param {MouseEvent} tap
+   */
+  function enlarge(frame, tap) {
+    if (!window.matchMedia('(max-width: 40rem)').matches) return;
+    tap.preventDefault();
+    const share = Math.max(tap.clientX - frame.getBoundingClientRect().left, 0) / frame.clientWidth;
+    frame.classList.toggle('enlarged');
+    frame.scrollLeft = share * frame.scrollWidth - frame.clientWidth / 2;
+  }
+
   applyTheme();
   systemIsDark.addEventListener('change', applyTheme);
   document.addEventListener('DOMContentLoaded', () => {
     const [theme, menu, contents] = ['theme', 'menu', 'contents'].map(
       (name) => /** @type {HTMLElement} */ (document.getElementById(`site:${name}`)));
     theme.addEventListener('click', switchTheme);
-    menu.addEventListener('click', () => {
-      menu.setAttribute('aria-expanded', String(contents.classList.toggle('open')));
+    /** @param {boolean} isOpen */
+    const showContents = (isOpen) => {
+      menu.setAttribute('aria-expanded', String(contents.classList.toggle('open', isOpen)));
       revealCurrentPage(contents);
+    };
+    menu.addEventListener('click', () => showContents(!contents.classList.contains('open')));
+    document.querySelector('.skip')?.addEventListener('click', () => showContents(false));
+    // On the window, so that the search comes first: its results lie over the contents.
+    window.addEventListener('keydown', (event) => {
+      if (event.key !== 'Escape' || event.defaultPrevented || !contents.classList.contains('open')) return;
+      showContents(false);
+      menu.focus();
     });
+    for (const frame of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll('.frame'))) {
+      frame.addEventListener('click', (tap) => enlarge(frame, tap));
+    }
     revealCurrentPage(contents);
   });
 })();

@@ -72,8 +72,8 @@
     const place = stops.findIndex((stop) => stop === document.activeElement);
     if (event.key === '/' && place !== 0 && !event.ctrlKey && !event.metaKey) {
       field.focus();
-    } else if (event.key === 'Escape' && place >= 0) {
-      field.focus();
+    } else if (event.key === 'Escape' && !results.hidden) {
+      if (place > 0) field.focus();
       results.hidden = true;
     } else if (event.key === 'Enter' && place === 0) {
       stops[1]?.click();
