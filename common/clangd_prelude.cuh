@@ -13,10 +13,15 @@
 #define __managed__ __attribute__((device))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
-#include <stddef.h>
+// Kernels have `printf`, `malloc`, `memcpy` and the like too. In clangd 14 a twin for the device would hide the host's.
+#pragma clang force_cuda_host_device begin
+#include <assert.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#pragma clang force_cuda_host_device end
 
 // The device's twins of the maths functions. They come first, so that namespace `std` takes them in too.
-__device__ int abs(int value);
 __device__ float fmaf(float first, float second, float addend);
 
 // clang-format off
@@ -30,26 +35,13 @@ MEMLINGS_UNARY(tanh) MEMLINGS_BINARY(pow) MEMLINGS_BINARY(fmin) MEMLINGS_BINARY(
 MEMLINGS_BINARY(atan2) MEMLINGS_BINARY(hypot) MEMLINGS_BINARY(copysign)
 #undef MEMLINGS_UNARY
 #undef MEMLINGS_BINARY
-// clang-format on
 
-#include <assert.h>
 #include <cuda_runtime.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-                        extern "C" {
-  __device__ int printf(const char* __restrict format, ...);
-  __device__ void* malloc(size_t size_in_bytes) noexcept;
-  __device__ void free(void* pointer) noexcept;
-  __device__ void* memcpy(void* destination, const void* source, size_t size_in_bytes) noexcept;
-  __device__ void* memset(void* destination, int byte, size_t size_in_bytes) noexcept;
-  __device__ void __assert_fail(const char* claim, const char* file, unsigned line, const char* function) noexcept;
-}
 
 template <typename Kernel>
 cudaError_t cudaFuncSetAttribute(Kernel* kernel, cudaFuncAttribute attribute, int value);
+// clang-format on
 
 // What `<<<...>>>` calls; clang picks one by the toolkit that it assumes.
 extern "C" unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared = 0, cudaStream_t stream = 0);

@@ -1,6 +1,7 @@
 """The commands, run as a student or a script runs them."""
 
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -157,13 +158,18 @@ class Commands(TrialHome):
         self.assertEqual((workspace / listed["solution"]).read_text(), SOLUTION)
         self.memlings("init", ".", status=2)
 
-    @unittest.skipUnless(shutil.which("clangd"), "clangd is not installed")
+    @unittest.skipUnless(shutil.which("clangd") or os.environ.get("CI"), "clangd is not installed")
     def test_clangd_understands_a_workspace(self):
+        both_sides = 'void* copy = malloc(4); memset(copy, 0, 4); memcpy(to, copy, 4); assert(abs(*to) < sqrtf(2)); free(copy);'
+        write(self.file, SOLUTION + f"""#include <cstring>
+            __global__ void on_device(int* to) {{ {both_sides} printf("a"); }}
+            void on_host(int* to) {{ {both_sides} std::printf("a"); std::memcpy(to, to + 1, 4); }}""")
         workspace = self.top / "work space"
         self.memlings("init", str(workspace))
         file = json.loads((workspace / "compile_commands.json").read_text())[0]["file"]
+        shutil.copyfile(self.file, file)
         clangd = subprocess.run(["clangd", f"--check={file}", "--check-lines=1"], capture_output=True, text=True)
-        self.assertIn("0 errors", clangd.stderr)
+        self.assertIn(", 0 errors", clangd.stderr)
 
     def test_selfcheck_judges_an_authors_edit_but_not_a_students(self):
         self.assertTrue(self.document("selfcheck", "wait_first")["holds"])
