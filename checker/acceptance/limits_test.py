@@ -21,6 +21,7 @@ CONSTANTS = {
     "CUDA memory": "execute.cpp:touched_bytes_limit execute.cpp:touched_bytes_limit",
     "The race check": "race_shadow.cpp:largest_shadow_bytes race_shadow.cpp:largest_shadow_bytes",
     "What one launch prints": "kernel_run.cpp:most_printed_bytes",
+    "Uses of one allocation": "history.cpp:most_uses_in_a_stream",
     "Depth of calls": "call_ops.cpp:deepest_call",
     "Device code": "module_calls.cpp:largest_fat_binary",
     "What a driver": "conversation.cpp:most_outputs conversation.cpp:most_handed_over_bytes",
