@@ -1,6 +1,6 @@
 """The pages tell the truth: their links lead somewhere, and their programs get the verdicts that they state.
 
-MEMLINGS_CHECKER names the built checker.
+MEMLINGS_UNDER_TEST names the built checker.
 """
 
 import json
@@ -100,7 +100,7 @@ class ProgramsTest(unittest.TestCase):
         def run(program):
             path, expectation = program
             profile = "windows" if expectation.endswith("(windows)") else "linux"
-            command = [os.environ["MEMLINGS_CHECKER"], "run", path, "--profile", profile, "--json"]
+            command = [os.environ["MEMLINGS_UNDER_TEST"], "run", path, "--profile", profile, "--json"]
             return subprocess.run(command + ["-I", PROJECT / "common"], stdin=subprocess.DEVNULL, capture_output=True,
                                   encoding="utf-8", env={**os.environ, "MEMLINGS_HOME": str(PROJECT)}, check=False)
 

@@ -24,7 +24,7 @@ jobs:
         run: sudo apt-get update && sudo apt-get install -y --no-install-recommends doxygen
       # The launcher fetches the pinned toolchain with the runner's conda, and builds the checker.
       - name: Build the site
-        run: PATH="$PATH:$CONDA/condabin" ./memlings docs --out "$RUNNER_TEMP/site"
+        run: PATH="$PATH:$CONDA/condabin" ./memlings docs --out "$RUNNER_TEMP/site" --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
       - uses: actions/upload-pages-artifact@v5
         with:
           path: ${{ runner.temp }}/site

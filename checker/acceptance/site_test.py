@@ -230,7 +230,7 @@ class RefusalTest(unittest.TestCase):
     def test_a_repository_must_be_a_url_without_a_password(self):
         wrong = ("memlings", "example.org/a", "https://", "https://example.org/a b", "https://example.org/a\nb")
         refusals = dict.fromkeys((*wrong, "javascript:alert(1)", "-u@example.org:a"), "--repository needs a URL")
-        refusals["https://me:secret@example.org/a"] = "holds a password"
+        refusals["https://me:secret@example.org/a"] = refusals["https://secret@example.org/a"] = "holds a password"
         for url, message in refusals.items():
             with self.subTest(url=url):
                 process = memlings("docs", "--out", scratch / "none", "--repository", url)
@@ -260,11 +260,6 @@ class BrowserTest(unittest.TestCase):
 
     def box(self, selector):
         return self.browser.evaluate(f"document.querySelector('{selector}').getBoundingClientRect().toJSON()")
-
-    def press(self, key):
-        code = {"Tab": 9, "Enter": 13, "Escape": 27}[key]
-        for kind in ("keyDown", "keyUp"):
-            self.browser._ask("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code)
 
     def cut_off(self, selector):
         wider = f"[...document.querySelectorAll('{selector}')].filter(one => one.scrollWidth > one.clientWidth)"
@@ -308,9 +303,9 @@ class BrowserTest(unittest.TestCase):
     def test_the_first_tab_offers_to_skip_to_the_text(self):
         self.browser.open(site / "errors.html")
         self.assertLess(self.box(".skip")["bottom"], 0)
-        self.press("Tab")
+        self.browser.press("Tab")
         self.assertGreater(self.box(".skip")["top"], 0)
-        self.press("Enter")
+        self.browser.press("Enter")
         self.assertEqual(self.browser.evaluate("document.activeElement.tagName"), "MAIN")
 
     def test_escape_closes_the_results_and_then_the_contents(self):
@@ -323,7 +318,7 @@ class BrowserTest(unittest.TestCase):
         self.browser.evaluate("document.activeElement.blur()")
         for expected in ([".results", ".contents"], [".contents"]):
             self.assertEqual(shown(), expected)
-            self.press("Escape")
+            self.browser.press("Escape")
         self.assertEqual(shown(), [])
         self.assertEqual(self.browser.evaluate("document.activeElement.ariaExpanded"), "false")
 

@@ -1,4 +1,4 @@
-"""Holds the simulator to what a real card did. MEMLINGS names the built checker."""
+"""Holds the simulator to what a real card did. MEMLINGS_UNDER_TEST names the built checker."""
 
 import csv
 import json
@@ -22,7 +22,7 @@ ADVICE = "observe it on a card with record.py, or list it as unrecorded here and
 
 
 def memlings(*arguments):
-    command = [os.environ["MEMLINGS"], *map(str, arguments)]
+    command = [os.environ["MEMLINGS_UNDER_TEST"], *map(str, arguments)]
     return json.loads(subprocess.run(command, capture_output=True, text=True, timeout=240, check=False).stdout)
 
 

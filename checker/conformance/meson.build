@@ -1,5 +1,5 @@
 card_test_environment = {
-  'MEMLINGS': memlings.full_path(),
+  'MEMLINGS_UNDER_TEST': memlings.full_path(),
   'MEMLINGS_HOME': meson.project_source_root(),
   'MEMLINGS_CACHE': meson.project_build_root() / 'cache',
   'NVCC': nvcc.full_path(),

@@ -10,14 +10,15 @@ HOST = r"(?:\w[\w.-]*|\[[0-9a-f:]+\])"
 USER = r"\w[\w.%+-]*@"
 # The last form is git's short one for SSH.
 URL = re.compile(rf"(?i)(?:https?|ssh|git)://(?:{USER})?{HOST}(?::\d+)?/\S+|file:///\S+|{USER}{HOST}:\S+")
-PASSWORD = re.compile(r"\w+://[^/@]*:[^/@]*@")
+# Over HTTP, an access token may stand in the place of the user.
+CREDENTIALS = re.compile(r"(?i)\w+://[^/@]*:[^/@]*@|https?://[^/@]*@")
 OPENING = re.compile(r"\s*<h1.*?</h1>(?:\s*<p>.*?</p>)?\s*", re.S)
 
 
 def clone_command(url: str) -> str:
     """Quoted, since readers paste it into a shell. No error repeats the URL, which may hold a secret."""
-    if PASSWORD.match(url):
-        raise WrongCall("the URL of --repository holds a password, which the site would publish; leave it out")
+    if CREDENTIALS.match(url):
+        raise WrongCall("the URL of --repository holds a password or a login, which the site would publish; drop it")
     if not (url.isprintable() and URL.fullmatch(url)):
         raise WrongCall(
             "--repository needs a URL with no spaces, such as https://example.org/you/memlings.git or"

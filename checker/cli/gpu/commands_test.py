@@ -37,7 +37,7 @@ class CommandTest(unittest.TestCase):
     def memlings(self, *arguments, **settings):
         environment = os.environ | settings
         environment |= {"LD_LIBRARY_PATH": os.environ["FAKE_DRIVER_DIR"], "PATH": f"{self.folder}:{os.environ['PATH']}"}
-        return subprocess.run([os.environ["MEMLINGS"], *map(str, arguments)], env=environment, cwd=self.folder,
+        return subprocess.run([os.environ["MEMLINGS_UNDER_TEST"], *map(str, arguments)], env=environment, cwd=self.folder,
                               stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=240, check=False)
 
     def run_on_card(self, mode, *flags, **settings):
