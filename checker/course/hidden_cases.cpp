@@ -87,7 +87,8 @@ class CaseSorter {
     const fs::path folder = name.parent_path();
     if (std::any_of(folder.begin(), folder.end(), sounds_hidden)) return is_source(name) || exercise != nullptr;
     if (std::find(folder.begin(), folder.end(), "checks") != folder.end()) {
-      if (contains(folded_name(name.filename().string()), hidden_folder)) return true;
+      const std::size_t past_exercise = exercise != nullptr ? exercise->name.size() : 0;
+      if (folded_name(name.filename().string()).find(hidden_folder, past_exercise) != not_found) return true;
       if (exercise != nullptr) return is_source(name) || root_ / folder != exercise->driver.parent_path();
       // A driver may wait beside its skeleton for their entry in `lesson.toml`.
       return is_source(name) && !fs::exists(root_ / folder.parent_path() / (name.stem().string() + ".cu"));

@@ -98,6 +98,15 @@ TEST_CASE_FIXTURE(TwoCourses, "a link to hidden cases that are gone is refused")
   CHECK(refusal().starts_with("hidden: "));
 }
 
+TEST_CASE_FIXTURE(TwoCourses, "an exercise may have the word in its own name") {
+  added.add_lesson("21-faces", {"hidden_faces"});
+  added.write("lessons/21-faces/checks/hidden_faces.reference", "recorded");
+  added.write("lessons/21-faces/checks/hidden_faces.cuh", "helpers");
+  CHECK(driver_of("hidden_faces") == "driver");
+  added.write("lessons/21-faces/checks/hidden_faces.hidden.h", "cases");
+  CHECK(refusal().starts_with("lessons/21-faces/checks/hidden_faces.hidden.h: "));
+}
+
 TEST_CASE_FIXTURE(TwoCourses, "clutter, drafts and a class's files are not taken for cases") {
   for (const char* name : {"hidden/.DS_Store", "hidden/20-labs/.own.cpp.swp", "hidden/20-labs/own.cpp~",
                            "hidden/20-labs/own.cpp:Zone.Identifier", "lessons/20-labs/checks/own.cuh",
