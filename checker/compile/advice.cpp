@@ -1,7 +1,6 @@
 #include "compile/advice.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <vector>
 
 #include "compile/text_scan.hpp"
@@ -81,9 +80,7 @@ const std::vector<Advice>& changed_usage() {
 }
 
 bool has_word(std::string_view text, std::string_view word) {
-  const auto continues_word = [&](std::size_t at) {
-    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) != 0 || text[at] == '_');
-  };
+  const auto continues_word = [&](std::size_t at) { return at < text.size() && is_name_character(text[at]); };
   for (std::size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
     if (!continues_word(at - 1) && !continues_word(at + word.size())) return true;
   }

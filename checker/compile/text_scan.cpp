@@ -11,8 +11,8 @@ std::string_view word_before(std::string_view source, std::size_t position) {
   constexpr std::size_t longest = 80;  // Keeps the scan linear on any input.
   std::size_t start = position;
   while (start > 0 && position - start < longest) {
-    const auto previous = static_cast<unsigned char>(source[start - 1]);
-    if (std::isalnum(previous) == 0 && previous != '_' && previous != '\'') break;
+    const char previous = source[start - 1];
+    if (!is_name_character(previous) && previous != '\'') break;
     --start;
   }
   return source.substr(start, position - start);
@@ -44,6 +44,10 @@ std::size_t closing_quote(std::string_view source, std::size_t quote) {
 }
 
 }  // namespace
+
+bool is_name_character(char character) {
+  return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
+}
 
 std::string code_only(std::string_view source) {
   std::string code(source);

@@ -18,6 +18,10 @@ constexpr int untidy_percent = 20;
 /// Wrong results lose as much, on top of their cases, so they always earn less than right ones with a memory error.
 constexpr int error_percent = 40;
 
+std::string fault_in(const Criterion& judged_case) {
+  return fmt::format("in \"{}\", {}", judged_case.name, judged_case.message);
+}
+
 /// Points with their reasons. Each line is rounded by itself, so that the total is the sum of what the student reads.
 class Ledger {
  public:
@@ -27,8 +31,7 @@ class Ledger {
   }
 
   void deduct(std::string_view fault, const Criterion& example, int percent) {
-    add(fmt::format("{} costs {}% of that, once (in \"{}\", {})", fault, percent, example.name, example.message),
-        -total_ * percent / 100);
+    add(fmt::format("{} costs {}% of that, once ({})", fault, percent, fault_in(example)), -total_ * percent / 100);
   }
 
   Score closed(int possible) const {
@@ -51,7 +54,7 @@ std::string worst_fault_of(const Verdict& verdict) {
   const Criterion& worst = worst_of(verdict.exercise->cases);
   const Criteria& requirements = verdict.exercise->requirements;
   const auto unmet = std::find_if(requirements.begin(), requirements.end(), has_failed);
-  if (!worst.passed || unmet == requirements.end()) return fmt::format("in \"{}\", {}", worst.name, worst.message);
+  if (!worst.passed || unmet == requirements.end()) return fault_in(worst);
   return fmt::format("it does not meet \"{}\": {}", unmet->name, unmet->message);
 }
 

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "compile/text_scan.hpp"
 #include "judge/source_outline.hpp"
 
 namespace memlings {

@@ -32,23 +32,23 @@ Claim standard_claim(const Exercise& exercise, const Expectations& expectations)
       {.exercise = exercise.name, .subject = "standard", .holds = lacking.empty(), .message = joined(lacking, "; ")}};
 }
 
+Claim claim_about(const Exercise& exercise, std::uint64_t seed, const std::string& subject, const std::string& expect) {
+  return {&exercise,
+          {.exercise = exercise.name, .subject = subject, .seed = seed},
+          expect,
+          {.file = exercise.solution, .seed = seed}};
+}
+
 void add_claims(const Exercise& exercise, const Expectations& expectations, std::uint64_t seed,
                 std::vector<Claim>& claims) {
-  const auto claim_about = [&](const std::string& subject, const std::string& expect) -> Claim& {
-    return claims.emplace_back(Claim{&exercise,
-                                     {.exercise = exercise.name, .subject = subject, .seed = seed},
-                                     expect,
-                                     {.file = exercise.solution, .seed = seed}});
-  };
-  claim_about("solution", expect_pass).fills_cache = true;
   if (!expectations.skeleton.empty()) {
-    CheckRequest& check = claim_about("skeleton", expectations.skeleton).check;
+    CheckRequest& check = claims.emplace_back(claim_about(exercise, seed, "skeleton", expectations.skeleton)).check;
     check.file = exercise.file;
     check.text = original_skeleton(exercise);
   }
   const std::string solution = read_source(exercise.solution);
   for (const Variant& variant : expectations.variants) {
-    Claim& claim = claim_about(variant.name, variant.expect);
+    Claim& claim = claims.emplace_back(claim_about(exercise, seed, variant.name, variant.expect));
     try {
       claim.check.text = variant_text(solution, variant);
     } catch (const UsageError& mistake) {
@@ -60,16 +60,9 @@ void add_claims(const Exercise& exercise, const Expectations& expectations, std:
 
 void add_mutants(const Exercise& exercise, const Expectations& expectations, std::uint64_t seed,
                  std::vector<Claim>& claims) {
-  const auto claim_about = [&](const std::string& subject) -> Claim& {
-    return claims.emplace_back(Claim{&exercise,
-                                     {.exercise = exercise.name, .subject = subject, .seed = seed},
-                                     expect_pass,
-                                     {.file = exercise.solution, .seed = seed}});
-  };
-  claim_about("solution").fills_cache = true;
   std::vector<HarmlessChange> unused = expectations.harmless;
   for (Mutant& mutant : mutants_of(read_source(exercise.solution))) {
-    Claim& claim = claim_about(mutant.change);
+    Claim& claim = claims.emplace_back(claim_about(exercise, seed, mutant.change, expect_pass));
     claim.proof.is_mutant = true;
     claim.check.text = std::move(mutant.text);
     claim.mutated_line = mutant.line;
@@ -81,8 +74,7 @@ void add_mutants(const Exercise& exercise, const Expectations& expectations, std
   }
   for (const HarmlessChange& stale : unused) {
     if (stale.is_for_whole_lesson) continue;
-    Claim& claim = claim_about(stale.change);
-    claim.expect.clear();
+    Claim& claim = claims.emplace_back(claim_about(exercise, seed, stale.change, ""));
     claim.proof.message = fmt::format("{}:{} lists it as harmless, but no such change is made", stale.declared_at.file,
                                       stale.declared_at.line);
   }
@@ -94,6 +86,7 @@ std::vector<Claim> claims_of(const SelfcheckRequest& request) {
     const Expectations expectations = load_expectations(exercise);
     if (!request.tries_mutants) claims.push_back(standard_claim(exercise, expectations));
     for (const std::uint64_t seed : request.seeds) {
+      claims.emplace_back(claim_about(exercise, seed, "solution", expect_pass)).fills_cache = true;
       (request.tries_mutants ? add_mutants : add_claims)(exercise, expectations, seed, claims);
     }
   }

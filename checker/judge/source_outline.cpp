@@ -1,7 +1,6 @@
 #include "judge/source_outline.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <utility>
 
 #include "compile/text_scan.hpp"
@@ -26,10 +25,6 @@ std::string without_directives(std::string code) {
 }
 
 }  // namespace
-
-bool is_name_character(char character) {
-  return std::isalnum(static_cast<unsigned char>(character)) != 0 || character == '_';
-}
 
 SourceOutline::SourceOutline(std::string_view source) : code_(without_directives(code_only(source))) {
   int braces = 0;

@@ -51,6 +51,4 @@ class SourceOutline {
   bool awaits_kernel_ = false;
 };
 
-bool is_name_character(char character);
-
 }  // namespace memlings

@@ -46,11 +46,12 @@ void WorkCounter::on_kernel_access(const KernelAccess& event) {
   block.resize(lanes_per_block_);
   std::uint32_t* const warp = block.data() + std::size_t{access.lanes.id.warp} * ptx::warp_size;
   for (const int lane : ptx::LanesOf{access.lanes.mask}) ++warp[lane];
-  running_->accesses += std::popcount(access.lanes.mask);
-  if (!event.runs.front().is_uniform) running_->own_accesses += std::popcount(access.lanes.mask);
+  const int lane_count = std::popcount(access.lanes.mask);
+  running_->accesses += lane_count;
+  if (!event.runs.front().is_uniform) running_->own_accesses += lane_count;
   if (access.kind != ptx::AccessKind::atomic) {
-    running_->plain_accesses += std::popcount(access.lanes.mask);
-    if (std::has_single_bit(access.lanes.mask)) ++running_->lone_accesses;
+    running_->plain_accesses += lane_count;
+    if (lane_count == 1) ++running_->lone_accesses;
   }
   if (access.kind != ptx::AccessKind::load) note_last_blocks(event);
   if (access.kind != ptx::AccessKind::store) return;
