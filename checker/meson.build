@@ -30,6 +30,8 @@ threads_dep = dependency('threads')
 
 # The simulator's inner loops; everything else is built for a short first start.
 hot_code = ['optimization=3']
+# Code whose speed does not matter is compiled in batches, which share the cost of the standard headers.
+cold_code = ['optimization=0', 'unity=on', 'unity_size=9']
 
 if get_option('b_sanitize') != 'none'
   # A report ends the program, and an index is checked even where it stays within a container's capacity.
@@ -40,7 +42,7 @@ endif
 test_main_dep = declare_dependency(
   link_with: static_library(
     'test_main',
-    'base/test_main.cpp',
+    'support/test_main.cpp',
     dependencies: doctest_dep,
     override_options: ['optimization=0'],
     build_by_default: false,
@@ -54,30 +56,17 @@ if not get_option('tests')
   unit_test += {'build_by_default': disabler()}
 endif
 
-subdir('base')
-subdir('sandbox')
-subdir('protocol')
-subdir('runtime')
-subdir('driver')
-subdir('ptx')
-subdir('device')
-subdir('rules')
-subdir('course')
+# Each folder's meson.build starts with the folders that it may use. docs/architecture.md has the map.
+subdir('support')
+subdir('model')
+subdir('guest')
+subdir('sim')
 subdir('compile')
+subdir('course')
 subdir('judge')
-subdir('report')
-subdir('gpu')
-subdir('picture')
-subdir('grade')
-subdir('fuzz')
-subdir('teaching')
+subdir('output')
+subdir('real_gpu')
+subdir('classroom')
 subdir('cli')
-subdir('install')
-subdir('conformance')
-# A handout leaves these tests out, since they hold answers.
-if import('fs').is_dir('acceptance')
-  subdir('acceptance')
-endif
-subdir('programs')
-
-test('structure', python, args: ['-B', files('structure_test.py')])
+subdir('setup/install')
+subdir('tests')

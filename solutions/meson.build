@@ -5,7 +5,7 @@ fs = import('fs')
 list_solutions = 'import glob, os, sys; os.chdir(sys.argv[1]); print(*sorted(glob.glob("*/*.cu")))'
 solutions = run_command(python, '-c', list_solutions, meson.current_source_dir(), check: true).stdout().split()
 
-on_card = meson.project_source_root() / 'checker/gpu/on_card'
+on_card = meson.project_source_root() / 'checker/real_gpu/on_card'
 exercise_includes = [include_directories('../common'), checker_includes]
 quick_build = {'override_options': ['optimization=0', 'debug=false'], 'build_by_default': false}
 cudart_dep = meson.get_compiler('cpp').find_library(

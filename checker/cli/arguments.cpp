@@ -7,11 +7,11 @@
 #include <deque>
 #include <map>
 
-#include "base/errors.hpp"
 #include "cli/command_syntax.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
 #include "course/suggestion.hpp"
+#include "support/errors.hpp"
 
 namespace memlings {
 namespace {

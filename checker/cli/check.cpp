@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "base/errors.hpp"
-#include "base/wording.hpp"
 #include "cli/command_syntax.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "cli/session.hpp"
 #include "cli/solution.hpp"
 #include "cli/source_quotes.hpp"
-#include "report/json.hpp"
+#include "output/json/json.hpp"
+#include "support/errors.hpp"
+#include "support/wording.hpp"
 
 namespace memlings {
 namespace {

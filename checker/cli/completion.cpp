@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include "base/errors.hpp"
 #include "cli/command_syntax.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
 #include "cli/session.hpp"
 #include "course/rule_pages.hpp"
+#include "support/errors.hpp"
 
 namespace memlings {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "base/environment.hpp"
-#include "base/installation.hpp"
 #include "course/installed.hpp"
+#include "model/installation.hpp"
+#include "support/environment.hpp"
 
 namespace memlings {
 namespace {

@@ -10,8 +10,8 @@
 #include <cstring>
 #include <utility>
 
-#include "base/environment.hpp"
 #include "cli/interruption.hpp"
+#include "support/environment.hpp"
 
 namespace memlings {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "report/page.hpp"
+#include "output/terminal/page.hpp"
 
 namespace memlings {
 

@@ -1,11 +1,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "base/capture.hpp"
-#include "base/errors.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
-#include "base/wording.hpp"
 #include "cli/command_syntax.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
@@ -13,6 +8,11 @@
 #include "cli/session.hpp"
 #include "compile/expected_compilers.hpp"
 #include "course/installed.hpp"
+#include "support/capture.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+#include "support/wording.hpp"
 
 namespace memlings {
 namespace {
@@ -31,7 +31,7 @@ int main() {
 
 /// One thing to look at. `examine` says what it found, or throws what is wrong.
 struct Examination {
-  std::string subject;
+  std::string part;
   std::function<std::string()> examine;
   std::string remedy;  ///< Empty where what is thrown names one.
   bool is_needed = true;
@@ -117,16 +117,15 @@ int doctor_command(const CommonOptions& common) {
   std::size_t faults = 0;
   print(Channel::output, fmt::format("memlings {}\n\n", build_configuration.version));
   for (const Examination& examination : examinations(installation, common)) {
-    const Span subject{fmt::format("{:15}", examination.subject), Ink::bold};
+    const Span part{fmt::format("{:15}", examination.part), Ink::bold};
     Page page = page_for(Channel::output);
     try {
-      page.prose({{"ok       ", Ink::green}, subject, {examination.examine()}}, indent);
+      page.prose({{"ok       ", Ink::green}, part, {examination.examine()}}, indent);
     } catch (const std::exception& error) {
       faults += examination.is_needed ? 1 : 0;
-      page.prose({examination.is_needed ? Span{"PROBLEM  ", Ink::red} : Span{"missing  ", Ink::yellow},
-                  subject,
-                  {error.what()}},
-                 indent);
+      page.prose(
+          {examination.is_needed ? Span{"PROBLEM  ", Ink::red} : Span{"missing  ", Ink::yellow}, part, {error.what()}},
+          indent);
       if (!examination.remedy.empty()) page.prose({{std::string(indent, ' ') + examination.remedy}}, indent);
     }
     if (interrupted()) return exit_no_verdict;

@@ -7,7 +7,7 @@
 #include "cli/console.hpp"
 #include "course/error_page.hpp"
 #include "course/rule_pages.hpp"
-#include "report/markdown.hpp"
+#include "output/terminal/markdown.hpp"
 
 namespace memlings {
 namespace {

@@ -1,15 +1,15 @@
 #include <fmt/core.h>
 
-#include "base/errors.hpp"
-#include "base/wording.hpp"
 #include "cli/command_syntax.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "cli/session.hpp"
 #include "course/hidden_cases.hpp"
-#include "report/json.hpp"
-#include "teaching/skeleton_choice.hpp"
+#include "judge/authoring/skeleton_choice.hpp"
+#include "output/json/json.hpp"
+#include "support/errors.hpp"
+#include "support/wording.hpp"
 
 namespace memlings {
 namespace {
@@ -55,7 +55,7 @@ int init_command(const CommonOptions& common, const std::string& folder) {
   for (const fs::path& added : workspace.added_courses) require_apart(root, added, folder);
   Course course = load_course(installation, workspace);
   std::vector<Exercise> exercises = course.copies_of_exercises();
-  teaching::settle_skeletons(installation, exercises, {.cancelled = &interrupted(), .on_warning = warn});
+  settle_skeletons(installation, exercises, {.cancelled = &interrupted(), .on_warning = warn});
   course.replace(exercises);
   require_usable(root, folder);
   const WorkspaceChanges changes = fill_workspace(

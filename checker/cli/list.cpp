@@ -3,7 +3,7 @@
 #include "cli/command_syntax.hpp"
 #include "cli/console.hpp"
 #include "cli/session.hpp"
-#include "report/json.hpp"
+#include "output/json/json.hpp"
 
 namespace memlings {
 namespace {

@@ -1,11 +1,11 @@
 #include <algorithm>
 
-#include "base/errors.hpp"
-#include "base/janitor.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
-#include "report/json.hpp"
+#include "output/json/json.hpp"
+#include "support/errors.hpp"
+#include "support/janitor.hpp"
 
 namespace memlings {
 namespace {

@@ -1,3 +1,5 @@
+cli_uses = [support_dep, model_dep, compile_dep, course_dep, judge_dep, output_dep, real_gpu_dep, classroom_dep]
+
 cli11_dep = dependency('CLI11', include_type: 'system')
 
 if doctest_dep.type_name() == 'pkgconfig'
@@ -44,36 +46,41 @@ build_configuration = configure_file(
 
 cli_sources = files(
   'arguments.cpp',
+  'assignment_options.cpp',
   'check.cpp',
   'completion.cpp',
   'configuration.cpp',
   'console.cpp',
+  'device_option.cpp',
+  'docs.cpp',
   'doctor.cpp',
   'explain.cpp',
+  'grade.cpp',
+  'grade_summary.cpp',
+  'gradescope.cpp',
+  'handout.cpp',
   'hint.cpp',
   'init.cpp',
   'interruption.cpp',
   'list.cpp',
   'main.cpp',
   'manual.cpp',
+  'measure.cpp',
+  'new.cpp',
+  'picture_options.cpp',
   'reset.cpp',
   'run.cpp',
   'selfcheck.cpp',
   'session.cpp',
   'solution.cpp',
   'source_quotes.cpp',
+  'submit.cpp',
   'watch/screen.cpp',
   'watch/terminal.cpp',
   'watch/watch.cpp',
+  'watch/watch_report.cpp',
   'watch/watched_answer.cpp',
 )
-cli_deps = [cli11_dep, compile_dep, course_dep, judge_dep, report_dep, threads_dep]
-# Each of these adds to both lists.
-subdir('gpu')
-subdir('picture')
-subdir('grading')
-subdir('teaching')
-subdir('site')
 
 # Installing removes the build's search path, on which a conda environment's or a cluster's libraries are found.
 library_dirs = []
@@ -89,37 +96,9 @@ memlings = executable(
   'memlings',
   cli_sources,
   build_configuration,
-  dependencies: cli_deps,
+  dependencies: [cli_uses, cli11_dep],
   link_depends: [runtime_lib, driver_lib],
   override_options: cold_code,
   install: true,
   install_rpath: ':'.join(library_dirs),
-)
-
-foreach name : ['commands', 'watch']
-  test(
-    name,
-    python,
-    args: ['-B', files('tests' / name + '_test.py')],
-    env: {'MEMLINGS_UNDER_TEST': memlings.full_path()},
-    depends: memlings,
-    timeout: 600,
-  )
-endforeach
-
-# It uses every core by itself.
-test(
-  'selfcheck',
-  python,
-  args: ['-B', files('tests/selfcheck_test.py')],
-  env: {
-    'MEMLINGS_UNDER_TEST': memlings.full_path(),
-    'MEMLINGS_HOME': meson.project_source_root(),
-    'MEMLINGS_CACHE': meson.project_build_root() / 'cache',
-  },
-  depends: memlings,
-  workdir: meson.project_source_root(),
-  suite: 'course',
-  is_parallel: false,
-  timeout: 3600,
 )

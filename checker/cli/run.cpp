@@ -2,13 +2,13 @@
 
 #include <cstdlib>
 
-#include "base/errors.hpp"
 #include "cli/command_syntax.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "cli/source_quotes.hpp"
-#include "report/json.hpp"
+#include "output/json/json.hpp"
+#include "support/errors.hpp"
 
 namespace memlings {
 namespace {

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "base/wording.hpp"
+#include "classroom/assignment.hpp"
+#include "classroom/scoring/score.hpp"
 #include "cli/command_syntax.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
@@ -10,9 +11,8 @@
 #include "cli/source_quotes.hpp"
 #include "course/skeletons.hpp"
 #include "course/stored_files.hpp"
-#include "grade/assignment.hpp"
-#include "grade/score.hpp"
-#include "report/json.hpp"
+#include "output/json/json.hpp"
+#include "support/wording.hpp"
 
 namespace memlings {
 namespace {
@@ -77,7 +77,8 @@ std::optional<double> percent_of(const Proof& proof, const std::vector<Proof>& p
     return it.exercise == proof.exercise && it.seed == proof.seed && it.subject == "skeleton";
   });
   if (skeleton == proofs.end() || !proof.verdict.exercise) return std::nullopt;
-  const grade::Score score = grade::score_of(proof.verdict, skeleton->verdict, 100, grade::default_case_percent);
+  const classroom::Score score =
+      classroom::score_of(proof.verdict, skeleton->verdict, 100, classroom::default_case_percent);
   return score.is_settled ? std::optional(score.points) : std::nullopt;
 }
 

@@ -6,13 +6,13 @@
 #include <deque>
 #include <future>
 
-#include "base/errors.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "course/installed.hpp"
 #include "course/skeletons.hpp"
 #include "course/stored_files.hpp"
+#include "support/errors.hpp"
 
 namespace memlings {
 namespace {

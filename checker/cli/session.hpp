@@ -7,7 +7,7 @@
 #include "course/progress.hpp"
 #include "course/workspace.hpp"
 #include "judge/parallel.hpp"
-#include "report/course_text.hpp"
+#include "output/terminal/course_text.hpp"
 
 namespace memlings {
 

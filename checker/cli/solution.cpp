@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "base/errors.hpp"
 #include "cli/command_syntax.hpp"
 #include "cli/console.hpp"
 #include "compile/source_text.hpp"
-#include "report/difference.hpp"
+#include "output/terminal/difference.hpp"
+#include "support/errors.hpp"
 
 namespace memlings {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 #include "cli/session.hpp"
-#include "report/page.hpp"
+#include "output/terminal/page.hpp"
 
 namespace memlings {
 

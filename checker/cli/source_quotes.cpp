@@ -3,9 +3,9 @@
 #include <map>
 #include <memory>
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
 #include "compile/source_text.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 

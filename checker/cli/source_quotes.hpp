@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/verdict_text.hpp"
+#include "output/terminal/verdict_text.hpp"
 
 namespace memlings {
 

@@ -6,11 +6,11 @@
 
 #include <charconv>
 
-#include "base/environment.hpp"
-#include "base/errors.hpp"
-#include "base/temporary_paths.hpp"
 #include "compile/cache_ledger.hpp"
 #include "compile/record.hpp"
+#include "support/environment.hpp"
+#include "support/errors.hpp"
+#include "support/temporary_paths.hpp"
 
 namespace memlings {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <utility>
 
-#include "base/files.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 

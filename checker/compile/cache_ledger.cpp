@@ -11,9 +11,9 @@
 #include <cstdlib>
 #include <vector>
 
-#include "base/stopwatch.hpp"
-#include "base/temporary_paths.hpp"
 #include "compile/cache.hpp"
+#include "support/stopwatch.hpp"
+#include "support/temporary_paths.hpp"
 
 namespace memlings {
 namespace {

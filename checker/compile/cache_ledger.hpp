@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "base/files.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "base/capture.hpp"
-#include "base/errors.hpp"
 #include "compile/nvcc_plan.hpp"
 #include "compile/refusal.hpp"
 #include "compile/text_scan.hpp"
+#include "support/capture.hpp"
+#include "support/errors.hpp"
 
 namespace memlings {
 namespace {

@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include "base/installation.hpp"
+#include "model/installation.hpp"
 
 namespace memlings {
 

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <csignal>
 
-#include "base/wording.hpp"
 #include "compile/text_scan.hpp"
+#include "support/wording.hpp"
 
 namespace memlings {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "base/environment.hpp"
-#include "base/errors.hpp"
-#include "base/text.hpp"
+#include "support/environment.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "base/errors.hpp"
 #include "compile/compiler_limits.hpp"
 #include "compile/linker_errors.hpp"
 #include "compile/own_definitions.hpp"
 #include "compile/return_types.hpp"
 #include "compile/text_scan.hpp"
-#include "protocol/wrapped_functions.hpp"
+#include "guest/protocol/wrapped_functions.hpp"
+#include "support/errors.hpp"
 
 namespace memlings {
 namespace {

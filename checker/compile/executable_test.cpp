@@ -3,11 +3,11 @@
 
 #include <doctest/doctest.h>
 
-#include "base/errors.hpp"
 #include "compile/own_definitions.hpp"
 #include "compile/test_folder.hpp"
 #include "compile/test_installation.hpp"
 #include "compile/text_scan.hpp"
+#include "support/errors.hpp"
 
 using namespace memlings;
 

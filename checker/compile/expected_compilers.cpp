@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "base/capture.hpp"
-#include "base/errors.hpp"
-#include "base/text.hpp"
+#include "support/capture.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {

@@ -1,9 +1,6 @@
-# Code whose speed does not matter is compiled in batches, which share the cost of the standard headers.
-cold_code = ['optimization=0', 'unity=on', 'unity_size=9']
+compile_uses = [support_dep, model_dep, guest_dep]
 
-compile_libraries = [
-  sandbox_dep,
-  threads_dep,
+compile_libraries = compile_uses + [
   dependency('libdw', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
   dependency('uchardet', include_type: 'system'),

@@ -9,8 +9,8 @@
 #include <set>
 #include <span>
 
-#include "base/errors.hpp"
-#include "base/files.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 namespace {

@@ -2,7 +2,7 @@
 #include <string>
 #include <vector>
 
-#include "base/verdict.hpp"
+#include "model/verdict.hpp"
 
 namespace memlings {
 

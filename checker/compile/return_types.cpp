@@ -8,8 +8,8 @@
 #include <map>
 #include <memory>
 
-#include "base/files.hpp"
 #include "compile/refusal.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 namespace {

@@ -6,9 +6,9 @@
 #include <cctype>
 #include <map>
 
-#include "base/errors.hpp"
 #include "compile/source_text.hpp"
 #include "compile/text_scan.hpp"
+#include "support/errors.hpp"
 
 namespace memlings {
 namespace {

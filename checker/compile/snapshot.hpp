@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/verdict.hpp"
+#include "model/verdict.hpp"
 
 namespace memlings {
 

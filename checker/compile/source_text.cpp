@@ -10,8 +10,8 @@
 #include <memory>
 #include <optional>
 
-#include "base/errors.hpp"
-#include "base/files.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 namespace {

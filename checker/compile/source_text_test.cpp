@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "base/errors.hpp"
+#include "support/errors.hpp"
 
 using namespace memlings;
 

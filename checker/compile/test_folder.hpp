@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <string_view>
 
-#include "base/files.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 

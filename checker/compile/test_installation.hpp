@@ -2,8 +2,8 @@
 #include <filesystem>
 #include <string>
 
-#include "base/files.hpp"
-#include "base/installation.hpp"
+#include "model/installation.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 

@@ -2,7 +2,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/text.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 

@@ -4,10 +4,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/environment.hpp"
 #include "compile/compiler_limits.hpp"
 #include "compile/expected_compilers.hpp"
 #include "compile/record.hpp"
+#include "support/environment.hpp"
 
 namespace memlings {
 namespace {

@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "base/capture.hpp"
-#include "base/installation.hpp"
 #include "compile/cache.hpp"
 #include "compile/compiler_facts.hpp"
 #include "compile/refusal.hpp"
 #include "compile/snapshot.hpp"
-#include "sandbox/confinement.hpp"
+#include "model/installation.hpp"
+#include "support/capture.hpp"
+#include "support/sandbox/confinement.hpp"
 
 namespace memlings {
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "base/errors.hpp"
 #include "course/folder_listing.hpp"
 #include "course/hidden_cases.hpp"
 #include "course/suggestion.hpp"
+#include "support/errors.hpp"
 
 namespace memlings {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <vector>
 
-#include "base/errors.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
 #include "course/suggestion.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {

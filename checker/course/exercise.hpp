@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/card_choice.hpp"
-#include "base/source_map.hpp"
+#include "model/card_choice.hpp"
+#include "model/source_map.hpp"
 
 namespace memlings {
 

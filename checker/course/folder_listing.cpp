@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "base/errors.hpp"
 #include "course/suggestion.hpp"
+#include "support/errors.hpp"
 
 namespace memlings {
 

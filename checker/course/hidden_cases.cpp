@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <map>
 
-#include "base/errors.hpp"
-#include "base/files.hpp"
-#include "base/text.hpp"
 #include "course/folder_listing.hpp"
 #include "course/suggestion.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {

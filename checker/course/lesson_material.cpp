@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
 #include "course/folder_listing.hpp"
 #include "course/stored_files.hpp"
 #include "course/suggestion.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {

@@ -1,3 +1,5 @@
+course_uses = [support_dep, model_dep]
+
 # conda-forge ships toml++ as headers alone, with no pkg-config file.
 toml_dep = dependency('tomlplusplus', method: 'pkg-config', include_type: 'system', required: false)
 if not toml_dep.found()
@@ -15,17 +17,19 @@ course_dep = declare_dependency(
     'hidden_cases.cpp',
     'lesson_material.cpp',
     'lesson_reader.cpp',
+    'own_sources.cpp',
     'progress.cpp',
     'rule_pages.cpp',
+    'scaffold.cpp',
     'skeletons.cpp',
     'stored_files.cpp',
     'suggestion.cpp',
     'toml_table.cpp',
     'workspace.cpp',
-    dependencies: [base_dep, toml_dep],
+    dependencies: [course_uses, toml_dep],
     override_options: ['optimization=0', 'unity=on', 'unity_size=16'],
   ),
-  dependencies: base_dep,
+  dependencies: course_uses,
 )
 
 test(

@@ -7,9 +7,9 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
 #include "course/stored_files.hpp"
 #include "course/toml_table.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "base/errors.hpp"
-#include "base/files.hpp"
 #include "course/suggestion.hpp"
 #include "course/toml_table.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 

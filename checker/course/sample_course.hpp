@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "base/errors.hpp"
-#include "base/files.hpp"
 #include "course/course.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 

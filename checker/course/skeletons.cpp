@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include "base/capture.hpp"
-#include "base/errors.hpp"
-#include "base/files.hpp"
 #include "course/installed.hpp"
 #include "course/stored_files.hpp"
+#include "support/capture.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 namespace {

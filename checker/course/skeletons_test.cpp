@@ -1,7 +1,7 @@
 #include "course/skeletons.hpp"
 
-#include "base/capture.hpp"
 #include "course/sample_course.hpp"
+#include "support/capture.hpp"
 
 using namespace memlings;
 

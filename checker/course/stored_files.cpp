@@ -8,8 +8,8 @@
 #include <cstdint>
 #include <cstring>
 
-#include "base/errors.hpp"
-#include "base/files.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 namespace {

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/files.hpp"
 #include "course/suggestion.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 namespace {

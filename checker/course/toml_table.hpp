@@ -8,8 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/errors.hpp"
-#include "base/source_map.hpp"
+#include "model/source_map.hpp"
+#include "support/errors.hpp"
 
 namespace memlings {
 

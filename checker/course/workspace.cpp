@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "base/files.hpp"
 #include "course/lesson_material.hpp"
 #include "course/stored_files.hpp"
 #include "course/toml_table.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 namespace {

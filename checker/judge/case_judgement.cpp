@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "base/text.hpp"
-#include "base/wording.hpp"
 #include "judge/comparison.hpp"
 #include "judge/judge_rules.hpp"
+#include "support/text.hpp"
+#include "support/wording.hpp"
 
 namespace memlings {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "judge/case_judgement.hpp"
-#include "judge/execution/kernel_work.hpp"
+#include "sim/execution/kernel_work.hpp"
 
 namespace memlings {
 

@@ -12,8 +12,8 @@ using Indices = std::vector<std::size_t>;
 
 class CaseRunner {
  public:
-  CaseRunner(const Trial& trial, const ExerciseProgram& program, const Reference& reference)
-      : trial_(trial), program_(program), reference_(reference), results_(reference.size()) {}
+  CaseRunner(const CheckSetup& setup, const ExerciseProgram& program, const Reference& reference)
+      : setup_(setup), program_(program), reference_(reference), results_(reference.size()) {}
 
   CaseResults run() && {
     Indices ordinary;
@@ -26,7 +26,7 @@ class CaseRunner {
     // Such kernels would take long over a large case, and it would then blame them for an endless loop.
     if (!was_stopped && !repeats_work && !fails_to_share_work()) run_plainly(large);
     rerun(ordinary);
-    if (trial_.exercise.takes_any_size) report_fixed_grids(reference_, results_);
+    if (setup_.exercise.takes_any_size) report_fixed_grids(reference_, results_);
     return std::move(results_);
   }
 
@@ -34,14 +34,14 @@ class CaseRunner {
   /// False if one of the cases ends the check.
   bool run_plainly(const Indices& cases) {
     std::atomic<std::size_t> last_wanted = cases.size();
-    for_each_index(cases.size(), trial_.jobs(), [&](std::size_t position) {
+    for_each_index(cases.size(), setup_.jobs(), [&](std::size_t position) {
       if (position > last_wanted) return;
       const ReferenceCase& reference = reference_[cases[position]];
       CaseResult& result = results_[cases[position]];
       result.execution = program_.run_case(
           cases[position], {.limits = case_limits(reference.work), .reference_measures = &reference.measures},
           result.kernels);
-      result.judgement = judge_case(reference, result.execution, trial_.exercise.forbidden_warnings);
+      result.judgement = judge_case(reference, result.execution, setup_.exercise.forbidden_warnings);
       result.was_run = true;
       run_past_failed_calls(cases[position]);
       if (ends_the_check(result.execution)) last_wanted = position;
@@ -80,7 +80,7 @@ class CaseRunner {
   }
 
   bool fails_to_share_work() const {
-    const std::vector<Requirement>& requirements = trial_.exercise.requirements;
+    const std::vector<Requirement>& requirements = setup_.exercise.requirements;
     return std::any_of(requirements.begin(), requirements.end(), [&](const Requirement& requirement) {
       return requirement.kind == Requirement::Kind::shared_work &&
              has_failed(judge_requirement(requirement, reference_, results_));
@@ -90,7 +90,7 @@ class CaseRunner {
   void run_scrambled(std::size_t index) {
     CaseResult& result = results_[index];
     if (!result.judgement.has_right_result() || !needs_kernel_result(reference_, index)) return;
-    CaseRun run = scrambled_run(scramble_for(trial_.exercise, reference_[index].name), result.execution.work);
+    CaseRun run = scrambled_run(scramble_for(setup_.exercise, reference_[index].name), result.execution.work);
     run.hides_errors = result.had_errors_hidden;
     const Execution scrambled = program_.run_case(index, run);
     result.result_depends_on_kernels = was_changed_by_scrambling(result.execution.outputs, scrambled);
@@ -105,7 +105,7 @@ class CaseRunner {
     std::vector<std::vector<Finding>> late_findings(results_.size());
     std::vector<std::string> stops(results_.size());
     std::atomic<bool> holding_back_hangs = false;
-    for_each_index(looks_right ? 2 * count : count, trial_.jobs(), [&](std::size_t task) {
+    for_each_index(looks_right ? 2 * count : count, setup_.jobs(), [&](std::size_t task) {
       const std::size_t index = cases[task % count];
       if (task < count) return run_scrambled(index);
       if (holding_back_hangs) return;
@@ -121,7 +121,7 @@ class CaseRunner {
     }
   }
 
-  const Trial& trial_;
+  const CheckSetup& setup_;
   const ExerciseProgram& program_;
   const Reference& reference_;
   CaseResults results_;
@@ -129,8 +129,8 @@ class CaseRunner {
 
 }  // namespace
 
-CaseResults run_cases(const Trial& trial, const ExerciseProgram& program, const Reference& reference) {
-  return CaseRunner(trial, program, reference).run();
+CaseResults run_cases(const CheckSetup& setup, const ExerciseProgram& program, const Reference& reference) {
+  return CaseRunner(setup, program, reference).run();
 }
 
 }  // namespace memlings

@@ -7,6 +7,6 @@ namespace memlings {
 /// Runs and judges each case of the student's program, the large ones last, and then makes the reruns that a pass
 /// needs: with the kernels' stores scrambled, and with queued work held back. No case after one that `ends_the_check`
 /// counts as run.
-CaseResults run_cases(const Trial& trial, const ExerciseProgram& program, const Reference& reference);
+CaseResults run_cases(const CheckSetup& setup, const ExerciseProgram& program, const Reference& reference);
 
 }  // namespace memlings

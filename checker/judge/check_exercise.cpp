@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 
-#include "base/stopwatch.hpp"
 #include "judge/case_runs.hpp"
 #include "judge/check_verdict.hpp"
 #include "judge/epilogue.hpp"
@@ -12,6 +11,7 @@
 #include "judge/reference_run.hpp"
 #include "judge/requirements.hpp"
 #include "judge/untrusted.hpp"
+#include "support/stopwatch.hpp"
 
 namespace memlings {
 namespace {
@@ -24,13 +24,13 @@ struct Parts {
 
 /// All but the answer usually come from the cache. When they do not, the three are made side by side; but not for a
 /// submission, whose machine may have room for only one compiler.
-Parts make_parts(const Trial& trial, const Unit& answer) {
+Parts make_parts(const CheckSetup& setup, const Unit& answer) {
   Parts parts;
   const std::array<std::function<void()>, 3> tasks{
-      [&] { parts.answer = compile(trial.toolchain, answer.sources, answer.options); },
-      [&] { parts.reference = run_reference(trial); },
-      [&] { parts.driver = compile(trial.toolchain, trial.driver.sources, trial.driver.options); }};
-  for_each_index(tasks.size(), trial.toolchain.policy ? 1 : tasks.size(),
+      [&] { parts.answer = compile(setup.toolchain, answer.sources, answer.options); },
+      [&] { parts.reference = run_reference(setup); },
+      [&] { parts.driver = compile(setup.toolchain, setup.driver.sources, setup.driver.options); }};
+  for_each_index(tasks.size(), setup.toolchain.policy ? 1 : tasks.size(),
                  [&](std::size_t index) { tasks.at(index)(); });
   return parts;
 }
@@ -40,24 +40,24 @@ struct Check {
   bool is_repeatable = false;  ///< Whether it rests on nothing but the files, and not on time.
 };
 
-Check link_and_run(const Trial& trial, const Unit& answer, const Parts& parts) {
-  if (parts.answer.refusal) return {refused_verdict(blaming_the_answer(*parts.answer.refusal, trial.exercise))};
+Check link_and_run(const CheckSetup& setup, const Unit& answer, const Parts& parts) {
+  if (parts.answer.refusal) return {refused_verdict(blaming_the_answer(*parts.answer.refusal, setup.exercise))};
   if (!parts.reference.failure.empty()) return {{.reason = parts.reference.failure}};
   if (parts.driver.refusal)
     return {{.reason = "the exercise's driver does not build: " + parts.driver.refusal->reason}};
   const Reference& reference = parts.reference.cases;
-  validate_case_names(trial.exercise, reference);
+  validate_case_names(setup.exercise, reference);
 
-  const ExerciseProgram program(trial, answer, parts.answer, parts.driver);
+  const ExerciseProgram program(setup, answer, parts.answer, parts.driver);
   if (program.refusal()) return {refused_verdict(*program.refusal())};
 
   const Stopwatch stopwatch;
-  const CaseResults results = run_cases(trial, program, reference);
+  const CaseResults results = run_cases(setup, program, reference);
   // The cases after a killed one are not run, so whatever the others found is not the whole grade.
   for (const CaseResult& result : results) {
     if (result.execution.termination == Termination::cancelled) return {{.reason = result.execution.reason}};
   }
-  Verdict verdict = verdict_of_cases(trial.exercise, reference, results, answer.sources.front().spelling);
+  Verdict verdict = verdict_of_cases(setup.exercise, reference, results, answer.sources.front().spelling);
   verdict.run_seconds = stopwatch.seconds();
   const bool depends_on_machine = std::any_of(results.begin(), results.end(), [](const CaseResult& result) {
     return result.execution.termination == Termination::over_time || !result.judgement.no_verdict_reason.empty();
@@ -65,21 +65,21 @@ Check link_and_run(const Trial& trial, const Unit& answer, const Parts& parts) {
   return {std::move(verdict), !depends_on_machine};
 }
 
-Verdict judge_answer(const Trial& trial, const Unit& answer) {
-  const Cache& cache = trial.toolchain.cache;
+Verdict judge_answer(const CheckSetup& setup, const Unit& answer) {
+  const Cache& cache = setup.toolchain.cache;
   const std::string key =
-      "verdict" + to_record(reference_key(trial), object_key(trial.toolchain, answer.sources, answer.options),
-                            trial.toolchain.policy.value_or(sandbox::Policy{}).program_memory_bytes);
+      "verdict" + to_record(reference_key(setup), object_key(setup.toolchain, answer.sources, answer.options),
+                            setup.toolchain.policy.value_or(sandbox::Policy{}).program_memory_bytes);
   if (const auto entry = cache.load(key)) {
     if (Verdict cached; from_record(entry->value, cached)) {
       cached.run_seconds = 0;
       return cached;
     }
   }
-  Parts parts = make_parts(trial, answer);
-  auto [verdict, is_repeatable] = link_and_run(trial, answer, parts);
+  Parts parts = make_parts(setup, answer);
+  auto [verdict, is_repeatable] = link_and_run(setup, answer, parts);
   // A stopped rerun looks like one whose result has changed, so nothing of a stopped check can be trusted.
-  if (trial.toolchain.is_cancelled()) return {.reason = cancelled_reason};
+  if (setup.toolchain.is_cancelled()) return {.reason = cancelled_reason};
   verdict.compiler_output = parts.answer.compiler_output;
   if (is_repeatable) {
     parts.reference.dependencies.merge(parts.answer.dependencies);
@@ -96,8 +96,8 @@ Verdict check_here(const Installation& installation, const Exercise& exercise, c
     secrets.insert(secrets.end(), exercise.hidden_cases.begin(), exercise.hidden_cases.end());
     require_out_of_reach(secrets, request.untrusted->mechanism, toolchain.readable_by_tools());
   }
-  const Trial trial(toolchain, exercise, request.seed);
-  return judge_answer(trial, trial.answer(request.file, request.text));
+  const CheckSetup setup(toolchain, exercise, request.seed);
+  return judge_answer(setup, setup.answer(request.file, request.text));
 }
 
 }  // namespace

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "base/wording.hpp"
 #include "judge/judge_rules.hpp"
 #include "judge/requirements.hpp"
+#include "support/wording.hpp"
 
 namespace memlings {
 namespace {

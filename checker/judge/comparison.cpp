@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "base/wording.hpp"
-#include "driver/conventions.hpp"
+#include "guest/driver/conventions.hpp"
 #include "judge/judge_rules.hpp"
 #include "judge/wrong_pattern.hpp"
+#include "support/wording.hpp"
 
 namespace memlings {
 namespace {

@@ -2,7 +2,7 @@
 #include <optional>
 #include <vector>
 
-#include "judge/execution/execution.hpp"
+#include "sim/execution/execution.hpp"
 
 namespace memlings {
 

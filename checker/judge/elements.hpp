@@ -2,7 +2,7 @@
 #include <string>
 #include <string_view>
 
-#include "judge/execution/execution.hpp"
+#include "sim/execution/execution.hpp"
 
 namespace memlings {
 

@@ -2,12 +2,12 @@
 
 #include <csignal>
 
-#include "driver/conventions.hpp"
+#include "guest/driver/conventions.hpp"
 #include "judge/epilogue.hpp"
-#include "judge/execution/work_counter.hpp"
 #include "judge/judge.hpp"
 #include "judge/linked_run.hpp"
 #include "judge/parallel.hpp"
+#include "sim/execution/work_counter.hpp"
 
 namespace memlings {
 namespace {
@@ -17,16 +17,16 @@ Snapshot both(Snapshot first, const Snapshot& second) {
   return first;
 }
 
-Unit exercise_unit(const Trial& trial, const std::filesystem::path& file, const std::optional<std::string>& text,
+Unit exercise_unit(const CheckSetup& setup, const std::filesystem::path& file, const std::optional<std::string>& text,
                    bool is_submitted) {
   // The exercise's own headers lie beside its skeleton, wherever the answer does.
-  HeaderSearch search = trial.toolchain.header_search({trial.exercise.driver.parent_path().parent_path()});
+  HeaderSearch search = setup.toolchain.header_search({setup.exercise.driver.parent_path().parent_path()});
   search.is_confined = is_submitted;
-  return {with_epilogue(take_snapshot(file, text, search), trial.exercise, search),
+  return {with_epilogue(take_snapshot(file, text, search), setup.exercise, search),
           {.role = Role::exercise,
            .include_dirs = search.include_dirs,
-           .device_debug = trial.exercise.device_debug,
-           .is_confined = trial.toolchain.policy.has_value()}};
+           .device_debug = setup.exercise.device_debug,
+           .is_confined = setup.toolchain.policy.has_value()}};
 }
 
 /// No mistake in an answer raises these signals, but a shutdown or a `kill` does, and its verdict would be kept.
@@ -40,7 +40,7 @@ Execution unless_ended_from_outside(Execution execution) {
 
 }  // namespace
 
-Trial::Trial(const Toolchain& toolchain, const Exercise& exercise, std::uint64_t seed)
+CheckSetup::CheckSetup(const Toolchain& toolchain, const Exercise& exercise, std::uint64_t seed)
     : toolchain(toolchain),
       exercise(exercise),
       seed(seed),
@@ -52,25 +52,25 @@ Trial::Trial(const Toolchain& toolchain, const Exercise& exercise, std::uint64_t
           is_recorded ? std::optional("#error this course was handed out without solutions\n") : std::nullopt, false)) {
 }
 
-unsigned Trial::jobs() const {
+unsigned CheckSetup::jobs() const {
   return toolchain.policy ? 1 : jobs_for_one_check();
 }
 
-Unit Trial::answer(const std::filesystem::path& file, const std::optional<std::string>& text) const {
+Unit CheckSetup::answer(const std::filesystem::path& file, const std::optional<std::string>& text) const {
   return exercise_unit(*this, file, text, toolchain.policy.has_value());
 }
 
-ExerciseProgram::ExerciseProgram(const Trial& trial, const Unit& answer, const Object& answer_object,
+ExerciseProgram::ExerciseProgram(const CheckSetup& setup, const Unit& answer, const Object& answer_object,
                                  const Object& driver_object)
-    : trial_(trial),
-      executable_(trial.toolchain, {&answer_object}, &driver_object, both(answer.sources, trial.driver.sources)) {}
+    : setup_(setup),
+      executable_(setup.toolchain, {&answer_object}, &driver_object, both(answer.sources, setup.driver.sources)) {}
 
 Execution ExerciseProgram::list_cases() const {
   return run_with({list_command}, {});
 }
 
 Execution ExerciseProgram::run_case(std::size_t index, const CaseRun& run) const {
-  return run_with({case_command, std::to_string(index), std::to_string(trial_.seed)}, run);
+  return run_with({case_command, std::to_string(index), std::to_string(setup_.seed)}, run);
 }
 
 Execution ExerciseProgram::run_case(std::size_t index, CaseRun run, std::vector<KernelWork>& kernels) const {
@@ -89,11 +89,11 @@ Execution ExerciseProgram::run_case(std::size_t index, CaseRun run, std::vector<
 
 Execution ExerciseProgram::run_with(std::vector<std::string> arguments, const CaseRun& run) const {
   const ScratchDir working_dir(executable_.path().parent_path());
-  return unless_ended_from_outside(run_linked(trial_.toolchain, executable_,
+  return unless_ended_from_outside(run_linked(setup_.toolchain, executable_,
                                               {.arguments = std::move(arguments),
                                                .working_dir = working_dir.path(),
-                                               .driver_file = trial_.driver.sources.front().recorded_path,
-                                               .card = trial_.exercise.card,
+                                               .driver_file = setup_.driver.sources.front().recorded_path,
+                                               .card = setup_.exercise.card,
                                                .holds_work_back = run.holds_work_back,
                                                .hides_errors = run.hides_errors,
                                                .scramble = run.scramble,

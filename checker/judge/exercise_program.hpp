@@ -1,8 +1,8 @@
 #pragma once
 #include "compile/executable.hpp"
 #include "course/exercise.hpp"
-#include "judge/execution/execution.hpp"
-#include "judge/execution/kernel_work.hpp"
+#include "sim/execution/execution.hpp"
+#include "sim/execution/kernel_work.hpp"
 
 namespace memlings {
 
@@ -13,8 +13,8 @@ struct Unit {
 };
 
 /// What all answers to one exercise are judged with.
-struct Trial {
-  Trial(const Toolchain& toolchain, const Exercise& exercise, std::uint64_t seed);
+struct CheckSetup {
+  CheckSetup(const Toolchain& toolchain, const Exercise& exercise, std::uint64_t seed);
 
   /// The student's file or the reference solution; `text` stands in for what the file holds.
   Unit answer(const std::filesystem::path& file, const std::optional<std::string>& text = std::nullopt) const;
@@ -43,7 +43,8 @@ struct CaseRun {
 /// An answer linked with the exercise's driver. Each run has a process and an empty working folder of its own.
 class ExerciseProgram {
  public:
-  ExerciseProgram(const Trial& trial, const Unit& answer, const Object& answer_object, const Object& driver_object);
+  ExerciseProgram(const CheckSetup& setup, const Unit& answer, const Object& answer_object,
+                  const Object& driver_object);
 
   const std::optional<Refusal>& refusal() const { return executable_.refusal(); }
   /// Its outputs are the names of the cases.
@@ -55,7 +56,7 @@ class ExerciseProgram {
  private:
   Execution run_with(std::vector<std::string> arguments, const CaseRun& run) const;
 
-  const Trial& trial_;
+  const CheckSetup& setup_;
   Executable executable_;
 };
 

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "base/installation.hpp"
-#include "base/verdict.hpp"
 #include "course/exercise.hpp"
-#include "judge/execution/execution.hpp"
-#include "sandbox/sandbox.hpp"
+#include "model/installation.hpp"
+#include "model/verdict.hpp"
+#include "sim/execution/execution.hpp"
+#include "support/sandbox/sandbox.hpp"
 
 namespace memlings {
 

@@ -1,7 +1,7 @@
 // The rules that the judge reports itself, or treats specially.
 #pragma once
 
-#include "base/verdict.hpp"
+#include "model/verdict.hpp"
 
 namespace memlings {
 

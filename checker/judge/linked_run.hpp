@@ -1,6 +1,6 @@
 #pragma once
 #include "compile/executable.hpp"
-#include "judge/execution/execution.hpp"
+#include "sim/execution/execution.hpp"
 
 namespace memlings {
 

@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "base/wording.hpp"
+#include "support/wording.hpp"
 
 namespace memlings {
 namespace {

@@ -1,6 +1,4 @@
-subdir('execution')
-
-judge_libraries = [compile_dep, course_dep, execution_dep, threads_dep]
+judge_uses = [support_dep, model_dep, guest_dep, sim_dep, compile_dep, course_dep]
 
 judge_dep = declare_dependency(
   link_with: static_library(
@@ -8,14 +6,11 @@ judge_dep = declare_dependency(
     # What decides, from runs that it is given.
     'case_judgement.cpp',
     'check_verdict.cpp',
-    'claims.cpp',
     'comparison.cpp',
     'elements.cpp',
     'measure_text.cpp',
-    'mutants.cpp',
     'requirements.cpp',
     'run_verdict.cpp',
-    'source_outline.cpp',
     'student_view.cpp',
     'work_spread.cpp',
     'wrong_pattern.cpp',
@@ -30,21 +25,26 @@ judge_dep = declare_dependency(
     'recorded_reference.cpp',
     'reference_run.cpp',
     'run_program.cpp',
-    'selfcheck.cpp',
     'untrusted.cpp',
-    dependencies: judge_libraries,
+    # What proves a course.
+    'authoring/expected_verdicts.cpp',
+    'authoring/mutants.cpp',
+    'authoring/selfcheck.cpp',
+    'authoring/skeleton_choice.cpp',
+    'authoring/source_outline.cpp',
+    dependencies: judge_uses,
     override_options: cold_code,
   ),
-  dependencies: judge_libraries,
+  dependencies: judge_uses,
 )
 
 judge_tests = [
+  'authoring/expected_verdicts_test.cpp',
+  'authoring/mutants_test.cpp',
   'case_judgement_test.cpp',
   'check_verdict_test.cpp',
-  'claims_test.cpp',
   'comparison_test.cpp',
   'epilogue_test.cpp',
-  'mutants_test.cpp',
   'recorded_reference_test.cpp',
   'requirements_test.cpp',
   'run_verdict_test.cpp',

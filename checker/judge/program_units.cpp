@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/errors.hpp"
+#include "support/errors.hpp"
 
 namespace memlings {
 namespace {

@@ -5,9 +5,9 @@
 #include <bit>
 #include <charconv>
 
-#include "base/base64.hpp"
-#include "base/errors.hpp"
-#include "base/text.hpp"
+#include "support/base64.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {

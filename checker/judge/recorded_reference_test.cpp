@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "base/errors.hpp"
 #include "judge/records.hpp"
+#include "support/errors.hpp"
 
 using namespace memlings;
 

@@ -1,9 +1,9 @@
 // The fields of what the judge keeps in the cache. Each binding names them all, so a new field cannot be forgotten.
 #pragma once
-#include "base/card_choice.hpp"
 #include "compile/record.hpp"
 #include "course/exercise.hpp"
 #include "judge/reference.hpp"
+#include "model/card_choice.hpp"
 
 namespace memlings {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "driver/conventions.hpp"
-#include "judge/execution/execution.hpp"
+#include "guest/driver/conventions.hpp"
+#include "sim/execution/execution.hpp"
 
 namespace memlings {
 

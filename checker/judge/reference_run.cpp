@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
 #include "compile/source_text.hpp"
 #include "judge/case_judgement.hpp"
 #include "judge/judge.hpp"
@@ -12,6 +10,8 @@
 #include "judge/records.hpp"
 #include "judge/requirements.hpp"
 #include "judge/work_spread.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {
@@ -28,7 +28,7 @@ ReferenceRun unbuilt(std::string_view what, const Refusal& refusal) {
 }
 
 /// Fills in `reference`, and returns why it failed, if it did.
-std::string record_case(const Trial& trial, const ExerciseProgram& program, std::size_t index,
+std::string record_case(const CheckSetup& setup, const ExerciseProgram& program, std::size_t index,
                         ReferenceCase& reference) {
   std::vector<KernelWork> kernels;
   const Execution execution = program.run_case(index, {}, kernels);
@@ -39,13 +39,13 @@ std::string record_case(const Trial& trial, const ExerciseProgram& program, std:
   reference.work = execution.work;
   reference.input_values_loaded = execution.input_values_loaded;
 
-  const CaseJudgement judgement = judge_case(reference, execution, trial.exercise.forbidden_warnings);
+  const CaseJudgement judgement = judge_case(reference, execution, setup.exercise.forbidden_warnings);
   const Finding* const error = first_error(judgement.findings);
   if (error != nullptr || !judgement.no_verdict_reason.empty()) {
     return fmt::format("the exercise's reference solution fails the case \"{}\": {}", reference.name,
                        error != nullptr ? summary_of(*error) : judgement.no_verdict_reason);
   }
-  if (const Scramble scramble = scramble_for(trial.exercise, reference.name);
+  if (const Scramble scramble = scramble_for(setup.exercise, reference.name);
       scramble != Scramble::nothing && !is_large(reference)) {
     const Execution scrambled = program.run_case(index, scrambled_run(scramble, reference.work));
     if (scrambled.termination == Termination::cancelled) return scrambled.reason;
@@ -59,12 +59,12 @@ std::uint64_t public_line_count(const Exercise& exercise) {
   return exercise.hidden_cases.empty() ? UINT64_MAX : lines_of(read_source(exercise.driver)).size();
 }
 
-ReferenceRun run_anew(const Trial& trial) {
-  const Object solution = compile(trial.toolchain, trial.solution.sources, trial.solution.options);
+ReferenceRun run_anew(const CheckSetup& setup) {
+  const Object solution = compile(setup.toolchain, setup.solution.sources, setup.solution.options);
   if (solution.refusal) return unbuilt("reference solution", *solution.refusal);
-  Object driver = compile(trial.toolchain, trial.driver.sources, trial.driver.options);
+  Object driver = compile(setup.toolchain, setup.driver.sources, setup.driver.options);
   if (driver.refusal) return unbuilt("driver", *driver.refusal);
-  const ExerciseProgram program(trial, trial.solution, solution, driver);
+  const ExerciseProgram program(setup, setup.solution, solution, driver);
   if (program.refusal()) return unbuilt("reference solution", *program.refusal());
 
   const Execution listing = program.list_cases();
@@ -73,17 +73,17 @@ ReferenceRun run_anew(const Trial& trial) {
     return {.failure =
                 "the exercise's reference solution does not start: " + (error ? summary_of(*error) : listing.reason)};
   }
-  if (listing.outputs.empty()) return {.failure = fmt::format("{} has no case", trial.exercise.driver.string())};
+  if (listing.outputs.empty()) return {.failure = fmt::format("{} has no case", setup.exercise.driver.string())};
 
   ReferenceRun run{.dependencies = solution.dependencies};
   run.dependencies.merge(driver.dependencies);
-  const std::uint64_t last_public_line = public_line_count(trial.exercise);
+  const std::uint64_t last_public_line = public_line_count(setup.exercise);
   for (const Output& name : listing.outputs) {
     run.cases.push_back({.name = name.bytes, .is_hidden = name.row_length > last_public_line});
   }
   std::vector<std::string> failures(run.cases.size());
-  for_each_index(run.cases.size(), trial.jobs(),
-                 [&](std::size_t index) { failures[index] = record_case(trial, program, index, run.cases[index]); });
+  for_each_index(run.cases.size(), setup.jobs(),
+                 [&](std::size_t index) { failures[index] = record_case(setup, program, index, run.cases[index]); });
   for (std::string& failure : failures) {
     if (!failure.empty()) return {.failure = std::move(failure)};
   }
@@ -94,21 +94,21 @@ std::string driver_checksum(const Exercise& exercise) {
   return fingerprint(decode_source(driver_source(exercise), exercise.driver.string()));
 }
 
-ReferenceRun read_recorded(const Trial& trial) {
-  const std::string path = recorded_reference_path(trial.exercise);
+ReferenceRun read_recorded(const CheckSetup& setup) {
+  const std::string path = recorded_reference_path(setup.exercise);
   RecordedReference recorded = parse_recorded(read_file(path), path);
-  if (recorded.driver_checksum != driver_checksum(trial.exercise)) {
+  if (recorded.driver_checksum != driver_checksum(setup.exercise)) {
     throw UsageError(fmt::format("{} has changed since its results were recorded; restore it from the handout",
-                                 trial.exercise.driver.string()));
+                                 setup.exercise.driver.string()));
   }
-  Reference& cases = recorded.by_seed[trial.seed];
+  Reference& cases = recorded.by_seed[setup.seed];
   if (!cases.empty()) return {.cases = std::move(cases)};
   std::vector<std::string> seeds;
   for (const auto& [seed, others] : recorded.by_seed) {
     if (!others.empty()) seeds.push_back(std::to_string(seed));
   }
   throw UsageError(fmt::format("this course has no solutions, so seed {} cannot be checked; `{}` has results for: {}",
-                               trial.seed, trial.exercise.name, joined(seeds, ", ")));
+                               setup.seed, setup.exercise.name, joined(seeds, ", ")));
 }
 
 }  // namespace
@@ -122,38 +122,38 @@ void record_reference(const Installation& installation, const Exercise& exercise
   const Toolchain toolchain(installation, nullptr);
   RecordedReference recorded{driver_checksum(exercise)};
   for (const std::uint64_t seed : seeds) {
-    ReferenceRun run = run_reference(Trial(toolchain, exercise, seed));
+    ReferenceRun run = run_reference(CheckSetup(toolchain, exercise, seed));
     if (!run.failure.empty()) throw ToolError(fmt::format("{}: {}", exercise.name, run.failure));
     recorded.by_seed[seed] = std::move(run.cases);
   }
   write_file_atomically(file, recorded_text(recorded));
 }
 
-std::string reference_key(const Trial& trial) {
-  const Installation& installation = trial.toolchain.installation;
-  const Exercise& exercise = trial.exercise;
+std::string reference_key(const CheckSetup& setup) {
+  const Installation& installation = setup.toolchain.installation;
+  const Exercise& exercise = setup.exercise;
   return "reference" + to_record(file_stamp("/proc/self/exe"), file_stamp(installation.runtime_library),
                                  file_stamp(installation.driver_library),
-                                 object_key(trial.toolchain, trial.solution.sources, trial.solution.options),
-                                 object_key(trial.toolchain, trial.driver.sources, trial.driver.options), trial.seed,
+                                 object_key(setup.toolchain, setup.solution.sources, setup.solution.options),
+                                 object_key(setup.toolchain, setup.driver.sources, setup.driver.options), setup.seed,
                                  exercise.card, exercise.forbidden_warnings, exercise.requirements,
                                  exercise.takes_any_size, public_line_count(exercise),
-                                 trial.is_recorded ? file_stamp(recorded_reference_path(exercise)) : "");
+                                 setup.is_recorded ? file_stamp(recorded_reference_path(exercise)) : "");
 }
 
-ReferenceRun run_reference(const Trial& trial) {
-  const Toolchain& toolchain = trial.toolchain;
-  const std::string key = reference_key(trial);
+ReferenceRun run_reference(const CheckSetup& setup) {
+  const Toolchain& toolchain = setup.toolchain;
+  const std::string key = reference_key(setup);
   const CacheLock lock = toolchain.cache.lock(key, toolchain.cancelled);
   if (auto entry = toolchain.cache.load(key)) {
     ReferenceRun cached{.dependencies = std::move(entry->dependencies)};
     if (from_record(entry->value, cached.cases)) return cached;
   }
-  ReferenceRun run = trial.is_recorded ? read_recorded(trial) : run_anew(trial);
-  if (!run.failure.empty() && toolchain.policy && !trial.exercise.hidden_cases.empty()) {
+  ReferenceRun run = setup.is_recorded ? read_recorded(setup) : run_anew(setup);
+  if (!run.failure.empty() && toolchain.policy && !setup.exercise.hidden_cases.empty()) {
     // Students read this reason, and the details could quote a hidden case.
     run.failure = fmt::format("the exercise's own files fail in the grader; `memlings selfcheck {}` may tell why",
-                              trial.exercise.name);
+                              setup.exercise.name);
   }
   if (run.failure.empty() && !toolchain.is_cancelled()) {
     toolchain.cache.store(key, {to_record(run.cases), run.dependencies});

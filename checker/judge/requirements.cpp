@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
 #include "judge/measure_text.hpp"
 #include "judge/work_spread.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <doctest/doctest.h>
 
-#include "base/errors.hpp"
 #include "judge/measure_text.hpp"
 #include "judge/test_cases.hpp"
+#include "support/errors.hpp"
 
 using namespace memlings;
 

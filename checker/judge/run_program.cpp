@@ -1,9 +1,9 @@
-#include "base/stopwatch.hpp"
 #include "judge/judge.hpp"
 #include "judge/linked_run.hpp"
 #include "judge/parallel.hpp"
 #include "judge/program_units.hpp"
 #include "judge/run_verdict.hpp"
+#include "support/stopwatch.hpp"
 
 namespace memlings {
 namespace {

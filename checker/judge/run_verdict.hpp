@@ -1,5 +1,5 @@
 #pragma once
-#include "judge/execution/execution.hpp"
+#include "sim/execution/execution.hpp"
 
 namespace memlings {
 

@@ -1,5 +1,5 @@
 #pragma once
-#include "base/verdict.hpp"
+#include "model/verdict.hpp"
 
 namespace memlings {
 

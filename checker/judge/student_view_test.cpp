@@ -2,10 +2,10 @@
 
 #include <doctest/doctest.h>
 
-#include "base/text.hpp"
 #include "judge/check_verdict.hpp"
 #include "judge/records.hpp"
 #include "judge/test_cases.hpp"
+#include "support/text.hpp"
 
 using namespace memlings;
 

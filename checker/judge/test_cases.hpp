@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/conventions.hpp"
+#include "guest/driver/conventions.hpp"
 #include "judge/case_result.hpp"
 
 namespace memlings {

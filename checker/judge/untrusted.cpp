@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
-#include "base/wording.hpp"
 #include "compile/toolchain.hpp"
 #include "judge/records.hpp"
-#include "sandbox/permissions.hpp"
-#include "sandbox/worker.hpp"
+#include "support/errors.hpp"
+#include "support/sandbox/permissions.hpp"
+#include "support/sandbox/worker.hpp"
+#include "support/text.hpp"
+#include "support/wording.hpp"
 
 namespace memlings {
 namespace {

@@ -11,15 +11,15 @@
 
 #include <csignal>
 
-#include "base/text.hpp"
 #include "compile/compiler_limits.hpp"
 #include "compile/test_folder.hpp"
 #include "compile/test_installation.hpp"
 #include "compile/toolchain.hpp"
 #include "judge/judge_rules.hpp"
 #include "judge/records.hpp"
-#include "sandbox/stranger.hpp"
-#include "sandbox/test_mechanisms.hpp"
+#include "support/sandbox/stranger.hpp"
+#include "support/sandbox/test_mechanisms.hpp"
+#include "support/text.hpp"
 
 using namespace memlings;
 using sandbox::Mechanism;

@@ -4,11 +4,11 @@
 #include <doctest/doctest.h>
 #include <sys/wait.h>
 
-#include "base/errors.hpp"
-#include "base/text.hpp"
 #include "compile/test_folder.hpp"
 #include "compile/test_installation.hpp"
-#include "judge/claims.hpp"
+#include "judge/authoring/expected_verdicts.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
 
 using namespace memlings;
 

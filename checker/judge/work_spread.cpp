@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/wording.hpp"
 #include "judge/judge_rules.hpp"
+#include "support/wording.hpp"
 
 namespace memlings {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <optional>
 
-#include "driver/conventions.hpp"
+#include "guest/driver/conventions.hpp"
 
 namespace memlings {
 namespace {

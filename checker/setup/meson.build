@@ -28,7 +28,7 @@ endif
 nvcc_release = examined.stdout().strip()
 
 cuda_include_dir = run_command(
-  find_program('../runtime/cuda_include_dir.sh'),
+  find_program('../guest/runtime/cuda_include_dir.sh'),
   nvcc,
   host_compiler,
   check: true,

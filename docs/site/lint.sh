@@ -2,7 +2,7 @@
 # Lints and type-checks the site's scripts and styles, with the report's tools and settings.
 set -eu
 cd "$(dirname "$0")"
-settings=../../checker/picture/page
+settings=../../checker/output/picture/page
 export NODE_PATH="${NODE_PATH:-/usr/share/nodejs}"
 eslint --config "$settings/.eslintrc.yml" .
 tsc --project .

@@ -6,13 +6,13 @@
 #include <map>
 #include <utility>
 
-#include "base/errors.hpp"
-#include "base/files.hpp"
 #include "cli/solution.hpp"
 #include "cli/source_quotes.hpp"
 #include "course/rule_pages.hpp"
-#include "report/markdown.hpp"
-#include "report/unicode.hpp"
+#include "output/terminal/markdown.hpp"
+#include "output/terminal/unicode.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
 
 namespace memlings {
 namespace {

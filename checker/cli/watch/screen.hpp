@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/session.hpp"
-#include "report/verdict_text.hpp"
+#include "output/terminal/verdict_text.hpp"
 
 namespace memlings {
 

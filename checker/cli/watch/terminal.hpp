@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "report/page.hpp"
+#include "output/terminal/page.hpp"
 
 namespace memlings {
 

@@ -6,9 +6,9 @@
 
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
-#include "cli/picture/watch_report.hpp"
 #include "cli/watch/screen.hpp"
 #include "cli/watch/terminal.hpp"
+#include "cli/watch/watch_report.hpp"
 #include "cli/watch/watched_answer.hpp"
 #include "course/skeletons.hpp"
 

@@ -1,0 +1,188 @@
+#include "classroom/exports/sheet.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+#include "classroom/text_forms.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace memlings::classroom {
+namespace {
+
+constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+
+/// The length of the cell that `text` starts with, or `not_found` if its quote is never closed.
+std::size_t cell_length(std::string_view text, char separator) {
+  std::size_t end = std::min(text.find_first_not_of(' '), text.size());
+  while (end < text.size() && text[end] == '"') {
+    end = text.find('"', end + 1);
+    if (end == not_found) return not_found;
+    ++end;
+  }
+  return std::min(text.find_first_of(std::string{separator, '\r', '\n'}, end), text.size());
+}
+
+/// Excel saves plain CSV in the computer's own code page.
+const char* encoding_of(std::string_view text) {
+  if (recoded(text, "UTF-8", "UTF-8")) return "UTF-8";
+  return decoded_name(text) == recoded(text, "GB18030", "UTF-8") ? "GB18030" : "WINDOWS-1252";
+}
+
+std::string cell_value(std::string_view spelled, const char* encoding) {
+  std::string value(trimmed(spelled));
+  if (value.size() >= 2 && value.starts_with('"') && value.ends_with('"')) {
+    const std::string inner = value.substr(1, value.size() - 2);
+    value.clear();
+    for (std::size_t at = 0; at < inner.size(); at += inner.compare(at, 2, "\"\"") == 0 ? 2 : 1) value += inner[at];
+  }
+  if (encoding != std::string_view("UTF-8")) value = recoded(value, encoding, "UTF-8").value_or(value);
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  for (std::size_t at = value.find(no_break_space); at != not_found; at = value.find(no_break_space, at)) {
+    value.replace(at, no_break_space.size(), " ");
+  }
+  return std::string(trimmed(value));
+}
+
+/// Reads up to `most_rows` into `sheet`. Returns the line of a quote that is never closed, or 0.
+int read_rows(Sheet& sheet, std::string_view text, const char* encoding, std::size_t most_rows) {
+  for (int line = 1; !text.empty() && sheet.rows.size() < most_rows; ++line) {
+    SheetRow& row = sheet.rows.emplace_back(SheetRow{.line = line});
+    for (bool has_more = true; has_more;) {
+      const std::size_t length = cell_length(text, sheet.separator);
+      if (length == not_found) return line;
+      const std::string& spelled = row.spelled.emplace_back(text.substr(0, length));
+      row.cells.push_back(cell_value(spelled, encoding));
+      line += static_cast<int>(std::count(spelled.begin(), spelled.end(), '\n'));
+      has_more = length < text.size() && text[length] == sheet.separator;
+      text.remove_prefix(length + (has_more ? 1 : 0));
+    }
+    row.line_end = text.substr(0, text.starts_with("\r\n") ? 2 : 1);
+    text.remove_prefix(row.line_end.size());
+  }
+  return 0;
+}
+
+std::size_t filled_count(const SheetRow& row) {
+  return row.cells.size() - static_cast<std::size_t>(std::count(row.cells.begin(), row.cells.end(), ""));
+}
+
+/// The right separator shows a header soonest, and the widest. Returns whether any does.
+bool find_header(Sheet& sheet, std::string_view text) {
+  constexpr std::size_t rows_searched = 20;
+  std::size_t best_width = 0;
+  for (const char separator : {',', ';', '\t', '|'}) {
+    Sheet trial{.separator = separator};
+    read_rows(trial, text, "UTF-8", rows_searched);
+    for (std::size_t index = 0; index < trial.rows.size(); ++index) {
+      const SheetRow& row = trial.rows[index];
+      const std::size_t width = filled_count(row);
+      if (width < 3 || row.cell(0).starts_with("# ")) continue;
+      // Blackboard's headings hold bars, so those separate only where nothing else does.
+      const bool is_wider = index == sheet.header && width > best_width && separator != '|';
+      if (best_width == 0 || index < sheet.header || is_wider) {
+        best_width = width;
+        sheet.header = index;
+        sheet.separator = separator;
+      }
+      break;
+    }
+  }
+  return best_width > 0;
+}
+
+std::string csv_cell(const std::string& text) {
+  const std::string_view start = std::string_view(text).substr(std::min(text.find_first_not_of(' '), text.size()));
+  bool is_formula = false;
+  for (const char* sign : {"=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠"}) {
+    is_formula = is_formula || start.starts_with(sign);
+  }
+  if (!is_formula && text.find_first_of(",;\"\t\r\n") == not_found) return text;
+  return (is_formula ? "\"'" : "\"") + joined(split(text, '"'), "\"\"") + '"';
+}
+
+}  // namespace
+
+void SheetRow::replace(std::size_t column, const std::string& text, char separator) {
+  spelled.resize(std::max(spelled.size(), column + 1));
+  cells.resize(spelled.size());
+  const bool is_quoted = spelled[column].starts_with('"') || text.find(separator) != not_found;
+  spelled[column] = is_quoted ? '"' + text + '"' : text;
+  cells[column] = text;
+}
+
+void SheetRow::keep_only(const std::set<std::size_t>& columns) {
+  SheetRow kept{.line = line, .line_end = line_end};
+  for (const std::size_t column : columns) {
+    kept.cells.push_back(cell(column));
+    kept.spelled.push_back(column < spelled.size() ? spelled[column] : "");
+  }
+  *this = std::move(kept);
+}
+
+std::optional<std::size_t> Sheet::column_named(std::string_view heading) const {
+  const std::string wanted = squeezed(heading);
+  for (std::size_t column = 0; column < headings().size(); ++column) {
+    if (squeezed(headings()[column]) == wanted) return column;
+  }
+  return std::nullopt;
+}
+
+std::string Sheet::bytes() const {
+  std::string text;
+  for (const SheetRow& row : rows) text += joined(row.spelled, {&separator, 1}) + row.line_end;
+  return byte_order_mark + (wide_encoding.empty() ? text : recoded(text, "UTF-8", wide_encoding.c_str()).value_or(""));
+}
+
+void Sheet::refuse(const SheetRow& row, std::string_view message) const {
+  throw UsageError(fmt::format("{}:{}: {}", file, row.line, message));
+}
+
+Sheet parse_sheet(std::string_view bytes, const std::string& file) {
+  Sheet sheet{.file = file};
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) sheet.byte_order_mark = bytes.substr(0, 2);
+  if (bytes.starts_with("\xFF\xFE") || bytes.find('\0') == 1) sheet.wide_encoding = "UTF-16LE";
+  if (bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0')) sheet.wide_encoding = "UTF-16BE";
+  if (bytes.starts_with(utf8_mark)) sheet.byte_order_mark = utf8_mark;
+  bytes.remove_prefix(sheet.byte_order_mark.size());
+  const std::optional<std::string> text =
+      sheet.wide_encoding.empty() ? std::string(bytes) : recoded(bytes, sheet.wide_encoding.c_str(), "UTF-8");
+  if (!text || text->find('\0') != not_found) {
+    throw UsageError(fmt::format("{} is not a text table; if it is a workbook, save it as CSV", file));
+  }
+  if (!find_header(sheet, *text)) throw UsageError(fmt::format("{} has no row of three or more headings", file));
+  if (const int line = read_rows(sheet, *text, encoding_of(*text), text->size()); line != 0) {
+    sheet.refuse({.line = line}, "a quote opens here and is never closed");
+  }
+  return sheet;
+}
+
+Sheet read_sheet(const std::filesystem::path& path) {
+  constexpr std::size_t largest_sheet_bytes = std::size_t{16} << 20;
+  return parse_sheet(read_file(path, largest_sheet_bytes), path.string());
+}
+
+std::optional<double> number_in(std::string_view cell) {
+  std::string text(cell);
+  std::replace(text.begin(), text.end(), ',', '.');
+  const std::vector<std::string> parts = split(text, '.');
+  if (parts.size() > 2 || !is_digits(joined(parts, ""))) return std::nullopt;
+  const double number = std::strtod(text.c_str(), nullptr);
+  return std::isfinite(number) ? std::optional(number) : std::nullopt;
+}
+
+std::string csv_text(const std::vector<std::vector<std::string>>& rows) {
+  std::string text;
+  for (const std::vector<std::string>& row : rows) {
+    for (const std::string& cell : row) text += (&cell == row.data() ? "" : ",") + csv_cell(cell);
+    text += "\r\n";
+  }
+  // Excel needs the mark to read UTF-8, and scripts are better off without it.
+  return recoded(text, "ASCII", "ASCII") ? text : std::string(utf8_mark) + text;
+}
+
+}  // namespace memlings::classroom

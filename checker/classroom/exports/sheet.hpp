@@ -1,0 +1,51 @@
+#pragma once
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace memlings::classroom {
+
+struct SheetRow {
+  int line = 0;
+  std::vector<std::string> cells;    ///< In UTF-8, without quotes and the spaces around them.
+  std::vector<std::string> spelled;  ///< The same cells as the file has them.
+  std::string line_end;
+
+  /// Empty past the row's end.
+  std::string cell(std::size_t column) const { return column < cells.size() ? cells[column] : ""; }
+  /// `text` must need no quotes but for a comma. It is quoted if the cell was.
+  void replace(std::size_t column, const std::string& text, char separator);
+  void keep_only(const std::set<std::size_t>& columns);
+};
+
+/// A table as a platform or a spreadsheet saves it. Whatever is not replaced is written back byte for byte.
+struct Sheet {
+  std::string file;
+  std::string byte_order_mark;
+  std::string wide_encoding;  ///< Set for UTF-16.
+  char separator = ',';
+  std::vector<SheetRow> rows;
+  std::size_t header = 0;  ///< The first row that has three cells filled; titles may stand above it.
+
+  const std::vector<std::string>& headings() const { return rows.at(header).cells; }
+  /// Case, spaces and punctuation do not matter.
+  std::optional<std::size_t> column_named(std::string_view heading) const;
+  std::string bytes() const;
+  /// Throws `UsageError` with the row's line.
+  [[noreturn]] void refuse(const SheetRow& row, std::string_view message) const;
+};
+
+/// Finds the encoding, the separator and the header. Throws `UsageError`, which names `file`.
+Sheet parse_sheet(std::string_view bytes, const std::string& file);
+Sheet read_sheet(const std::filesystem::path& path);
+
+/// Takes "7.5" and "7,5". Nothing for any other text, or a negative number.
+std::optional<double> number_in(std::string_view cell);
+
+/// A file for Excel, in which no cell is taken for a formula.
+std::string csv_text(const std::vector<std::vector<std::string>>& rows);
+
+}  // namespace memlings::classroom

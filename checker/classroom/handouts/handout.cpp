@@ -1,0 +1,173 @@
+#include "classroom/handouts/handout.hpp"
+
+#include <fmt/core.h>
+
+#include <cctype>
+#include <set>
+
+#include "classroom/handouts/bundle.hpp"
+#include "course/hidden_cases.hpp"
+#include "course/lesson_material.hpp"
+#include "course/own_sources.hpp"
+#include "course/stored_files.hpp"
+#include "course/workspace.hpp"
+#include "judge/authoring/skeleton_choice.hpp"
+#include "judge/judge.hpp"
+#include "judge/parallel.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/janitor.hpp"
+#include "support/temporary_paths.hpp"
+#include "support/text.hpp"
+
+namespace memlings::classroom {
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::vector<std::uint64_t> recorded_seeds{default_seed, 2, 3};
+
+void require_unused(const fs::path& folder) {
+  if (!fs::exists(folder)) return;
+  if (!fs::is_directory(folder)) throw UsageError(fmt::format("`{}` is a file, not a folder", folder.string()));
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (entry.path().filename() == ".git") continue;
+    throw UsageError(fmt::format("`{}` already holds `{}`; a handout needs a new folder, or one with nothing but .git",
+                                 folder.string(), entry.path().filename().string()));
+  }
+}
+
+/// Inside these a handout would be taken for a lesson, or be copied into the next handout.
+void require_outside(const fs::path& folder, const fs::path& course_root) {
+  const fs::path top = *fs::weakly_canonical(fs::absolute(folder)).lexically_relative(course_root).begin();
+  for (const char* part : {"lessons", "solutions", hidden_folder, "checker", "common", "docs"}) {
+    if (top == part) throw UsageError(fmt::format("`{}` belongs to the course; name another folder", folder.string()));
+  }
+}
+
+std::string without_spaces(std::string_view bytes) {
+  std::string text(without_byte_order_mark(bytes));
+  std::erase_if(text, [](unsigned char letter) { return std::isspace(letter) != 0; });
+  return text;
+}
+
+/// A name does not tell all: `notes.txt` may be a copy of a solution, or a link to one.
+void require_no_copy_of_secrets(const Course& course, const Files& files) {
+  std::map<fs::path, std::string> secrets;
+  std::set<std::string> skeletons;
+  for (const Exercise* exercise : course.exercises()) {
+    std::vector<fs::path> paths = exercise->hidden_cases;
+    paths.push_back(exercise->solution);
+    for (const fs::path& path : paths) secrets[path] = without_spaces(read_if_possible(path).value_or(""));
+    skeletons.insert(skeleton_name(*exercise));
+  }
+  for (const ZipEntry& file : files) {
+    // An exercise may begin where an earlier one ended, and a page may work through one. Drivers are public anyway.
+    if (skeletons.contains(file.name) || file.name.ends_with("/README.md") || contains(file.name, "/checks/")) continue;
+    const std::string text = without_spaces(file.bytes);
+    for (const auto& [path, secret] : secrets) {
+      if (secret.empty() || !contains(text, secret)) continue;
+      throw UsageError(
+          fmt::format("{} holds the text of {}; move it out of the lesson's folder", file.name, path.string()));
+    }
+  }
+}
+
+void warn_of_withheld_files(const Course& course, const Assignment& assignment, const HandoutRequest& request) {
+  std::set<fs::path> paths;
+  for (const Exercise& exercise : assignment.exercises) {
+    const Lesson& lesson = course.lesson_of(exercise);
+    for (const fs::path& folder : {lesson.folder, exercise.course_file.parent_path()}) {
+      for (const fs::path& name : lesson_material(lesson, folder).withheld) paths.insert(folder / name);
+    }
+  }
+  for (const fs::path& path : paths) {
+    request.on_warning(fmt::format(
+        "{} is left out, as it may hold an answer; a link on the lesson's page takes it along", path.string()));
+  }
+}
+
+std::string markdown_text(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (std::string_view("\\`*_[]<>|#&").find(letter) != std::string_view::npos) escaped += '\\';
+    escaped += std::iscntrl(static_cast<unsigned char>(letter)) != 0 ? ' ' : letter;
+  }
+  return escaped;
+}
+
+std::string front_page(const fs::path& home, const Course& course, const Assignment& assignment) {
+  std::string rows;
+  for (const Exercise& exercise : assignment.exercises) {
+    rows += fmt::format("| [{}](<lessons/{}/README.md>) | [`{}.cu`](<{}>) | {} |\n",
+                        markdown_text(course.lesson_of(exercise).title), exercise.lesson, exercise.name,
+                        skeleton_name(exercise), exercise.points);
+  }
+  const std::string due = assignment.due.empty() ? "" : fmt::format(" It is due at {}.", assignment.due);
+  return filled_template(home, "classroom/handouts/templates/front_page.txt",
+                         {{"TITLE", markdown_text(assignment.title)},
+                          {"POINTS", std::to_string(assignment.possible_points())},
+                          {"DUE", due},
+                          {"ROWS", rows}});
+}
+
+void write_files(const fs::path& folder, const Files& files) {
+  constexpr fs::perms executable = fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec;
+  for (const ZipEntry& file : files) {
+    write_file_atomically(folder / file.name, file.bytes);
+    if (file.is_executable) fs::permissions(folder / file.name, executable, fs::perm_options::add);
+  }
+}
+
+/// Half a handout would look like a whole one, and would block the next try.
+void copy_whole_or_not_at_all(const fs::path& draft, const fs::path& folder) {
+  std::vector<fs::path> parts;
+  for (const fs::directory_entry& entry : fs::directory_iterator(draft)) {
+    entrust_path(parts.emplace_back(fs::absolute(folder) / entry.path().filename()));
+  }
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (!error) fs::copy(draft, folder, fs::copy_options::recursive, error);
+  for (const fs::path& part : parts) {
+    if (error) remove_tree(part);
+    take_back_path(part);
+  }
+  if (error) throw UsageError(fmt::format("cannot write to `{}`: {}", folder.string(), error.message()));
+}
+
+}  // namespace
+
+void write_handout(const Installation& installation, const Course& course, Assignment assignment,
+                   const HandoutRequest& request) {
+  const fs::path& home = installation.home;
+  require_unused(request.folder);
+  for (const fs::path& root : course.roots()) require_outside(request.folder, root);
+  settle_skeletons(installation, assignment.exercises,
+                   {.is_strict = true, .cancelled = request.cancelled, .on_warning = request.on_warning});
+  for (Exercise& exercise : assignment.exercises) exercise.hidden_cases.clear();
+  const Files lessons = lesson_files(course, assignment.exercises);
+  require_no_copy_of_secrets(course, lessons);
+  warn_of_withheld_files(course, assignment, request);
+
+  const ScratchDir draft;
+  write_files(draft.path(), program_files(home));
+  write_files(draft.path(), lessons);
+  write_files(draft.path(),
+              {{handout_file, assignment_toml(assignment)},
+               {"lessons/.gitattributes", "*.reference binary\n"},
+               {"README.md", front_page(home, course, assignment)},
+               {".github/workflows/check.yml", filled_template(home, "classroom/handouts/templates/check.yml")}});
+  std::atomic<std::size_t> recorded = 0;
+  for_each_index(assignment.exercises.size(), request.jobs, [&](std::size_t index) {
+    request.on_progress(recorded);
+    const Exercise& exercise = assignment.exercises[index];
+    const fs::path checks_dir = draft.path() / "lessons" / exercise.lesson / "checks";
+    record_reference(installation, exercise, recorded_seeds, checks_dir / recorded_reference_path(exercise).filename());
+    request.on_progress(++recorded);
+  });
+
+  require_unused(request.folder);  // Recording takes a while.
+  copy_whole_or_not_at_all(draft.path(), request.folder);
+}
+
+}  // namespace memlings::classroom

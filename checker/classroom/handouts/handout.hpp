@@ -1,0 +1,24 @@
+#pragma once
+#include <atomic>
+#include <functional>
+
+#include "classroom/assignment.hpp"
+#include "model/installation.hpp"
+
+namespace memlings::classroom {
+
+struct HandoutRequest {
+  std::filesystem::path folder;  ///< New, or empty but for `.git`.
+  unsigned jobs = 1;
+  const std::atomic<bool>* cancelled = nullptr;
+  std::function<void(const std::string&)> on_warning;
+  std::function<void(std::size_t recorded)> on_progress;  ///< Throws to stop. Any thread may call it.
+};
+
+/// Writes a student repository with the reference's results in place of solutions, and without hidden cases. The folder
+/// is filled only once all is recorded. Throws `UsageError` if it is in use or an answer would go out, and
+/// `ToolError` if a reference fails.
+void write_handout(const Installation& installation, const Course& course, Assignment assignment,
+                   const HandoutRequest& request);
+
+}  // namespace memlings::classroom

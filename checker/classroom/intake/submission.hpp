@@ -1,0 +1,33 @@
+#pragma once
+#include "classroom/intake/intake.hpp"
+#include "classroom/intake/walk.hpp"
+
+namespace memlings::classroom {
+
+/// An entry of the download, with what intake has learnt about it.
+struct SubmittedFile {
+  FoundEntry entry;
+  std::string answer;  ///< Set if it was read, with `likeness`.
+  std::string likeness;
+  Sender sender;
+  std::string own_name;       ///< Without what the platform has added.
+  std::size_t own_depth = 0;  ///< Where in `entry.path` the student's own folders start.
+};
+
+/// What files are matched with.
+struct Syllabus {
+  Syllabus(const Course& course, const Assignment& assignment);
+
+  std::vector<std::string> course_exercises;
+  std::map<std::string, const Exercise*> assigned;
+  std::map<std::string, std::string> skeletons;  ///< The likeness of each assigned exercise's skeleton.
+  std::string due;
+};
+
+/// Chooses one of `files` for each exercise, and notes what became of every one.
+void sort_submission(Student& student, const std::vector<SubmittedFile>& files, const Syllabus& syllabus);
+
+/// The note on a file that is not graded, whoever's it is. Nothing for a folder.
+std::optional<FileNote> note_on_leftover(const SubmittedFile& file, const Syllabus& syllabus);
+
+}  // namespace memlings::classroom

@@ -1,0 +1,38 @@
+#pragma once
+#include <atomic>
+#include <functional>
+#include <vector>
+
+#include "classroom/intake/intake.hpp"
+#include "model/installation.hpp"
+#include "support/sandbox/sandbox.hpp"
+
+namespace memlings::classroom {
+
+/// What all checks of a class share.
+struct Grading {
+  const Installation& installation;
+  const Assignment& assignment;
+  const ResultsFolder& results;
+  std::uint64_t seed = 0;
+  sandbox::Mechanism mechanism = sandbox::Mechanism::none;
+  const std::atomic<bool>& cancelled;
+  std::function<void(std::size_t done)> on_progress;  ///< Any thread may call it.
+};
+
+/// The checks that a class needs.
+struct CheckPlan {
+  /// Skeletons set the bar for partial credit. Any other answer's task differs from its skeleton's in `answer` alone.
+  std::map<std::string, CheckTask> skeletons;
+  std::vector<CheckTask> open;  ///< Those that no earlier run has settled.
+  std::size_t task_count = 0;
+
+  CheckTask task_for(const std::string& exercise, const std::string& answer) const;
+};
+
+CheckPlan plan_checks(const Grading& grading, const Intake& intake);
+
+/// Keeps a verdict for each task, until it is cancelled.
+void run_checks(const Grading& grading, const std::vector<CheckTask>& tasks, unsigned jobs);
+
+}  // namespace memlings::classroom

@@ -1,0 +1,70 @@
+#pragma once
+#include "classroom/scoring/checks.hpp"
+#include "classroom/scoring/overrides.hpp"
+#include "classroom/scoring/score.hpp"
+
+namespace memlings::classroom {
+
+/// One student's result for one exercise.
+struct Mark {
+  /// "passed", "failed", "compile-error", "no-verdict", "untouched", "missing" or "refused".
+  std::string status;
+  Score score;
+  bool is_overridden = false;
+  std::string mistake;     ///< The rule or requirement that the verdict leads with, if it failed.
+  bool is_unread = false;  ///< Its 0 stands for a submission that could not be read, and nobody has confirmed it.
+  bool has_outdated_override = false;
+
+  /// The points, or "no verdict".
+  std::string text() const { return score.is_settled ? points_text(score.points) : "no verdict"; }
+};
+
+struct StudentGrade {
+  const Student* student = nullptr;
+  std::vector<Mark> marks;       ///< In the order of the assignment's exercises.
+  std::optional<double> total;   ///< Nothing until each mark is settled.
+  std::string total_remark;      ///< Set if a person has set the total.
+  std::string reproduce;         ///< The command that grades this student alone.
+  bool has_unread_work = false;  ///< One of its marks `is_unread`, and no person has set the total.
+  /// For each override whose files have changed, what the instructor needs to know. It leaves its points unsettled.
+  std::vector<std::string> outdated_overrides;
+
+  std::string total_text() const { return total ? points_text(*total) : "no verdict"; }
+};
+
+struct CommonMistake {
+  std::string id;
+  std::string example;  ///< One student's message, or the requirement's name.
+  std::size_t student_count = 0;
+  std::map<std::string, std::size_t> count_by_exercise;
+};
+
+/// Students whose files for one exercise differ in spacing at most.
+struct IdenticalFiles {
+  std::string exercise;
+  std::vector<std::string> students;
+  bool is_reference = false;
+};
+
+struct ScoreChange {
+  std::string student;
+  std::string exercise;  ///< Or `whole_assignment`.
+  std::string before;
+  std::string after;  ///< "gone" for a student who is no longer in the download.
+};
+
+struct ClassGrades {
+  std::vector<StudentGrade> students;
+  std::vector<CommonMistake> mistakes;  ///< The most common first.
+  std::vector<IdenticalFiles> copies;
+  std::vector<ScoreChange> changes;  ///< Since the last run that finished.
+  ScoreTable scores;
+
+  std::size_t unsettled_count() const;
+};
+
+/// Scores the kept verdicts. The result points into `intake`.
+ClassGrades grade_class(const Grading& grading, const Intake& intake, const CheckPlan& plan,
+                        const Overrides& overrides);
+
+}  // namespace memlings::classroom

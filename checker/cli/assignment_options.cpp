@@ -1,0 +1,52 @@
+#include "cli/assignment_options.hpp"
+
+#include <fmt/core.h>
+
+#include "cli/console.hpp"
+#include "cli/interruption.hpp"
+#include "course/suggestion.hpp"
+#include "judge/authoring/skeleton_choice.hpp"
+#include "support/errors.hpp"
+#include "support/wording.hpp"
+
+namespace memlings::classroom {
+
+namespace fs = std::filesystem;
+
+void add_assignment_options(CommandSyntax& command, AssignmentChoice& choice) {
+  command.values("--lessons", "01,02", "these lessons or exercises; else all", append_to(choice.lessons));
+  command.value("--assignment", "FILE", "what this assignment file sets", store(choice.file));
+}
+
+fs::path zip_path(const std::string& typed) {
+  if (folded_name(fs::path(typed).extension().string()) != ".zip" || fs::is_directory(typed)) {
+    throw UsageError(fmt::format("--out needs the name of a file that ends in .zip, not `{}`", typed));
+  }
+  return typed;
+}
+
+Assignment assignment_with_solutions(const Session& session, const AssignmentChoice& choice) {
+  Assignment assignment = choose_assignment(session.course, choice);
+  for (const Exercise& exercise : assignment.exercises) {
+    if (!exercise.has_solution()) {
+      throw UsageError(fmt::format("this needs the solution {}, which is missing{}", exercise.solution.string(),
+                                   session.workspace.is_handout ? "; work in the course, not in a handout" : ""));
+    }
+  }
+  return assignment;
+}
+
+Assignment assignment_to_publish(const Session& session, const AssignmentChoice& choice) {
+  Assignment assignment = assignment_with_solutions(session, choice);
+  settle_skeletons(session.installation, assignment.exercises,
+                   {.is_strict = true, .with_hidden_cases = true, .cancelled = &interrupted(), .on_warning = warn});
+  return assignment;
+}
+
+Spans summary(const std::string& path, const Assignment& assignment) {
+  return {{path, Ink::bold},
+          {fmt::format(" holds {} for {}", counted(assignment.exercises.size(), "exercise"),
+                       counted(static_cast<std::uint64_t>(assignment.possible_points()), "point"))}};
+}
+
+}  // namespace memlings::classroom

@@ -1,0 +1,126 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include "classroom/assignment.hpp"
+#include "cli/command_syntax.hpp"
+#include "cli/configuration.hpp"
+#include "cli/console.hpp"
+#include "cli/interruption.hpp"
+#include "cli/session.hpp"
+#include "judge/authoring/skeleton_choice.hpp"
+#include "output/json/json_text.hpp"
+#include "support/capture.hpp"
+#include "support/errors.hpp"
+
+namespace memlings {
+namespace site {
+namespace {
+
+struct Options {
+  std::string folder;
+  bool with_solutions = false;
+  std::vector<std::string> assignments;
+  std::string repository;
+};
+
+/// The course with no more than the site may show: an exercise's `solution` is empty unless that is to be published.
+Course course_to_show(const Session& session, const Options& options) {
+  std::map<std::string, std::size_t> allowed_hints;
+  for (const std::string& file : options.assignments) {
+    if (file.empty()) throw UsageError("--assignment needs the name of a file");
+    for (const Exercise& exercise : classroom::choose_assignment(session.course, {.file = file}).exercises) {
+      std::size_t& allowed = allowed_hints.try_emplace(exercise.name, exercise.hints.size()).first->second;
+      allowed = std::min(allowed, exercise.hints.size());
+    }
+  }
+  std::vector<Exercise> assigned;
+  std::vector<Exercise> others;
+  for (Exercise& exercise : session.course.copies_of_exercises()) {
+    const bool is_assigned = allowed_hints.contains(exercise.name);
+    if (is_assigned) exercise.hints.resize(allowed_hints.at(exercise.name));
+    (is_assigned ? assigned : others).push_back(std::move(exercise));
+  }
+  SkeletonUse use{.cancelled = &interrupted(), .on_warning = warn};
+  settle_skeletons(session.installation, others, use);
+  use.is_strict = !session.workspace.is_handout;  // There an edit is a student's.
+  settle_skeletons(session.installation, assigned, use);
+  for (Exercise& exercise : assigned) exercise.solution.clear();
+  for (Exercise& exercise : others) {
+    if (!options.with_solutions) exercise.solution.clear();
+  }
+  Course course = session.course;
+  course.replace(assigned);
+  course.replace(others);
+  return course;
+}
+
+/// The skeleton goes to `scratch`, so that no student's edit is published.
+RawJson describe_exercise(const Exercise& exercise, const std::filesystem::path& scratch) {
+  const std::filesystem::path skeleton = scratch / "skeletons" / exercise.course_file.filename();
+  write_file_atomically(skeleton, original_skeleton(exercise));
+  JsonList requirements;
+  for (const Requirement& requirement : exercise.requirements) requirements.add(requirement.name);
+  JsonObject json;
+  json.add("name", exercise.name).add("file", exercise.course_file).add("skeleton", skeleton);
+  json.add("solution", exercise.solution).add("hints", json_list(exercise.hints));
+  return json.add("requirements", requirements.done()).done();
+}
+
+/// The course as `checker/output/site/book.py` reads it.
+std::string describe_course(const Course& course, const std::filesystem::path& scratch) {
+  JsonList lessons;
+  for (const Lesson& lesson : course.lessons()) {
+    JsonList exercises;
+    for (const Exercise& exercise : lesson.exercises) exercises.add(describe_exercise(exercise, scratch));
+    JsonObject json;
+    json.add("name", lesson.name).add("title", lesson.title).add("folder", lesson.folder);
+    lessons.add(json.add("exercises", exercises.done()).done());
+  }
+  JsonList roots;
+  for (const std::filesystem::path& root : course.roots()) roots.add(root);
+  return JsonObject().add("roots", roots.done()).add("lessons", lessons.done()).done().text;
+}
+
+int docs_command(const CommonOptions& common, const Options& options) {
+  const Session session(common);
+  const ScratchDir scratch;
+  const Course course = course_to_show(session, options);
+  write_file_atomically(scratch.path() / "course.json", describe_course(course, scratch.path()));
+
+  Command builder{.arguments = {"python3", "-B", "-Xutf8", own_sources() / "checker/output/site/build_site.py",
+                                scratch.path(), options.folder}};
+  // A linked file, such as `variants.toml`, may hold the answers of any exercise.
+  if (options.with_solutions && options.assignments.empty()) builder.arguments.emplace_back("--link-answers");
+  if (!options.repository.empty()) builder.arguments.push_back("--repository=" + options.repository);
+  const Capture built = capture(builder, {.seconds = 600, .cancelled = &interrupted()});
+  if (built.ending == Capture::Ending::cancelled) return exit_no_verdict;
+  if (built.ending != Capture::Ending::finished) throw ToolError("Doxygen was stopped at its limit of time or output");
+  const std::string said = built.output.substr(0, built.output.find_last_not_of('\n') + 1);
+  if (built.status.code == exit_wrong_call) throw UsageError(said);
+  if (!built.succeeded()) throw ToolError(said);
+  if (!said.empty()) warn(said);
+
+  const std::filesystem::path front_page = std::filesystem::path(options.folder) / "index.html";
+  print(Channel::output, page_for(Channel::output).prose({{"the site starts at "}, {front_page, Ink::bold}}));
+  return exit_passed;
+}
+
+}  // namespace
+}  // namespace site
+
+void add_docs_command(Commands& commands) {
+  const auto options = std::make_shared<site::Options>();
+  CommandSyntax& docs = commands.add_with("docs", "build the lessons and the manual as a web site, with Doxygen",
+                                          site::docs_command, options);
+  docs.value("--out", "DIR", "the folder for the site", store(options->folder), CommandSyntax::required);
+  docs.flag("--solutions", options->with_solutions, "add the reference solutions");
+  docs.values("--assignment", "FILE", "show its exercises with only the hints that it allows; may be repeated",
+              append_to(options->assignments));
+  docs.value("--repository", "URL", "show on the front page how to clone the course from there",
+             store(options->repository));
+}
+
+}  // namespace memlings

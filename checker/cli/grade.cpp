@@ -1,0 +1,177 @@
+#include <fmt/core.h>
+
+#include <limits>
+#include <memory>
+
+#include "classroom/results/first_release.hpp"
+#include "classroom/results/remembered_courses.hpp"
+#include "classroom/scoring/override_ties.hpp"
+#include "classroom/scoring/repeat_commands.hpp"
+#include "classroom/scoring/slurm.hpp"
+#include "cli/command_syntax.hpp"
+#include "cli/configuration.hpp"
+#include "cli/grade_summary.hpp"
+#include "cli/interruption.hpp"
+#include "cli/session.hpp"
+#include "judge/authoring/skeleton_choice.hpp"
+#include "support/errors.hpp"
+
+namespace memlings {
+namespace classroom {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct GradeOptions {
+  IntakeRequest intake;
+  std::string out;
+  AssignmentChoice assignment;
+  std::string gradebook;
+  std::string column;
+  std::optional<std::uint64_t> seed;
+  unsigned jobs = 0;
+  bool forgets_courses = false;
+  bool uses_slurm = false;
+  bool waives_sandbox = false;
+  bool is_array_task = false;
+};
+
+std::optional<Gradebook> open_gradebook(const GradeOptions& options, const Assignment& assignment) {
+  if (options.gradebook.empty() && !options.column.empty()) throw UsageError("--column needs --gradebook");
+  if (options.gradebook.empty()) return std::nullopt;
+  for (const char* name : {"upload.csv", "upload.xls", "grades.csv"}) {
+    std::error_code missing;
+    if (!fs::equivalent(options.gradebook, fs::path(options.out) / name, missing)) continue;
+    throw UsageError(options.gradebook + " is about to be overwritten; give --gradebook the platform's own export");
+  }
+  return Gradebook(read_sheet(options.gradebook), options.column.empty() ? assignment.gradebook_column : options.column,
+                   assignment.title);
+}
+
+void refuse_bad_folders(const GradeOptions& options) {
+  std::error_code missing;
+  if (!fs::exists(options.intake.download, missing)) {
+    throw UsageError("there is no folder or archive called " + options.intake.download.string());
+  }
+  if (fs::equivalent(options.intake.download, options.out, missing)) {
+    throw UsageError("--out must be another folder than the one that is graded");
+  }
+  for (const std::string& folder : result_folders()) {
+    if (!fs::equivalent(options.intake.download, fs::path(options.out) / folder, missing)) continue;
+    throw UsageError(fmt::format("{} is where results are written; move the download, or choose another --out",
+                                 options.intake.download.string()));
+  }
+}
+
+CommonOptions with_default_courses(CommonOptions common, const std::vector<fs::path>& remembered) {
+  if (common.courses.empty()) common.courses.assign(remembered.begin(), remembered.end());
+  return common;
+}
+
+int grade_command(const CommonOptions& common, const GradeOptions& options) {
+  ResultsFolder results(options.out);
+  const bool has_own_courses = options.forgets_courses || options.is_array_task;
+  const std::vector<fs::path> remembered = has_own_courses ? std::vector<fs::path>() : remembered_courses(results);
+  const Session session(with_default_courses(common, remembered));
+  refuse_dropped_course(remembered, session.workspace.added_courses);
+  Assignment assignment = choose_assignment(session.course, options.assignment);
+  if (!has_own_courses) refuse_lost_hidden_cases(results, assignment.exercises);
+  refuse_bad_folders(options);
+  if (!options.is_array_task) {
+    settle_skeletons(session.installation, assignment.exercises,
+                     {.with_hidden_cases = true, .cancelled = &interrupted(), .on_warning = warn});
+  }
+  const std::optional<Gradebook> gradebook = open_gradebook(options, assignment);
+  const sandbox::Mechanism mechanism =
+      sandbox::choose_mechanism(options.waives_sandbox ? sandbox::Isolation::waived : sandbox::Isolation::required);
+  Grading grading{session.installation, assignment, results, options.seed.value_or(0), mechanism, interrupted()};
+  if (options.is_array_task) {
+    run_array_task(grading, options.intake.download);
+    return exit_passed;
+  }
+
+  grading.seed = results.open(options.seed);
+  remember_courses(results, session.workspace.added_courses, assignment.exercises);
+  add_missing_records(results);
+  WrittenFiles files(results.root(), {options.intake.download, options.gradebook, options.assignment.file});
+  files.write(ResultsFolder::assignment_name, assignment_toml(assignment));
+  Intake intake = take_in({options.intake.download, options.intake.layout, session.installation.home, &interrupted()},
+                          session.course, assignment, results);
+  if (gradebook) {
+    gradebook->maximum(intake.layout);  // A refusal should come before the checks.
+    gradebook->note_lateness(intake);
+  }
+  Overrides overrides = read_overrides(results, intake, assignment);
+  OverrideTies ties = OverrideTies::read(results);
+  ties.apply(overrides, intake, assignment);
+  const CheckPlan plan = plan_checks(grading, intake);
+
+  GradingProgress progress;
+  grading.on_progress = [&](std::size_t done) { progress.show(done); };
+  progress.start(plan.open.size());
+  if (options.uses_slurm) {
+    const auto tell = [&](const std::string& news) { progress.tell(news); };
+    run_checks_on_slurm(grading, plan.open, {array_task_command(grading, session.workspace), options.jobs, tell});
+  } else {
+    run_checks(grading, plan.open, options.jobs == 0 ? core_count() : options.jobs);
+  }
+  progress.finish();
+  if (interrupted()) throw ToolError("stopped; the same command goes on from here");
+
+  ClassGrades grades = grade_class(grading, intake, plan, overrides);
+  add_reproducing_commands(grades, grading, session.workspace);
+  GradedClass graded{grading, intake, plan, grades, files};
+  if (gradebook) {
+    graded.upload = gradebook->filled(intake, grades, assignment.possible_points(), UploadHistory::read(results));
+  }
+  write_results(graded);
+  ties.keep(results);
+  Page summary = page_for(Channel::output);
+  write_summary(summary, graded);
+  print(Channel::output, common.as_json ? results_json(graded) : summary.text());
+  return grades.unsettled_count() == 0 ? exit_passed : exit_no_verdict;
+}
+
+void add_grade(Commands& commands) {
+  const auto options = std::make_shared<GradeOptions>();
+  GradeOptions& it = *options;
+  CommandSyntax& grade = commands.add_with("grade", "grade a class, from a folder or a learning platform's download",
+                                           grade_command, options);
+  grade.value(
+      "DOWNLOAD", "FILE", "a folder or an archive", [&it](const std::string& text) { it.intake.download = text; },
+      CommandSyntax::required);
+  grade.value("--out", "DIR", "where the results go; the same folder resumes", store(it.out), CommandSyntax::required);
+  grade.values("--lessons", "NAME", "the lessons or exercises to grade, such as 01,02",
+               append_to(it.assignment.lessons));
+  grade.value("--assignment", "FILE", "the assignment file", store(it.assignment.file));
+  grade.value("--gradebook", "FILE", "the platform's exported sheet, to fill for upload", store(it.gradebook));
+  grade.value("--column", "TITLE", "the gradebook's column to fill", store(it.column));
+  grade.value("--layout", "folders|canvas|moodle|blackboard", "how the download is laid out, if that is misjudged",
+              [&it](const std::string& text) {
+                for (const Layout layout : {Layout::folders, Layout::canvas, Layout::moodle, Layout::blackboard}) {
+                  if (name_of(layout) == text) it.intake.layout = layout;
+                }
+              });
+  grade.value("--seed", "N", "the seed of the inputs; by default a fresh one for each class",
+              [&it](const std::string& text) {
+                it.seed = whole_number("--seed", text, 0, std::numeric_limits<std::int64_t>::max());
+              });
+  grade.value("--jobs", "N", "how many checks to make at once; by default one a core", [&it](const std::string& text) {
+    it.jobs = static_cast<unsigned>(whole_number("--jobs", text, 1, most_array_tasks));
+  });
+  grade.flag("--forget-courses", it.forgets_courses,
+             "use only the --course folders given now, not those that --out remembers");
+  grade.flag("--slurm", it.uses_slurm, "make the checks in a Slurm job array");
+  grade.flag("--array-task", it.is_array_task, "what --slurm runs on each node");
+  grade.flag("--no-sandbox", it.waives_sandbox, "run the submitted code without isolation");
+  commands.add_json_flag(grade);
+}
+
+}  // namespace
+}  // namespace classroom
+
+void add_grade_command(Commands& commands) {
+  classroom::add_grade(commands);
+}
+
+}  // namespace memlings

@@ -1,0 +1,95 @@
+#include <fmt/core.h>
+#include <sys/random.h>
+
+#include "classroom/platforms/autograder.hpp"
+#include "classroom/platforms/gradescope_results.hpp"
+#include "cli/assignment_options.hpp"
+#include "cli/console.hpp"
+#include "cli/interruption.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace memlings {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct GradescopeOptions {
+  classroom::AssignmentChoice assignment;
+  std::string out;
+  std::string root;  ///< Of `--grade`.
+  std::optional<std::uint64_t> seed;
+  classroom::AutograderSettings autograder;
+};
+
+std::uint64_t fresh_seed() {
+  std::uint32_t seed = 0;
+  if (::getentropy(&seed, sizeof seed) != 0) throw ToolError("the system gives no random number; name a --seed");
+  return seed;
+}
+
+std::uint64_t seed_from(const std::string& source, std::string_view text) {
+  return whole_number(source, std::string(trimmed(text)), 0, INT64_MAX);  // As `grade` takes it.
+}
+
+int grade_on_gradescope(const CommonOptions& common, const GradescopeOptions& options) {
+  if (!options.out.empty()) throw UsageError("give --out or --grade, not both");
+  const fs::path seed_file = fs::path(options.root) / "source" / classroom::seed_file_name;
+  if (!options.seed && !fs::exists(seed_file)) throw UsageError("--grade needs the class's --seed");
+  const Session session(common);
+  const classroom::GradescopeRun run{
+      .root = options.root,
+      .seed = options.seed ? *options.seed : seed_from(seed_file, read_file(seed_file)),
+      .isolation = options.autograder.waives_sandbox ? sandbox::Isolation::waived : sandbox::Isolation::required,
+      .cancelled = &interrupted(),
+      .tell_staff = [](const std::string& text) { print(Channel::output, text); }};
+  const classroom::Assignment assignment = choose_assignment(session.course, options.assignment);
+  return classroom::grade_for_gradescope(session.installation, session.course, assignment, run) ? exit_passed
+                                                                                                : exit_no_verdict;
+}
+
+int gradescope_command(const CommonOptions& common, const GradescopeOptions& options) {
+  if (!options.root.empty()) return grade_on_gradescope(common, options);
+  const fs::path zip = classroom::zip_path(options.out.empty() ? "autograder.zip" : options.out);
+  const Session session(common);
+  const classroom::Assignment assignment = classroom::assignment_to_publish(session, options.assignment);
+  classroom::AutograderSettings settings = options.autograder;
+  settings.seed = options.seed ? *options.seed : fresh_seed();
+  if (settings.micromamba.empty()) settings.micromamba = classroom::find_micromamba();
+  write_file_atomically(zip,
+                        classroom::autograder_zip(session.installation.home, session.course, assignment, settings));
+  if (settings.micromamba.empty()) {
+    warn(
+        "no micromamba for x86-64 was found, so this zip cannot be set up on Gradescope's default image. Install "
+        "micromamba or name one with --micromamba, unless your own image has conda or a CUDA toolchain");
+  }
+  Page page = page_for(Channel::output);
+  page.prose(classroom::summary(zip.string(), assignment), 2);
+  page.prose({{fmt::format("the class's seed is {0}; add --seed {0} to keep it in a later zip", settings.seed)}}, 2);
+  page.prose({{"upload it under Configure Autograder; it holds the solutions, so keep it from students"}}, 2);
+  print(Channel::output, page);
+  return exit_passed;
+}
+
+}  // namespace
+
+void add_gradescope_command(Commands& commands) {
+  const auto options = std::make_shared<GradescopeOptions>();
+  CommandSyntax& command =
+      commands.add_with("gradescope", "write an autograder for Gradescope", gradescope_command, options);
+  constexpr std::uint64_t most_minutes = 40;
+  command.value("--out", "ZIP", "else autograder.zip", store(options->out));
+  classroom::add_assignment_options(command, options->assignment);
+  command.value("--seed", "N", "the class's seed; else a fresh one",
+                [options](const std::string& text) { options->seed = seed_from("--seed", text); });
+  command.value("--micromamba", "FILE", "the one to carry; else yours",
+                [options](const std::string& text) { options->autograder.micromamba = text; });
+  command.value("--minutes", "N", "the time limit set on Gradescope; else 10", [options](const std::string& text) {
+    options->autograder.minutes = static_cast<unsigned>(whole_number("--minutes", text, 1, most_minutes));
+  });
+  command.flag("--no-sandbox", options->autograder.waives_sandbox, "run submissions without isolation");
+  command.value("--grade", "DIR", "grade DIR/submission, as the zip does on Gradescope", store(options->root));
+}
+
+}  // namespace memlings

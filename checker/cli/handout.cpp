@@ -1,0 +1,43 @@
+#include "classroom/handouts/handout.hpp"
+#include "cli/assignment_options.hpp"
+#include "cli/console.hpp"
+#include "cli/interruption.hpp"
+#include "support/errors.hpp"
+
+namespace memlings {
+namespace {
+
+struct HandoutOptions {
+  classroom::AssignmentChoice assignment;
+  std::string folder;
+};
+
+int handout_command(const CommonOptions& common, const HandoutOptions& options) {
+  const Session session(common);
+  const classroom::Assignment assignment = classroom::assignment_with_solutions(session, options.assignment);
+  StatusLine status;
+  const auto show_progress = [&](std::size_t recorded) {
+    if (interrupted()) throw ToolError("stopped; nothing was written");
+    status.show(progress_bar(recorded, assignment.exercises.size(), 40));
+  };
+  classroom::write_handout(session.installation, session.course, assignment,
+                           {options.folder, core_count(), &interrupted(), warn, show_progress});
+  status.clear();
+  Page page = page_for(Channel::output);
+  page.prose(classroom::summary(options.folder, assignment), 2);
+  page.prose({{"it has no solutions; publish it as a repository, in which students run `./memlings`"}}, 2);
+  print(Channel::output, page);
+  return exit_passed;
+}
+
+}  // namespace
+
+void add_handout_command(Commands& commands) {
+  const auto options = std::make_shared<HandoutOptions>();
+  CommandSyntax& command =
+      commands.add_with("handout", "write a student repository without solutions", handout_command, options);
+  command.value("DIR", "DIR", "a new folder", store(options->folder), CommandSyntax::required);
+  classroom::add_assignment_options(command, options->assignment);
+}
+
+}  // namespace memlings

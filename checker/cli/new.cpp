@@ -1,0 +1,62 @@
+#include <fmt/core.h>
+
+#include "cli/command_syntax.hpp"
+#include "cli/configuration.hpp"
+#include "cli/console.hpp"
+#include "cli/session.hpp"
+#include "course/installed.hpp"
+#include "course/scaffold.hpp"
+#include "support/errors.hpp"
+
+namespace memlings {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct NewOptions {
+  std::string exercise;  ///< LESSON/NAME.
+};
+
+int new_command(const CommonOptions& common, const NewOptions& options) {
+  const Installation installation = locate_installation();
+  const Workspace workspace = find_workspace(fs::current_path(), installation.home);
+  if (workspace.is_handout)
+    throw UsageError("this is a handout; add the exercise to the course, and hand it out again");
+  // The last folder gets the exercise, so it alone may be new.
+  CommonOptions others = common;
+  if (!others.courses.empty()) others.courses.pop_back();
+  std::vector<fs::path> roots{installation.home};
+  roots.insert(roots.end(), workspace.added_courses.begin(), workspace.added_courses.end());
+  roots = with_courses(roots, others);
+  if (!common.courses.empty()) {
+    const fs::path target = fs::weakly_canonical(fs::absolute(common.courses.back()) / "x").parent_path();
+    if (target == installation.home) roots.clear();
+    std::erase(roots, target);
+    roots.push_back(target);
+  }
+  if (is_installed(roots.back())) {
+    throw UsageError("the installed course takes no new exercises; name a folder of your own with `--course DIR`");
+  }
+  const Scaffold added = add_exercise(roots, options.exercise);
+  Page page = page_for(Channel::output);
+  for (const fs::path& file : added.files) page.prose({{"wrote "}, {fs::proximate(file).string()}}, 2);
+  page.gap().prose({{"students get the driver under checks/; cases to hide from them go into "},
+                    {fs::proximate(added.hidden_cases).string()}},
+                   2);
+  page.prose({{fmt::format("make it your own, and prove it with `memlings selfcheck {}`{}", added.name,
+                           common.courses.empty() ? "" : " and the same --course")}},
+             2);
+  print(Channel::output, page);
+  return exit_passed;
+}
+
+}  // namespace
+
+void add_new_command(Commands& commands) {
+  const auto options = std::make_shared<NewOptions>();
+  CommandSyntax& command = commands.add_with("new", "add an exercise to start from", new_command, options);
+  command.value("EXERCISE", "", "LESSON/NAME; it goes into the last --course", store(options->exercise),
+                CommandSyntax::required);
+}
+
+}  // namespace memlings

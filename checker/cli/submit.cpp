@@ -1,0 +1,64 @@
+#include <fmt/core.h>
+
+#include "classroom/handouts/student_zip.hpp"
+#include "cli/assignment_options.hpp"
+#include "cli/console.hpp"
+#include "support/wording.hpp"
+
+namespace memlings {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct SubmitOptions {
+  classroom::AssignmentChoice assignment;
+  std::string out = "submission.zip";
+};
+
+Span state_of(const Session& session, const classroom::PackedFile& file) {
+  if (file.is_missing) return {"missing     ", Ink::red};
+  if (session.progress.is_done(*file.exercise)) return {"passed      ", Ink::green};
+  return file.is_untouched ? Span{"untouched   ", Ink::faint} : Span{"not passed  ", Ink::yellow};
+}
+
+int submit_command(const CommonOptions& common, SubmitOptions options) {
+  const fs::path zip = classroom::zip_path(options.out);
+  Session session(common);
+  session.require_workspace();
+  session.repair_progress();
+  if (session.workspace.is_handout && options.assignment.file.empty() && options.assignment.lessons.empty()) {
+    options.assignment.file = session.workspace.root / handout_file;
+  }
+  const classroom::Assignment assignment = choose_assignment(session.course, options.assignment);
+  const std::vector<classroom::PackedFile> files = classroom::write_submission(session.installation, assignment, zip);
+  Page page = page_for(Channel::output);
+  std::size_t packed = 0;
+  std::size_t passed = 0;
+  for (const classroom::PackedFile& file : files) {
+    page.prose({state_of(session, file), {session.shown_path(file.exercise->file)}}, 2);
+    packed += file.is_missing ? 0 : 1;
+    passed += session.progress.is_done(*file.exercise) ? 1 : 0;
+    for (const std::string& header : file.own_headers) {
+      warn(fmt::format("{}.cu includes your own {}, which is not handed in; move its code into the file",
+                       file.exercise->name, header));
+    }
+  }
+  page.gap().prose({{zip.string(), Ink::bold},
+                    {fmt::format(" holds {}, of which {} passed; hand it in", counted(packed, "file"), passed)}},
+                   2);
+  if (passed < packed) page.prose({{"`memlings check --all` checks the files as they are now"}}, 2);
+  print(Channel::output, page);
+  return exit_passed;
+}
+
+}  // namespace
+
+void add_submit_command(Commands& commands) {
+  const auto options = std::make_shared<SubmitOptions>();
+  CommandSyntax& command =
+      commands.add_with("submit", "pack your exercises into a zip to hand in", submit_command, options);
+  command.value("--out", "ZIP", "else submission.zip", store(options->out));
+  classroom::add_assignment_options(command, options->assignment);
+}
+
+}  // namespace memlings

@@ -1,0 +1,49 @@
+// Host accesses to memory that CUDA knows. The device changes only during a call, so they can wait for the next one.
+#pragma once
+#include <span>
+
+#include "guest/protocol/layout.hpp"
+#include "guest/protocol/messages.hpp"
+
+namespace memlings::runtime {
+
+/// Non-zero for each page that a watched range may lie in; many pages share an entry.
+extern std::array<std::uint8_t, std::size_t{1} << 16> watched_pages;
+
+inline std::uint8_t& page_entry(std::uint64_t address) {
+  return watched_pages[(address >> 12) % watched_pages.size()];
+}
+
+/// Set whenever this thread does something that another may be waiting for.
+inline thread_local bool has_signalled = false;
+inline thread_local std::uint64_t unreported_read_bytes = 0;
+
+/// `site` tells one instruction in one frame from others.
+void log_access(std::uint64_t address, std::uint64_t size, protocol::HostAccessKind kind, bool is_update,
+                std::uint64_t site);
+
+/// The common case, the program's own memory, ends here. `is_update` marks the read of an atomic that writes too.
+[[gnu::always_inline]] inline void observe(const volatile void* pointer, std::uint64_t size,
+                                           protocol::HostAccessKind kind, bool is_update = false) {
+  const auto address = reinterpret_cast<std::uint64_t>(pointer);
+  if (kind == protocol::HostAccessKind::signal) has_signalled = true;
+  if (kind == protocol::HostAccessKind::read) unreported_read_bytes += size;
+  if (layout::is_cudas(address) || page_entry(address) != 0) [[unlikely]] {
+    const auto instruction = reinterpret_cast<std::uint64_t>(__builtin_return_address(0));
+    const auto frame = reinterpret_cast<std::uint64_t>(__builtin_dwarf_cfa());
+    log_access(address, size, kind, is_update, instruction ^ (frame << 28));
+  }
+}
+
+/// Ranges of the host's own memory that CUDA knows: registered ones, and the stand-ins of device variables.
+void watch(std::uint64_t address, std::uint64_t size);
+void unwatch(std::uint64_t address);
+bool is_watched(std::uint64_t address, std::uint64_t size);
+
+/// Passes the log to `receiver` unless it is empty, and clears it.
+void drain_log(void (*receiver)(std::span<const protocol::CallStack>, std::span<const protocol::LoggedAccess>));
+
+/// Whether this thread is in the middle of changing the log.
+bool is_logging();
+
+}  // namespace memlings::runtime

@@ -1,0 +1,79 @@
+#include "guest/runtime/start.hpp"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+
+#include "guest/protocol/layout.hpp"
+#include "guest/runtime/link.hpp"
+
+namespace memlings::runtime {
+namespace {
+
+void on_signal(int signal, siginfo_t* info, void*) {
+  report_signal(signal, word(info->si_addr));
+  end_by_signal(signal);
+}
+
+void install_signal_handlers() {
+  // A stack of its own, for when the program has overflowed the usual one.
+  static std::array<char, std::size_t{128} << 10> handler_stack;
+  const stack_t stack{.ss_sp = handler_stack.data(), .ss_size = handler_stack.size()};
+  ::sigaltstack(&stack, nullptr);
+  struct sigaction action {};
+  action.sa_sigaction = on_signal;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  // The checker sends SIGXCPU to ask an endless loop where it is.
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS, SIGXCPU}) {
+    ::sigaction(signal, &action, nullptr);
+  }
+}
+
+bool map_at(std::uint64_t address, std::uint64_t size, int rights, int flags, int descriptor) {
+  void* wanted = reinterpret_cast<void*>(address);
+  return ::mmap(wanted, size, rights, flags | MAP_NORESERVE, descriptor, 0) == wanted;
+}
+
+[[gnu::constructor(101)]] void before_the_program() {
+  start();
+}
+
+[[gnu::destructor(101)]] void after_the_program() {
+  call("memlingsExit", {});
+}
+
+}  // namespace
+
+void start() {
+  static bool has_started = false;
+  if (has_started) return;
+  has_started = true;
+  if (::fcntl(layout::socket_descriptor, F_SETFD, FD_CLOEXEC) != 0) {
+    std::fputs("this program was built for the simulated card; start it with `memlings run`\n", stderr);
+    ::_exit(2);
+  }
+  const bool is_mapped =
+      map_at(layout::device_begin, layout::device_size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1) &&
+      map_at(layout::arena_begin, layout::arena_size, PROT_READ | PROT_WRITE, MAP_SHARED, layout::arena_descriptor);
+  if (!is_mapped) call("memlingsCannotMap", {});
+  ::close(layout::arena_descriptor);
+  // As on a terminal: what was printed before a crash is not lost.
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  install_signal_handlers();
+  ::pthread_atfork(nullptr, nullptr, disconnect);
+}
+
+void end_by_signal(int signal) {
+  std::signal(signal, SIG_DFL);
+  sigset_t signals;
+  ::sigfillset(&signals);
+  ::sigprocmask(SIG_UNBLOCK, &signals, nullptr);
+  std::raise(signal);
+  ::_exit(128 + signal);
+}
+
+}  // namespace memlings::runtime

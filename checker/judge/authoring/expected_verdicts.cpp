@@ -1,0 +1,82 @@
+#include "judge/authoring/expected_verdicts.hpp"
+
+#include <fmt/core.h>
+
+#include "compile/refusal.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+#include "support/wording.hpp"
+
+namespace memlings {
+namespace {
+
+/// The rules of the errors and the ids of the failed requirements, each once.
+std::vector<std::string> causes_of_failure(const Verdict& verdict) {
+  std::vector<std::string> causes;
+  const auto add = [&](const std::string& cause) {
+    if (std::find(causes.begin(), causes.end(), cause) == causes.end()) causes.push_back(cause);
+  };
+  for (const Finding& finding : verdict.findings) {
+    if (is_error(finding)) add(finding.rule);
+  }
+  if (!verdict.exercise) return causes;
+  for (const Criterion& judged_case : verdict.exercise->cases) {
+    if (!judged_case.id.empty()) add(judged_case.id);
+  }
+  for (const Criterion& requirement : verdict.exercise->requirements) {
+    if (has_failed(requirement)) add(requirement.id);
+  }
+  return causes;
+}
+
+}  // namespace
+
+bool meets_expectation(const Verdict& verdict, const std::string& expect) {
+  if (expect == expect_pass) return verdict.status == Status::passed;
+  const Status wanted = expect == compile_error_rule ? Status::compile_error : Status::failed;
+  const std::vector<std::string> causes = causes_of_failure(verdict);
+  return verdict.status == wanted && std::find(causes.begin(), causes.end(), expect) != causes.end();
+}
+
+std::string outcome_text(const Verdict& verdict) {
+  if (verdict.status == Status::passed) return "a pass";
+  if (verdict.status == Status::no_verdict) return fmt::format("no verdict ({})", verdict.reason);
+  return joined(causes_of_failure(verdict), " and ");
+}
+
+std::string variant_text(std::string solution, const Variant& variant) {
+  for (const auto& [old_text, new_text] : variant.replacements) {
+    const std::size_t at = solution.find(old_text);
+    if (at == std::string::npos || solution.find(old_text, at + 1) != std::string::npos) {
+      throw UsageError(fmt::format("{}:{}: the solution has `{}` {}", variant.declared_at.file,
+                                   variant.declared_at.line, old_text,
+                                   at == std::string::npos ? "nowhere" : "more than once"));
+    }
+    solution.replace(at, old_text.size(), new_text);
+  }
+  return solution;
+}
+
+std::vector<std::string> shortfalls(const Exercise& exercise, const Expectations& expectations) {
+  constexpr std::size_t hint_count = 3;
+  constexpr std::size_t fewest_wrong_variants = 3;
+  const std::vector<Variant>& variants = expectations.variants;
+  const auto right_count = static_cast<std::size_t>(
+      std::count_if(variants.begin(), variants.end(), [](const Variant& it) { return it.expect == expect_pass; }));
+  std::vector<std::string> lacking;
+  if (exercise.hints.size() != hint_count) {
+    lacking.push_back(fmt::format("it has {}, and needs {}", counted(exercise.hints.size(), "hint"), hint_count));
+  }
+  if (const std::size_t wrong_count = variants.size() - right_count; wrong_count < fewest_wrong_variants) {
+    lacking.push_back(
+        fmt::format("it has {}, and needs {}", counted(wrong_count, "wrong variant"), fewest_wrong_variants));
+  }
+  if (right_count == 0) lacking.emplace_back("it has no right variant");
+  if (expectations.skeleton.empty() || expectations.skeleton == expect_pass ||
+      expectations.skeleton == compile_error_rule) {
+    lacking.emplace_back("`[skeleton]` must name the reason for which its skeleton, which has to compile, fails");
+  }
+  return lacking;
+}
+
+}  // namespace memlings

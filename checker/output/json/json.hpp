@@ -1,0 +1,45 @@
+/// @file
+/// Every JSON document that memlings writes. Each ends with a newline; bytes that are not UTF-8 become U+FFFD.
+#pragma once
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "model/verdict.hpp"
+#include "output/terminal/course_text.hpp"
+
+namespace memlings {
+
+/// A string in quotes, as a part of a document.
+std::string json_string(const std::string& text);
+
+std::string verdict_json(const Verdict& verdict);
+std::string verdicts_json(const std::vector<Verdict>& verdicts);
+std::string exercises_json(const std::vector<ListedExercise>& exercises);
+
+/// A verdict of "no-verdict" with an `error` field, for a command that could not do its work.
+std::string error_json(const std::string& message);
+
+/// One claim of `selfcheck`.
+struct ListedProof {
+  std::string exercise;
+  std::string subject;
+  std::uint64_t seed = 0;
+  bool holds = false;
+  std::string message;
+  const Verdict* verdict = nullptr;
+  std::optional<double> percent;  ///< What `grade` would give, where the skeleton's verdict is at hand.
+};
+
+std::string proofs_json(const std::vector<ListedProof>& proofs, bool is_complete);
+
+/// One entry of `compile_commands.json`.
+struct EditorCommand {
+  std::string directory;
+  std::string file;
+  std::vector<std::string> arguments;
+};
+
+std::string compile_commands_json(const std::vector<EditorCommand>& commands);
+
+}  // namespace memlings

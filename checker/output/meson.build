@@ -1,0 +1,37 @@
+output_uses = [support_dep, model_dep, guest_dep, sim_dep, compile_dep, judge_dep]
+
+json_dep = dependency('nlohmann_json', include_type: 'system')
+output_libraries = output_uses + [json_dep]
+
+subdir('picture')
+
+output_dep = declare_dependency(
+  link_with: static_library(
+    'output',
+    'json/json.cpp',
+    'terminal/course_text.cpp',
+    'terminal/difference.cpp',
+    'terminal/markdown.cpp',
+    'terminal/page.cpp',
+    'terminal/unicode.cpp',
+    'terminal/verdict_text.cpp',
+    dependencies: output_libraries,
+    override_options: cold_code,
+  ),
+  dependencies: [output_libraries, picture_dep],
+)
+
+test(
+  'output',
+  executable(
+    'output_test',
+    'json/json_test.cpp',
+    'picture/folding_test.cpp',
+    'terminal/difference_test.cpp',
+    'terminal/markdown_test.cpp',
+    'terminal/page_test.cpp',
+    'terminal/verdict_text_test.cpp',
+    dependencies: [output_dep, test_main_dep],
+    kwargs: unit_test,
+  ),
+)

@@ -1,0 +1,64 @@
+#include "output/picture/recorded_run.hpp"
+
+#include "judge/case_judgement.hpp"
+#include "judge/reference_run.hpp"
+#include "output/picture/recorder.hpp"
+
+namespace memlings::picture {
+namespace {
+
+void add_users_files(Snapshot& sources, const Snapshot& more) {
+  for (const SourceCopy& copy : more) {
+    if (!copy.recorded_path.starts_with(recorded_library_dir) && find_copy(sources, copy.name) == nullptr) {
+      sources.push_back(copy);
+    }
+  }
+}
+
+/// The first case that failed, or else the one that an unmet requirement quotes, or else the first.
+std::size_t case_to_show(const Reference& reference, const ExerciseOutcome& outcome) {
+  for (const auto* criteria : {&outcome.cases, &outcome.requirements}) {
+    for (const Criterion& criterion : *criteria) {
+      for (std::size_t index = 0; index < reference.size() && has_failed(criterion); ++index) {
+        const std::string& name = reference[index].name;
+        if (criterion.name == name || criterion.message.find('"' + name + '"') != std::string::npos) return index;
+      }
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+void describe_program(RecordedRun& run, const Installation& installation, const RunRequest& request) {
+  const Toolchain toolchain(installation, request.supervision.cancelled);
+  run.title = request.files.front().filename().string();
+  for (const std::filesystem::path& file : request.files) {
+    add_users_files(run.sources, take_snapshot(file, std::nullopt, toolchain.header_search(request.include_dirs)));
+  }
+}
+
+RecordedRun replay_case(const Installation& installation, const Exercise& exercise, const CheckRequest& request,
+                        const Verdict& verdict) {
+  const Toolchain toolchain(installation, request.supervision.cancelled);
+  const CheckSetup setup(toolchain, exercise, request.seed);
+  const Unit answer = setup.answer(request.file, request.text);
+  RecordedRun run{.title = exercise.name};
+  add_users_files(run.sources, answer.sources);
+  if (verdict.status == Status::compile_error || !verdict.exercise) return run;
+
+  const Object answer_object = compile(toolchain, answer.sources, answer.options);
+  const Object driver_object = compile(toolchain, setup.driver.sources, setup.driver.options);
+  const Reference reference = run_reference(setup).cases;
+  if (answer_object.refusal || driver_object.refusal || reference.empty()) return run;
+  const ExerciseProgram program(setup, answer, answer_object, driver_object);
+  if (program.refusal()) return run;
+
+  const std::size_t index = case_to_show(reference, *verdict.exercise);
+  run.case_name = reference[index].name;
+  program.run_case(
+      index, {.limits = case_limits(reference[index].work), .supervision = {.observer = record_into(run.recording)}});
+  return run;
+}
+
+}  // namespace memlings::picture

@@ -1,0 +1,264 @@
+#include "output/picture/scene_reader.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace memlings::picture {
+namespace {
+
+using Region = Location::Region;
+
+constexpr std::size_t most_frames = 5;
+constexpr std::size_t most_slots_in_frame = 12;
+constexpr std::size_t most_boxes = 20;
+constexpr std::size_t boxes_kept_for_cuda = 5;
+constexpr std::size_t most_unreached_boxes = 3;
+constexpr std::uint64_t most_elements = 3;
+constexpr std::uint64_t most_untyped_words = 8;
+constexpr std::uint64_t written_cells = 48;
+/// Callers' frames this near to a known variable can be read without running into a guard page.
+constexpr std::uint64_t near_stack_bytes = 16 << 10;
+constexpr std::uint64_t word_bytes = sizeof(std::uint64_t);
+
+std::string address_text(std::uint64_t address) {
+  return fmt::format("{:x}", address);
+}
+
+}  // namespace
+
+RawJson SceneReader::read(const Activity& activity, bool is_in_call) {
+  is_in_call_ = is_in_call;
+  if (is_in_call) {
+    frames_ = card_.host.frames();
+    host_words_.clear();
+    host_ranges_.clear();
+  }
+  boxes_.clear();
+  variables_in_frames_.clear();
+  for (std::size_t depth = 0; depth < frames_.size(); ++depth) {
+    if (depth == 0 || depth + most_frames >= frames_.size()) add_frame(frames_[depth], depth);
+  }
+  if (activity.launch) add_launch(*activity.launch);
+
+  // The types that pointers tell must be known before a box is looked into, so this goes outward from the frames.
+  std::vector<RawJson> slots;
+  const auto follow_new_boxes = [&] {
+    while (slots.size() < boxes_.size()) {
+      Box& box = boxes_[slots.size()];
+      read_elements(box);
+      slots.push_back(slots_of(box));
+    }
+  };
+  follow_new_boxes();
+  JsonObject scene;
+  if (activity.source) scene.add("source", follow(*activity.source, 0, "").box);
+  if (activity.destination) scene.add("destination", follow(*activity.destination, 0, "").box);
+  if (activity.fault) scene.add("fault", follow(*activity.fault, 0, "").box);
+  const std::size_t box_limit = std::min(most_boxes, boxes_.size() + most_unreached_boxes);
+  // Newest first: a block that has just been lost must not wait behind a driver's inputs.
+  for (auto live = ledger_.live().rbegin(); live != ledger_.live().rend() && boxes_.size() < box_limit; ++live) {
+    box_of(*live->second);
+  }
+  follow_new_boxes();
+
+  JsonList boxes;
+  std::size_t hidden = ledger_.live().size();
+  for (std::size_t index = 0; index < boxes_.size(); ++index) {
+    boxes.add(finish(boxes_[index], slots[index]));
+    if (boxes_[index].allocation != nullptr && !boxes_[index].allocation->is_gone) --hidden;
+  }
+  return scene.add("boxes", boxes.done()).add("hidden", hidden).add("bytes", activity.bytes).done();
+}
+
+void SceneReader::add_frame(const HostFrame& frame, std::size_t depth) {
+  Box box{.id = fmt::format("f{}:{}", depth, frame.function)};
+  std::vector<HostObject> variables = frame.variables;
+  const auto line_of = [&](const HostObject& variable) { return ledger_.line(variable.place).line; };
+  std::stable_sort(variables.begin(), variables.end(),
+                   [&](const auto& first, const auto& second) { return line_of(first) < line_of(second); });
+  for (const HostObject& variable : variables) {
+    const bool is_yet_to_come = depth != 0 && !variable.is_parameter && variable.place != Place::unknown &&
+                                line_of(variable) >= ledger_.line(frame.place).line + (depth + 1 == frames_.size());
+    if (is_yet_to_come || variable.name.starts_with("__")) continue;
+    const std::size_t before = box.slots.size();
+    for (const PointerField& field : types_[variable.type_entry].pointers) {
+      if (box.slots.size() == most_slots_in_frame) break;
+      const std::uint64_t address = variable.address + field.offset;
+      const std::optional<std::uint64_t> value = stored_pointer(nullptr, address);
+      if (value) box.slots.push_back({variable.name + field.path, address, *value, field});
+    }
+    if (box.slots.size() > before) variables_in_frames_.emplace_back(variable, box.id);
+  }
+  if (box.slots.empty()) return;
+  box.facts.add("kind", "frame").add("title", frame.function).add("place", ledger_.keep(frame.place));
+  boxes_.push_back(std::move(box));
+}
+
+void SceneReader::add_launch(const Activity::Launch& launch) {
+  Box& box = boxes_.emplace_back(Box{.id = "kernel"});
+  box.facts.add("kind", "kernel").add("title", launch.kernel->name).add("shape", launch.shape);
+  const std::vector<TypeEntry>& types = types_.parameters_of(*launch.kernel);
+  const std::vector<PointerField> whole_word{PointerField{}};
+  for (std::size_t index = 0; index < launch.kernel->parameters.size(); ++index) {
+    const ptx::Parameter& parameter = launch.kernel->parameters[index];
+    for (const PointerField& field : types.empty() ? whole_word : types_[types[index]].pointers) {
+      if (field.offset + word_bytes > parameter.size || box.slots.size() == most_slots_in_frame) continue;
+      std::uint64_t value = 0;
+      std::memcpy(&value, launch.parameters.data() + parameter.offset + field.offset, word_bytes);
+      if (types.empty() && !card_.memory.locate(value).is_at_allocation()) continue;
+      box.slots.push_back({fmt::format("argument {}{}", index + 1, field.path), 0, value, field});
+    }
+  }
+}
+
+SceneReader::Box* SceneReader::find_box(const std::string& id) {
+  const auto box = std::find_if(boxes_.begin(), boxes_.end(), [&](const Box& each) { return each.id == id; });
+  return box != boxes_.end() ? &*box : nullptr;
+}
+
+SceneReader::Box* SceneReader::box_of(const Allocation& allocation) {
+  std::string id = fmt::format("a{}", ledger_.number_of(allocation));
+  if (Box* box = find_box(id); box != nullptr || boxes_.size() >= most_boxes) return box;
+  return &boxes_.emplace_back(Box{.id = std::move(id),
+                                  .address = allocation.address,
+                                  .size = allocation.size,
+                                  .allocation = &allocation,
+                                  .is_readable = !allocation.is_gone});
+}
+
+SceneReader::Target SceneReader::follow(std::uint64_t address, TypeEntry type, const std::string& name) {
+  const Location location = card_.memory.locate(address);
+  if (location.region == Region::null) return {"null"};
+  if (location.region == Region::unassigned) return {"unassigned"};
+  if (location.region == Region::nowhere) return {"nowhere"};
+  if (!location.is_at_allocation()) return follow_into_host(address, type);
+  if (location.offset == 0) {
+    if (type != 0) element_types_[location.allocation] = type;
+    if (std::string& known = ledger_.block_of(*location.allocation).name; known.empty()) known = name;
+  }
+  const Box* box = box_of(*location.allocation);
+  return {box != nullptr ? box->id : "hidden", location.offset};
+}
+
+SceneReader::Target SceneReader::follow_into_host(std::uint64_t address, TypeEntry type) {
+  bool is_near_stack = false;
+  for (const auto& [variable, frame] : variables_in_frames_) {
+    if (address - variable.address < variable.size) return {frame};
+    is_near_stack = is_near_stack || (!frame.starts_with("f0:") && address - variable.address < near_stack_bytes);
+  }
+  const std::uint64_t element_size = std::max<std::uint64_t>(types_[type].size, 1);
+  if (is_in_call_ && !host_ranges_.contains(address)) host_ranges_[address] = card_.host.describe(address, 1);
+  const auto range = host_ranges_.find(address);
+  if (range == host_ranges_.end()) return {"hidden"};
+  if (!range->second.is_mapped) return {"nowhere"};
+
+  const HostObject object = range->second.object.value_or(HostObject{address});
+  const auto offset = static_cast<std::int64_t>(address - object.address);
+  const std::string id = 'h' + address_text(object.address);
+  if (find_box(id) != nullptr) return {id, offset};
+  if (boxes_.size() + boxes_kept_for_cuda >= most_boxes) return {"hidden"};
+  Box& box = boxes_.emplace_back(Box{.id = id, .address = object.address, .size = object.size});
+  box.element = offset == 0 ? type : 0;
+  box.is_readable = object.size != 0 || (is_near_stack && !types_[type].pointers.empty() && is_in_call_ &&
+                                         card_.host.describe(address, element_size).is_mapped);
+  box.facts.add("kind", "pageable").add("title", object.name).add("place", ledger_.keep(object.place));
+  return {id, offset};
+}
+
+std::optional<std::uint64_t> SceneReader::stored_pointer(const Allocation* allocation, std::uint64_t address) {
+  std::uint64_t value = 0;
+  if (allocation != nullptr && allocation->kind != MemoryKind::registered) {
+    const std::uint64_t offset = address - allocation->address;
+    if (!allocation->written.contains(offset, word_bytes)) return std::nullopt;
+    std::memcpy(&value, allocation->data + offset, word_bytes);
+    return value;
+  }
+  if (is_in_call_) {
+    card_.host.read({address, word_bytes}, reinterpret_cast<std::byte*>(&value));
+    host_words_[address] = value;
+  }
+  const auto known = host_words_.find(address);
+  return known != host_words_.end() ? std::optional(known->second) : std::nullopt;
+}
+
+void SceneReader::read_elements(Box& box) {
+  if (const auto known = element_types_.find(box.allocation); known != element_types_.end()) {
+    box.element = known->second;
+  }
+  if (!box.is_readable) return;
+  const HostType& type = types_[box.element];
+  if (type.size == 0) {
+    // With no type to go by, only a word that leads into an allocation is taken for a pointer.
+    for (std::uint64_t index = 0; index < std::min(most_untyped_words, box.size / word_bytes); ++index) {
+      const std::uint64_t address = box.address + index * word_bytes;
+      const auto value = box.allocation != nullptr ? stored_pointer(box.allocation, address) : std::nullopt;
+      if (!value || !card_.memory.locate(*value).fits(1)) continue;
+      box.slots.push_back({fmt::format("byte {}", index * word_bytes), address, *value});
+    }
+    return;
+  }
+  const std::uint64_t count = box.size == 0 ? 1 : box.size / type.size;
+  for (std::uint64_t index = 0; index < std::min(count, most_elements); ++index) {
+    for (const PointerField& field : type.pointers) {
+      const std::uint64_t address = box.address + index * type.size + field.offset;
+      const std::optional<std::uint64_t> value = stored_pointer(box.allocation, address);
+      const bool is_only_struct = count == 1 && !field.path.empty();
+      if (!value) continue;
+      box.slots.push_back(
+          {is_only_struct ? field.path : fmt::format("[{}]{}", index, field.path), address, *value, field});
+    }
+  }
+}
+
+RawJson SceneReader::slots_of(const Box& box) {
+  JsonList slots;
+  for (const Slot& slot : box.slots) {
+    const Location location = card_.memory.locate(slot.value);
+    // nvcc makes a pointer of a `__managed__` variable, which the user never wrote.
+    if (location.is_at_allocation() ? location.allocation->variable == slot.name && box.id.starts_with("f0:")
+                                    : slot.field.is_text) {
+      continue;
+    }
+    const Target target = follow(slot.value, slot.field.target, box.id.starts_with('f') ? slot.name : "");
+    slots.add(JsonObject()
+                  .add("name", slot.name)
+                  .add("address", address_text(slot.address))
+                  .add("value", address_text(slot.value))
+                  .add("to", target.box)
+                  .add("offset", target.offset)
+                  .done());
+  }
+  return slots.done();
+}
+
+const SceneReader::Written& SceneReader::written_of(const Allocation& allocation) {
+  const auto [entry, is_new] = written_.try_emplace(&allocation);
+  Written& written = entry->second;
+  const std::uint64_t cells = std::min(written_cells, allocation.size);
+  for (std::uint64_t cell = 0; is_new && cell < cells; ++cell) {
+    const std::uint64_t start = allocation.size * cell / cells;
+    const std::uint64_t size = allocation.size * (cell + 1) / cells - start;
+    std::uint64_t count = 0;
+    allocation.written.for_each_run(start, size, [&](std::uint64_t, std::uint64_t run) { count += run; });
+    written.bytes += count;
+    written.cells += count == 0 ? '0' : count < size ? '1' : '2';
+  }
+  return written;
+}
+
+RawJson SceneReader::finish(Box& box, const RawJson& slots) {
+  if (const Allocation* allocation = box.allocation) {
+    const Block& block = ledger_.block_of(*allocation);
+    box.facts.add("kind", block.kind).add("title", allocation->variable).add("place", block.place);
+    box.facts.add("call", block.call).add("isFreed", allocation->is_gone);
+    if (!allocation->is_gone && allocation->kind != MemoryKind::registered) {
+      box.facts.add("written", written_of(*allocation).bytes).add("cells", written_of(*allocation).cells);
+    }
+  }
+  const HostType& type = types_[box.element];
+  const bool is_pitched = box.allocation != nullptr && box.allocation->pitch;
+  if (type.size != 0 && !is_pitched) box.facts.add("element", type.name).add("elementSize", type.size);
+  return box.facts.add("id", box.id).add("size", box.size).add("slots", slots).done();
+}
+
+}  // namespace memlings::picture

@@ -1,0 +1,88 @@
+#pragma once
+#include "output/picture/host_types.hpp"
+#include "output/picture/ledger.hpp"
+#include "sim/device/card.hpp"
+
+namespace memlings::picture {
+
+/// What a step did, as far as a scene shows it.
+struct Activity {
+  struct Launch {
+    const ptx::Kernel* kernel = nullptr;
+    std::string shape;
+    std::vector<std::byte> parameters;
+  };
+
+  std::optional<Launch> launch;
+  std::optional<std::uint64_t> source;       ///< The address that a copy or the host read.
+  std::optional<std::uint64_t> destination;  ///< The address that a copy, a memset or the host wrote.
+  std::uint64_t bytes = 0;
+  std::optional<std::uint64_t> fault;  ///< The first address that could not be used.
+};
+
+/// Takes the picture of one moment: the running functions, the blocks of memory, and the pointers between them.
+class SceneReader {
+ public:
+  SceneReader(const Card& card, Ledger& ledger) : card_(card), ledger_(ledger) {}
+
+  /// Unless the program `is_in_call`, it cannot be asked, and its variables are as they were at the last call.
+  RawJson read(const Activity& activity, bool is_in_call);
+  void forget_frames() { frames_.clear(); }
+  void note_write(const Allocation& allocation) { written_.erase(&allocation); }
+
+ private:
+  struct Slot {
+    std::string name;
+    std::uint64_t address = 0;  ///< Of the pointer itself; 0 for a kernel's argument.
+    std::uint64_t value = 0;
+    PointerField field;
+  };
+  struct Box {
+    std::string id;
+    JsonObject facts;
+    std::vector<Slot> slots;
+    std::uint64_t address = 0;
+    std::uint64_t size = 0;  ///< 0 if it is not known.
+    const Allocation* allocation = nullptr;
+    TypeEntry element = 0;
+    bool is_readable = false;
+  };
+  struct Target {
+    std::string box;  ///< Or why there is none.
+    std::int64_t offset = 0;
+  };
+  struct Written {
+    std::uint64_t bytes = 0;
+    std::string cells;
+  };
+
+  void add_frame(const HostFrame& frame, std::size_t depth);
+  void add_launch(const Activity::Launch& launch);
+  Target follow(std::uint64_t address, TypeEntry type, const std::string& name);
+  Target follow_into_host(std::uint64_t address, TypeEntry type);
+  Box* box_of(const Allocation& allocation);
+  Box* find_box(const std::string& id);
+  void read_elements(Box& box);
+  std::optional<std::uint64_t> stored_pointer(const Allocation* allocation, std::uint64_t address);
+  const Written& written_of(const Allocation& allocation);
+  RawJson slots_of(const Box& box);
+  RawJson finish(Box& box, const RawJson& slots);
+
+  const Card& card_;
+  Ledger& ledger_;
+  HostTypes types_{card_.host.debug_information()};
+  std::map<const Allocation*, TypeEntry> element_types_;
+  std::map<const Allocation*, Written> written_;
+
+  // What the program answered in its last call.
+  std::vector<HostFrame> frames_;
+  std::map<std::uint64_t, std::uint64_t> host_words_;
+  std::map<std::uint64_t, HostRange> host_ranges_;
+
+  // The scene in the making.
+  bool is_in_call_ = false;
+  std::deque<Box> boxes_;
+  std::vector<std::pair<HostObject, std::string>> variables_in_frames_;
+};
+
+}  // namespace memlings::picture

@@ -1,0 +1,211 @@
+"""Which pages the site has, and in which order."""
+
+import codecs
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from problems import WrongCall
+
+MAX_PAGE_BYTES = 1 << 20
+
+# The pages of docs/ in order, with their short names. A missing one is left out, and any other joins the last part.
+PARTS: dict[str, dict[str, str]] = {
+    "Start": {"index": "Welcome", "README": "Getting started", "students": "For students"},
+    "Lessons": {},
+    "Look it up": {"errors": "", "cheat-sheet": "", "rules": "", "commands": "", "limits": ""},
+    "Guides": {
+        "install": "",
+        "setup": "",
+        "report": "",
+        "gpu": "",
+        "instructors": "",
+        "scores": "",
+        "platforms": "Handing out and in",
+        "gradescope": "",
+        "authoring": "",
+        "common": "The common/ headers",
+        "site": "",
+        "CHANGELOG": "",
+    },
+    "Inside": {"architecture": "", "CONTRIBUTING": "", "simulator": "", "sandbox": "", "benchmarks": ""},
+}
+LOOKS = {"index": "front", "cheat-sheet": "sheet"}
+# Dot files, backups, cases, and the manifest, which has every hint.
+PRIVATE = re.compile(r"(^|/)\.|\.backup-|~$|^hidden/|^lessons/[^/]+/(checks/|lesson\.toml)")
+ANSWERS = re.compile(r"solutions/|checker/tests/acceptance/|docs/sample-class/download/")
+TEST_NAME = re.compile(r"^test_|_test$")
+
+
+@dataclass(eq=False)
+class Page:
+    url: str
+    source: Path  # Links are relative to it. A page that is made here has no such file.
+    markdown: str
+    label: str = ""  # In the contents; empty for the title.
+    number: str = ""
+    kicker: str = ""  # The line above the title.
+    look: str = "chapter"  # The class of its body, for the styles.
+    is_searched: bool = True
+    parent: "Page | None" = None
+    children: list["Page"] = field(default_factory=list)
+    body: str = ""  # HTML, once Doxygen has read the page.
+
+    @property
+    def title(self) -> str:
+        heading = re.match(r"\s*(?:<!--.*?-->\s*)*# +([^\n]*)", self.markdown, re.S)
+        return heading[1].strip().replace("`", "") if heading else self.label or self.source.stem
+
+    @property
+    def name(self) -> str:
+        return self.label or self.title
+
+
+def read_text(path: Path) -> str:
+    """A file as editors save it: with or without a byte order mark, in UTF-8, UTF-16 or Windows' code page."""
+    try:
+        if path.stat().st_size > MAX_PAGE_BYTES:
+            raise WrongCall(f"{path} is too large for a page: the limit is {MAX_PAGE_BYTES >> 20} MiB")
+        data = path.read_bytes()
+    except OSError as error:
+        raise WrongCall(f"cannot read {path}: {error.strerror}") from error
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return re.sub(r"(?m)\A\s*(\S.*)\n=+ *$", r"# \1", re.sub(r"\r\n?", "\n", text))
+
+
+def fenced(code: str, language: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}{language}\n{code.rstrip()}\n{fence}\n"
+
+
+def folded(summary: str, markdown: str) -> str:
+    return f"<details><summary>{summary}</summary>\n\n{markdown}\n\n</details>\n"
+
+
+def as_cell(text: str) -> str:
+    return re.sub(r"([|\[\]])", r"\\\1", text)
+
+
+class Book:
+    """The pages of docs/, the lessons with their exercises, and whatever file one of them links to."""
+
+    def __init__(self, course_file: Path, links_answers: bool) -> None:
+        course = json.loads(course_file.read_text(encoding="utf-8"))
+        lessons = course["lessons"]
+        self.roots = [Path(root).resolve() for root in course["roots"]]
+        self.home = self.roots[0]
+        self.links_answers = links_answers
+        self.pages: list[Page] = []
+        self.page_of: dict[Path, Page] = {}
+        self.names: set[str] = set()
+
+        manual = self.read_manual()
+        self.front = manual["index"]
+        self.reference = manual["common"]
+        for stem in filter(manual.__contains__, LOOKS):
+            manual[stem].look = LOOKS[stem]
+        self.parts: dict[str, list[Page]] = {}
+        for part, labels in PARTS.items():
+            self.parts[part] = []
+            for stem in filter(manual.__contains__, labels):
+                manual[stem].label = labels[stem]
+                self.parts[part].append(manual.pop(stem))
+        self.parts[list(PARTS)[-1]] += manual.values()
+        self.parts["Lessons"] = [self.add_lesson(lesson) for lesson in lessons]
+        for part, pages in self.parts.items():
+            for page in pages:
+                page.kicker = page.kicker or part
+
+    def unused_name(self, stem: str, suffix: str) -> str:
+        """All files lie in one folder, which may not tell capitals from small letters."""
+        stem = re.sub(r"[^a-z0-9_]+", "-", stem.lower()).strip("-")[:100] or "page"
+        name, count = stem + suffix, 1
+        while name in self.names:
+            count += 1
+            name = f"{stem}-{count}{suffix}"
+        self.names.add(name)
+        return name
+
+    def add(self, stem: str, source: Path, markdown: str, parent: Page | None = None) -> Page:
+        page = Page(self.unused_name(stem, ".html"), source, markdown, parent=parent)
+        self.pages.append(page)
+        self.page_of[source.resolve()] = page
+        if parent:
+            parent.children.append(page)
+        return page
+
+    def read_manual(self) -> dict[str, Page]:
+        docs = self.home / "docs"
+        front = docs / "index.md"
+        manual = {"index": self.add("index", front, read_text(front) if front.exists() else "# memlings\n")}
+        manual["common"] = self.add("common", self.home / "common", "# The common/ headers\n")
+        manual["rules"] = self.add_rules(docs / "rules")
+        beside_docs = (self.home / f"{name}.md" for name in ("README", "CONTRIBUTING", "CHANGELOG"))
+        for path in [*beside_docs, *sorted(docs.glob("*.md"))]:
+            if path.resolve() not in self.page_of and path.is_file() and not path.name.startswith("."):
+                page = self.add(path.stem, path, read_text(path))
+                manual[page.url if path.stem in manual else path.stem] = page
+        return manual
+
+    def add_rules(self, folder: Path) -> Page:
+        index = self.add("rules", folder, "# Rules\n\nThe checker gives each mistake one of these names.")
+        index.markdown += " `memlings explain RULE` prints the same page.\n\n| rule | the mistake |\n| --- | --- |\n"
+        for path in sorted(folder.glob("[!.]*.md")):
+            rule = self.add(f"rule-{path.stem}", path, read_text(path), index)
+            rule.label, rule.kicker = path.stem, "Rule"
+            summary = as_cell(rule.title.removeprefix(f"{path.stem}: "))
+            index.markdown += f"| [`{path.stem}`](rules/{path.name}) | {summary} |\n"
+        return index
+
+    def add_lesson(self, lesson: dict[str, Any]) -> Page:
+        source = Path(lesson["folder"], "README.md")
+        page = self.add(f"lesson-{lesson['name']}", source, read_text(source) if source.exists() else "")
+        digits = re.match(r"\d*", lesson["name"])
+        page.number, page.label = digits[0] if digits else "", lesson["title"]
+        page.kicker = f"Lesson {page.number} · {page.label}"
+        for place, exercise in enumerate(lesson["exercises"], 1):
+            child = self.add(f"exercise-{exercise['name']}", Path(exercise["file"]), self.describe(exercise), page)
+            child.look = "wide"
+            child.kicker = f"Lesson {page.number} · Exercise {place} of {len(lesson['exercises'])}"
+        return page
+
+    def describe(self, exercise: dict[str, Any]) -> str:
+        name, file = exercise["name"], Path(exercise["file"])
+        blocks = [
+            f"# {name}",
+            f"Edit `lessons/{file.parent.name}/{file.name}`, and check it with `memlings check {name}`.",
+            fenced(read_text(Path(exercise["skeleton"])), "cuda"),
+        ]
+        if exercise["requirements"]:
+            blocks += ["## Requirements", "Besides the right result and no memory mistake, the checker asks that:"]
+            blocks.append("\n".join(f"- {requirement}" for requirement in exercise["requirements"]))
+        blocks += ["## Hints"] if exercise["hints"] else []
+        blocks += [folded(f"Hint {place}", hint) for place, hint in enumerate(exercise["hints"], 1)]
+        if exercise["solution"] and Path(exercise["solution"]).is_file():
+            blocks += ["## Solution", folded("The reference", fenced(read_text(Path(exercise["solution"])), "cuda"))]
+        return "\n\n".join(blocks)
+
+    def may_publish(self, path: Path) -> bool:
+        """Only the course's own files: none that is private, and no answer unless asked for."""
+        inside = [path.relative_to(root).as_posix() for root in self.roots if path.is_relative_to(root)]
+        if not inside:
+            return False
+        name = min(inside, key=len)
+        return not PRIVATE.search(name) and (self.links_answers or not ANSWERS.match(name))
+
+    def add_linked_file(self, path: Path) -> Page | None:
+        """A page outside the contents, for a text file."""
+        if path.suffix == ".md":
+            return self.add(f"{path.parent.name}-{path.stem}", path, read_text(path))
+        if path.stat().st_size > MAX_PAGE_BYTES or "\0" in (text := read_text(path)):
+            return None
+        page = self.add(f"file-{path.name}", path, f"# `{path.name}`\n\n" + fenced(text, path.suffix[1:]))
+        # Tests and the checker's code name every call and error, and explain none.
+        page.is_searched = not (TEST_NAME.search(path.stem) or path.is_relative_to(self.home / "checker"))
+        return page

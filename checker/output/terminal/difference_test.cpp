@@ -1,0 +1,16 @@
+#include "output/terminal/difference.hpp"
+
+#include <doctest/doctest.h>
+
+using namespace memlings;
+
+TEST_CASE("only the lines that differ are marked") {
+  Page page({});
+  CHECK(write_difference(page, "a\nb\nc\nd\n", "a\nx\nc\ne\nd\n"));
+  CHECK(page.text() == "  a\n- b\n+ x\n  c\n+ e\n  d\n");
+}
+
+TEST_CASE("spacing and line ends are no difference") {
+  Page page({});
+  CHECK_FALSE(write_difference(page, "\tint a=1;\r\nb", "  int a = 1;\nb\n"));
+}

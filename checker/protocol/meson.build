@@ -1,1 +1,0 @@
-protocol_dep = declare_dependency(include_directories: checker_includes)

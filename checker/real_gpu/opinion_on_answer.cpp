@@ -1,0 +1,143 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "guest/driver/conventions.hpp"
+#include "judge/case_judgement.hpp"
+#include "judge/comparison.hpp"
+#include "judge/elements.hpp"
+#include "judge/parallel.hpp"
+#include "judge/reference_run.hpp"
+#include "real_gpu/opinion_steps.hpp"
+#include "support/errors.hpp"
+#include "support/wording.hpp"
+
+namespace memlings {
+namespace {
+
+constexpr int timed_runs = 11;
+
+void refuse_special_cards(const CardChoice& card) {
+  if (card.memory_bytes || card.pinnable_bytes) throw StaysAway{"this exercise needs a small simulated card"};
+  if (card.instructions_per_second || card.watchdog_seconds)
+    throw StaysAway{"this exercise needs a slow simulated card"};
+}
+
+/// Runs the answer on the simulator once more, to learn what a verdict does not say. Returns whether it uses shared
+/// memory.
+bool require_every_case_to_end(const CheckSetup& setup, const Unit& answer, const Reference& reference) {
+  const Object answer_object = compile(setup.toolchain, answer.sources, answer.options);
+  const Object driver_object = compile(setup.toolchain, setup.driver.sources, setup.driver.options);
+  if (answer_object.refusal || driver_object.refusal) throw StaysAway{"it does not compile"};
+  const ExerciseProgram program(setup, answer, answer_object, driver_object);
+  if (program.refusal()) throw StaysAway{"it does not compile"};
+  std::atomic<bool> uses_shared_memory = false;
+  for_each_index(reference.size(), jobs_for_one_check(), [&](std::size_t index) {
+    Execution execution = program.run_case(index, {.limits = case_limits(reference[index].work)});
+    if (execution.had_sticky_error || !reached_end_of_case(execution)) throw StaysAway{did_not_end};
+    if (execution.measures["largest_shared_bytes"] > 0) uses_shared_memory = true;
+  });
+  return uses_shared_memory;
+}
+
+std::optional<Finding> mistake_in(const CardRun& run, const std::vector<Output>& expected) {
+  return run.capture.succeeded() ? compare_outputs(expected, run.outputs) : failure_of(run);
+}
+
+/// A result may depend on the card, so one that differs from the simulator's gets a second chance against the
+/// reference on this card.
+void compare_cases(const CardProgram& program, const CardProgram& solution, const Reference& reference,
+                   const std::vector<CardRequest>& requests, const std::string& file, Opinion& opinion) {
+  std::vector<CardRun> runs(requests.size());
+  for_each_index(runs.size(), jobs_for_one_check(),
+                 [&](std::size_t index) { runs[index] = run_unhindered(program, requests[index]); });
+  std::size_t right = 0;
+  for (std::size_t index = 0; index < runs.size(); ++index) {
+    const std::string& name = reference[index].name;
+    std::optional<Finding> mistake = mistake_in(runs[index], reference[index].outputs);
+    if (mistake) {
+      const CardRun expected = run_unhindered(solution, requests[index]);
+      if (!expected.capture.succeeded()) {
+        const Finding failure = failure_of(expected);
+        throw ToolError(fmt::format("the reference solution itself fails the case \"{}\" here: {} {}", name,
+                                    failure.message, failure.detail));
+      }
+      if (const auto difference = compare_outputs(reference[index].outputs, expected.outputs)) {
+        opinion.lines.push_back(fmt::format("card and simulator disagree on the reference's result in \"{}\": {}", name,
+                                            difference->message));
+      }
+      mistake = mistake_in(runs[index], expected.outputs);
+    }
+    if (!mistake) {
+      ++right;
+      continue;
+    }
+    mistake->where.file = file;
+    mistake->message = "on the card, " + mistake->message;
+    mistake->notes.push_back({{}, fmt::format("in the case \"{}\"", name)});
+    add_unless_known(opinion.findings, *mistake);
+  }
+  opinion.has_right_results = right == runs.size();
+  opinion.lines.push_back(fmt::format("{} of {} gave the reference's results", right, counted(runs.size(), "case")));
+}
+
+std::optional<Timing> time_case(const CardProgram& program, CardRequest request) {
+  request.timed_runs = timed_runs;
+  const CardRun run = program.run(request);
+  if (!run.capture.succeeded() || run.outputs.size() != timed_runs) return std::nullopt;
+  std::vector<double> seconds;
+  seconds.reserve(timed_runs);
+  for (const Output& output : run.outputs) seconds.push_back(static_cast<double>(Elements(output)[0]));
+  std::sort(seconds.begin(), seconds.end());
+  return Timing{seconds[timed_runs / 2], seconds[timed_runs / 4], seconds[timed_runs - 1 - timed_runs / 4]};
+}
+
+std::string timing_line(const char* whose, const std::optional<Timing>& timing) {
+  if (!timing) return fmt::format("  {}: not timed, since it cannot run twice in one process", whose);
+  return fmt::format("  {}: {} (the middle half: {} to {})", whose, duration_text(timing->median),
+                     duration_text(timing->low), duration_text(timing->high));
+}
+
+void ask_about_answer(const CardUse& use, const Exercise& exercise, const CheckRequest& request, Opinion& opinion) {
+  refuse_special_cards(exercise.card);
+  const Toolchain toolchain(use.installation, use.cancelled);
+  const CheckSetup setup(toolchain, exercise, request.seed);
+  const Unit answer = setup.answer(request.file, request.text);
+  const ReferenceRun simulated = run_reference(setup);
+  if (!simulated.failure.empty()) throw StaysAway{simulated.failure};
+  const Reference& reference = simulated.cases;
+  const bool uses_shared_memory = require_every_case_to_end(setup, answer, reference);
+
+  const CardProgram program(toolchain, use.card, {answer, setup.driver});
+  refuse_managed_memory(use, program);
+  const CardProgram solution(toolchain, use.card, {setup.solution, setup.driver});
+  refuse_managed_memory(use, solution);
+
+  std::vector<CardRequest> requests;
+  std::size_t largest = 0;
+  for (std::size_t index = 0; index < reference.size(); ++index) {
+    requests.push_back({{case_command, std::to_string(index), std::to_string(request.seed)}});
+    if (reference[index].work > reference[largest].work) largest = index;
+  }
+  compare_cases(program, solution, reference, requests, answer.sources.front().spelling, opinion);
+  if (opinion.has_right_results) {
+    opinion.answer_time = time_case(program, requests[largest]);
+    opinion.reference_time = time_case(solution, requests[largest]);
+    opinion.lines.insert(opinion.lines.end(),
+                         {fmt::format("time in \"{}\", the median of {} runs after a warm-up; it is not graded",
+                                      reference[largest].name, timed_runs),
+                          timing_line("yours", opinion.answer_time), timing_line("reference", opinion.reference_time)});
+  }
+  std::vector<std::string> tools{"memcheck", "initcheck", "synccheck"};
+  if (uses_shared_memory) tools.emplace_back("racecheck");  // It looks at nothing else.
+  sanitize(use, program, requests, tools, jobs_for_one_check(), opinion);
+}
+
+}  // namespace
+
+Opinion opinion_on_answer(const CardUse& use, const Exercise& exercise, const CheckRequest& request,
+                          const Verdict& simulated) {
+  return opinion_from(simulated, [&](Opinion& opinion) { ask_about_answer(use, exercise, request, opinion); });
+}
+
+}  // namespace memlings

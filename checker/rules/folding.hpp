@@ -1,9 +1,0 @@
-#pragma once
-#include "rules/report.hpp"
-
-namespace memlings {
-
-/// Turns each mistake that another explains into a note of that one, and puts the rest in the order for reading.
-std::vector<Mistake> fold(std::vector<Mistake> mistakes);
-
-}  // namespace memlings

@@ -1,9 +1,0 @@
-#pragma once
-#include "rules/report.hpp"
-
-namespace memlings {
-
-/// Retells what went wrong at lines of Thrust or CUB as a mistake of the user's call, since nobody repairs a header.
-void move_to_library_call(Mistake& mistake, Place call, const SourceMap& sources);
-
-}  // namespace memlings

@@ -1,0 +1,107 @@
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/source_map.hpp"
+#include "sim/device/byte_set.hpp"
+#include "sim/device/vector_clock.hpp"
+
+namespace memlings {
+
+/// What a byte of device memory reads as until something writes it.
+constexpr std::byte poison_byte{0xCD};
+/// A run of unwritten bytes up to this long may be a struct's padding.
+constexpr std::uint64_t largest_struct_padding = 63;
+
+enum class MemoryKind : std::uint8_t { device, pinned, managed, registered, constant, heap, shared };
+
+/// A call that the program made.
+struct CallSite {
+  std::string_view name;
+  Place place = Place::unknown;
+  bool is_students = true;          ///< False for what a driver does on its own.
+  bool is_by_library = false;       ///< Thrust or CUB made it, on behalf of `place`.
+  bool is_in_students_code = true;  ///< Also for a function of the driver that the student called at `place`.
+  Place caller = Place::unknown;    ///< The line that called the function of `place`.
+};
+
+struct Pitch {
+  std::uint64_t width = 0;  ///< In bytes.
+  std::uint64_t rows = 0;   ///< Of all slices.
+  std::uint64_t pitch = 0;
+};
+
+/// Which streams a managed allocation is open to.
+struct Attachment {
+  enum class Scope : std::uint8_t { global, host, single };
+
+  Scope scope = Scope::global;
+  std::uint32_t stream = 0;
+};
+
+/// A block of memory that the device knows. It outlives its release, so that a later use can be explained.
+struct Allocation {
+  MemoryKind kind = MemoryKind::device;
+  std::uint64_t address = 0;
+  std::uint64_t size = 0;
+  CallSite made_by;
+  std::string variable;   ///< The name of a `__device__`, `__constant__`, `__managed__` or `__shared__` variable.
+  unsigned flags = 0;     ///< As given to the call.
+  std::string parameter;  ///< The host function's parameter that got its address, if it was one.
+  std::optional<Pitch> pitch;
+  bool is_from_pool = false;
+  bool is_dynamic_shared = false;
+  Moment usable_after;  ///< Of a stream-ordered allocation.
+
+  std::optional<CallSite> released_by;  ///< Set by the call; a stream-ordered release takes effect later.
+  bool is_gone = false;
+
+  std::byte* data = nullptr;
+  ByteSet written;
+  std::size_t counted_chunks = 0;
+  bool has_huge_pages = false;  ///< From the start, on the guess that it will be used whole.
+
+  Attachment attachment;
+  Attachment earlier_attachment;  ///< Holds until the host has waited for `attached_at`.
+  Moment attached_at;
+  bool is_read_mostly = false;
+  std::vector<std::uint8_t> page_homes;
+
+  bool is_variable() const { return !variable.empty(); }
+  /// Whether it lies in the file that both processes map.
+  bool is_in_arena() const { return kind == MemoryKind::pinned || kind == MemoryKind::managed; }
+  bool is_host_memory() const { return kind == MemoryKind::pinned || kind == MemoryKind::registered; }
+  bool is_open_to_host() const { return is_host_memory() || kind == MemoryKind::managed; }
+};
+
+/// What an address points to.
+struct Location {
+  enum class Region : std::uint8_t {
+    null,           ///< Null, or null plus an index.
+    unassigned,     ///< The pattern of a pointer that nothing was assigned to.
+    allocation,     ///< In or near `allocation`, which may be gone.
+    nowhere,        ///< No memory of the host or the device.
+    host,           ///< The host's pageable memory, if it is anything.
+    host_stand_in,  ///< The host's stand-in for the device variable `allocation`.
+  };
+
+  std::uint64_t address = 0;
+  Region region = Region::nowhere;
+  Allocation* allocation = nullptr;
+  std::int64_t offset = 0;
+
+  bool is_at_allocation() const { return region == Region::allocation; }
+  bool is_null_or_unassigned() const { return region == Region::null || region == Region::unassigned; }
+  bool is_gone() const { return is_at_allocation() && allocation->is_gone; }
+
+  bool fits(std::uint64_t size) const {
+    return is_at_allocation() && offset >= 0 && size <= allocation->size &&
+           static_cast<std::uint64_t>(offset) <= allocation->size - size;
+  }
+  bool is_usable(std::uint64_t size) const { return fits(size) && !allocation->is_gone; }
+};
+
+}  // namespace memlings

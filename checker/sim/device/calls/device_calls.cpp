@@ -1,0 +1,124 @@
+#include <cuda_runtime_api.h>
+
+#include <bit>
+
+#include "sim/device/call.hpp"
+
+namespace memlings {
+namespace {
+
+cudaError_t peek_at_last_error(Call& call) {
+  call.card.observers.tell(&Observer::on_error_looked_at);
+  return call.card.last_errors[call.thread];
+}
+
+cudaError_t take_last_error(Call& call) {
+  const cudaError_t status = peek_at_last_error(call);
+  call.card.last_errors[call.thread] = cudaSuccess;
+  return status;
+}
+
+void error_looked_up(Call& call) {
+  call.card.observers.tell(&Observer::on_error_looked_at);
+}
+
+template <int Value>
+void constant(Call& call, Out<int> out) {
+  call.put(out, Value);
+}
+
+void choose_device(Call& call, int device) {
+  call.require_device(device);
+}
+
+void set_flags(Call& call, unsigned flags) {
+  if ((flags & ~cudaDeviceMask) != 0 || std::popcount(flags & cudaDeviceScheduleMask) > 1)
+    call.refuse(cudaErrorInvalidValue, "its flags are unknown");
+  call.card.device_flags = flags;
+}
+
+void flags(Call& call, Out<unsigned> out) {
+  call.put(out, call.card.device_flags | cudaDeviceMapHost);
+}
+
+std::uint64_t& limit_of(const Call& call, int which) {
+  if (which < 0 || which > cudaLimitPersistingL2CacheSize) call.refuse(cudaErrorInvalidValue, "its limit is unknown");
+  const auto entry = call.card.limits.find(static_cast<cudaLimit>(which));
+  if (entry == call.card.limits.end()) call.refuse(cudaErrorUnsupportedLimit, "this card has no such limit");
+  return entry->second;
+}
+
+void limit(Call& call, Out<std::uint64_t> out, int which) {
+  call.put(out, limit_of(call, which));
+}
+
+void set_limit(Call& call, int which, std::uint64_t value) {
+  if (which == cudaLimitMallocHeapSize && call.card.has_used_heap) {
+    call.refuse(cudaErrorInvalidValue, "a kernel that uses the device heap has been launched already",
+                "set the heap's size before the first such launch");
+  }
+  if (which == cudaLimitMallocHeapSize && value > call.card.free_device_bytes()) {
+    const FailedAllocation failure{call.site, MemoryKind::device, value, call.card.free_device_bytes(),
+                                   call.card.profile.memory_bytes};
+    call.refuse(&Observer::on_failed_allocation, failure, cudaErrorMemoryAllocation);
+  }
+  if (which == cudaLimitStackSize && value > card_limits::local_bytes) {
+    call.refuse(cudaErrorInvalidValue, "a thread's stack cannot exceed 512 KiB");
+  }
+  limit_of(call, which) = value;
+}
+
+void can_access_peer(Call& call, Out<int> out, int device, int peer) {
+  call.require_device(device);
+  call.require_device(peer);
+  call.put(out, 0);
+}
+
+void set_cache_preference(Call& call, int preference) {
+  call.card.cache_preference = preference;
+}
+
+void cache_preference(Call& call, Out<int> out) {
+  call.put(out, call.card.cache_preference);
+}
+
+/// The simulated card has no banks to configure and no profiler.
+void accept(Call&) {}
+
+constexpr int four_byte_banks = 1;
+
+constexpr CallRow rows[] = {
+    {"cudaGetLastError", typed<take_last_error>, true, true},
+    {"cudaPeekAtLastError", typed<peek_at_last_error>, true, true},
+    {"memlingsErrorLookedUp", typed<error_looked_up>, true, true},
+    {"cudaGetDeviceCount", typed<constant<1>>, true},
+    {"cudaGetDevice", typed<constant<0>>, true},
+    {"cudaChooseDevice", typed<constant<0>>},
+    {"cudaRuntimeGetVersion", typed<constant<CUDART_VERSION>>, true},
+    {"cudaDriverGetVersion", typed<constant<CUDART_VERSION>>, true},
+    {"cudaSetDevice", typed<choose_device>, true},
+    {"cudaInitDevice", typed<choose_device>},
+    {"cudaSetDeviceFlags", typed<set_flags>},
+    {"cudaGetDeviceFlags", typed<flags>},
+    {"cudaDeviceGetLimit", typed<limit>},
+    {"cudaDeviceSetLimit", typed<set_limit>},
+    {"cudaDeviceCanAccessPeer", typed<can_access_peer>},
+    {"cudaDeviceGetCacheConfig", typed<cache_preference>},
+    {"cudaDeviceSetCacheConfig", typed<set_cache_preference>},
+    {"cudaThreadGetLimit", typed<limit>},  // CUDA 12 still has these four names.
+    {"cudaThreadSetLimit", typed<set_limit>},
+    {"cudaThreadGetCacheConfig", typed<cache_preference>},
+    {"cudaThreadSetCacheConfig", typed<set_cache_preference>},
+    {"cudaDeviceGetSharedMemConfig", typed<constant<four_byte_banks>>},
+    {"cudaDeviceSetSharedMemConfig", typed<accept>},
+    {"cudaProfilerStart", typed<accept>},
+    {"cudaProfilerStop", typed<accept>},
+};
+
+}  // namespace
+
+std::span<const CallRow> device_calls() {
+  return rows;
+}
+
+}  // namespace memlings

@@ -1,0 +1,112 @@
+#include "sim/device/call.hpp"
+
+namespace memlings {
+namespace {
+
+constexpr std::uint64_t first_event_handle = 0x1c00'0000'0000;
+constexpr std::uint64_t handle_step = 0x100;
+/// Programs divide by elapsed times, and no card measures less.
+constexpr double least_elapsed_seconds = 1e-6;
+
+CudaEvent& event_of(const Call& call, EventHandle handle) {
+  const std::uint64_t index = (handle.value - first_event_handle) / handle_step;
+  if (index >= call.card.events.size() || handle.value % handle_step != 0) {
+    call.refuse(cudaErrorInvalidResourceHandle, "its event is not one that `cudaEventCreate` made",
+                "create the event before its first use");
+  }
+  if (call.card.events[index].is_destroyed) {
+    call.refuse(cudaErrorInvalidResourceHandle, "its event has been destroyed", "destroy an event after its last use");
+  }
+  return call.card.events[index];
+}
+
+/// An event that was never recorded stands for no work.
+Milestone work_of(const Call& call, EventHandle handle) {
+  return event_of(call, handle).captured.value_or(Milestone{});
+}
+
+void create_event_with_flags(Call& call, Out<EventHandle> out, unsigned flags) {
+  if (flags > (cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)) {
+    call.refuse(cudaErrorInvalidValue, "its flags are unknown");
+  }
+  if ((flags & cudaEventInterprocess) != 0 && (flags & cudaEventDisableTiming) == 0) {
+    call.refuse(cudaErrorInvalidValue, "`cudaEventInterprocess` needs `cudaEventDisableTiming` as well");
+  }
+  const EventHandle handle{first_event_handle + call.card.events.size() * handle_step};
+  call.put(out, handle);
+  call.card.events.push_back({{handle.value, call.site}, flags});
+}
+
+void create_event(Call& call, Out<EventHandle> out) {
+  create_event_with_flags(call, out, cudaEventDefault);
+}
+
+void destroy_event(Call& call, EventHandle event) {
+  event_of(call, event).is_destroyed = true;
+}
+
+void record_event(Call& call, EventHandle event, StreamHandle stream) {
+  const Milestone milestone = call.card.scheduler.mark(call.stream(stream));
+  event_of(call, event).captured = milestone;
+}
+
+void record_event_with_flags(Call& call, EventHandle event, StreamHandle stream, unsigned flags) {
+  if (flags > cudaEventRecordExternal) call.refuse(cudaErrorInvalidValue, "its flags are unknown");
+  record_event(call, event, stream);
+}
+
+void synchronize_event(Call& call, EventHandle event) {
+  call.wait(work_of(call, event));
+}
+
+cudaError_t query_event(Call& call, EventHandle event) {
+  return call.query(event.value, work_of(call, event));
+}
+
+void hold_stream(Call& call, StreamHandle stream, EventHandle event, unsigned flags) {
+  if (flags > cudaEventWaitExternal) call.refuse(cudaErrorInvalidValue, "its flags are unknown");
+  call.card.scheduler.hold(call.stream(stream), work_of(call, event));
+}
+
+cudaError_t elapsed_time(Call& call, Out<float> milliseconds, EventHandle start, EventHandle end) {
+  call.require(milliseconds.address);
+  for (const EventHandle handle : {start, end}) {
+    const CudaEvent& event = event_of(call, handle);
+    if (!event.captured) {
+      call.refuse(cudaErrorInvalidResourceHandle, "one of its events was never recorded",
+                  "call `cudaEventRecord` for both");
+    }
+    if ((event.flags & cudaEventDisableTiming) != 0) {
+      call.refuse(cudaErrorInvalidResourceHandle, "one of its events was made with `cudaEventDisableTiming`");
+    }
+  }
+  const Milestone first = work_of(call, start);
+  const Milestone second = work_of(call, end);
+  Milestone both = first;
+  both.work.join(second.work);
+  if (call.query(end.value, both) != cudaSuccess) return cudaErrorNotReady;
+  const double seconds = call.card.scheduler.time_of(second) - call.card.scheduler.time_of(first);
+  const bool is_too_short = std::abs(seconds) < least_elapsed_seconds && start.value != end.value;
+  call.put(milliseconds, static_cast<float>(1e3 * (is_too_short ? least_elapsed_seconds : seconds)));
+  return cudaSuccess;
+}
+
+constexpr CallRow rows[] = {
+    {"cudaStreamWaitEvent", typed<hold_stream>},
+    {"cudaEventCreate", typed<create_event>},
+    {"cudaEventCreateWithFlags", typed<create_event_with_flags>},
+    {"cudaEventDestroy", typed<destroy_event>},
+    {"cudaEventRecord", typed<record_event>},
+    {"cudaEventRecordWithFlags", typed<record_event_with_flags>},
+    {"cudaEventSynchronize", typed<synchronize_event>},
+    {"cudaEventQuery", typed<query_event>, false, true},
+    {"cudaEventElapsedTime", typed<elapsed_time>, false, true},
+};
+
+}  // namespace
+
+std::span<const CallRow> event_calls() {
+  return rows;
+}
+
+}  // namespace memlings

@@ -1,0 +1,107 @@
+#include <cuda_runtime_api.h>
+
+#include "sim/device/call.hpp"
+#include "sim/device/managed_pages.hpp"
+
+namespace memlings {
+namespace {
+
+using Size = std::uint64_t;
+
+/// A `cudaMemLocation`, which CUDA 13 passes where CUDA 12 has a device's number.
+struct PackedLocation {
+  std::uint64_t word = 0;
+
+  int device() const {
+    constexpr std::uint32_t device_type = 1;
+    return static_cast<std::uint32_t>(word) == device_type ? static_cast<int>(word >> 32) : cudaCpuDeviceId;
+  }
+};
+
+Location managed_range(const Call& call, Pointer pointer, Size size) {
+  const Location location = call.card.memory.locate(pointer.address);
+  const bool is_managed = location.is_at_allocation() && location.allocation->kind == MemoryKind::managed;
+  if (location.is_null_or_unassigned() || (is_managed && !location.is_usable(size))) {
+    call.refuse(&Observer::on_bad_range, BadRange{call.site, PointerRole::argument, location, size});
+  }
+  if (!is_managed) {
+    call.refuse(cudaErrorInvalidValue, "the memory is not managed", "allocate it with `cudaMallocManaged`");
+  }
+  return location;
+}
+
+void prefetch_to_device(Call& call, Pointer pointer, Size size, int device, StreamHandle handle) {
+  Card& card = call.card;
+  const Scheduler::StreamId stream = call.stream(handle);
+  const Location range = managed_range(call, pointer, size);
+  if (device != cudaCpuDeviceId) call.require_device(device);
+  if (!card.profile.has_concurrent_managed_access) {
+    call.refuse(cudaErrorInvalidDevice, "this card cannot prefetch, as none can under Windows or WSL",
+                "prefetch only where `cudaDevAttrConcurrentManagedAccess` is 1");
+  }
+  const bool is_to_device = device != cudaCpuDeviceId;
+  const Operation operation{
+      .kind = OperationKind::prefetch, .call = call.site, .engine = is_to_device ? Engine::upload : Engine::download};
+  card.enqueue(stream, operation, [&card, range, size, is_to_device](const Operation& running, auto&) {
+    Migration migration{.cause = running.call, .is_to_device = is_to_device};
+    if (!range.is_gone()) bring_pages(*range.allocation, static_cast<Size>(range.offset), size, false, migration);
+    return card.profile.copy_seconds + card.log(migration);
+  });
+}
+
+void prefetch_to_location(Call& call, Pointer pointer, Size size, PackedLocation where, unsigned /*flags*/,
+                          StreamHandle handle) {
+  prefetch_to_device(call, pointer, size, where.device(), handle);
+}
+
+/// Only reading mostly changes where simulated pages lie.
+void advise(Call& call, Pointer pointer, Size size, int advice) {
+  Allocation& allocation = *managed_range(call, pointer, size).allocation;
+  if (advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy) {
+    call.refuse(cudaErrorInvalidValue, "its advice is unknown");
+  }
+  if (advice == cudaMemAdviseSetReadMostly) allocation.is_read_mostly = true;
+  if (advice == cudaMemAdviseUnsetReadMostly) allocation.is_read_mostly = false;
+}
+
+void attach(Call& call, StreamHandle handle, Pointer pointer, Size size, unsigned flags) {
+  const Scheduler::StreamId stream = call.stream(handle);
+  const Location range = managed_range(call, pointer, size);
+  Allocation& allocation = *range.allocation;
+  if (range.offset != 0 || (size != 0 && size != allocation.size)) {
+    call.refuse(cudaErrorInvalidValue, "it was given a part of an allocation",
+                "attach the whole: pass 0 as the length");
+  }
+  if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost && flags != cudaMemAttachSingle) {
+    call.refuse(cudaErrorInvalidValue, "its flag is unknown");
+  }
+  if (flags == cudaMemAttachSingle && stream == Scheduler::legacy_stream) {
+    call.refuse(cudaErrorInvalidValue, "memory cannot be attached to the default stream", "create a stream for it");
+  }
+  using Scope = Attachment::Scope;
+  if (call.card.scheduler.waited().includes(allocation.attached_at))
+    allocation.earlier_attachment = allocation.attachment;
+  allocation.attachment = {flags == cudaMemAttachGlobal ? Scope::global : Scope::host, stream};
+  if (flags == cudaMemAttachSingle) allocation.attachment.scope = Scope::single;
+  allocation.attached_at =
+      call.card.enqueue(stream, {.kind = OperationKind::attach, .call = call.site}, [](auto&, auto&) { return 0.0; });
+}
+
+constexpr CallRow rows[] = {
+#if CUDART_VERSION >= 13000
+    {"cudaMemPrefetchAsync", typed<prefetch_to_location>},
+#else
+    {"cudaMemPrefetchAsync", typed<prefetch_to_device>},
+    {"cudaMemPrefetchAsync_v2", typed<prefetch_to_location>},
+#endif
+    {"cudaMemAdvise", typed<advise>},
+    {"cudaStreamAttachMemAsync", typed<attach>},
+};
+
+}  // namespace
+
+std::span<const CallRow> managed_calls() {
+  return rows;
+}
+
+}  // namespace memlings

@@ -1,0 +1,75 @@
+// What nvcc's generated code calls before `main`.
+#include "sim/device/call.hpp"
+
+namespace memlings {
+namespace {
+
+struct FatBinaryWrapper {
+  std::uint32_t magic;
+  std::uint32_t version;
+  std::uint64_t data;
+};
+
+struct FatBinaryHeader {
+  std::uint32_t magic;
+  std::uint16_t version;
+  std::uint16_t header_size;
+  std::uint64_t entries_size;
+};
+
+constexpr std::uint32_t fat_binary_magic = 0xBA55'ED50;
+constexpr std::uint64_t largest_fat_binary = 256 << 20;
+
+void register_module(Call& call, Pointer wrapper) {
+  Card& card = call.card;
+  const Pointer data{call.get<FatBinaryWrapper>(wrapper).data};
+  const auto header = call.get<FatBinaryHeader>(data);
+  if (header.magic != fat_binary_magic || header.entries_size > largest_fat_binary) {
+    throw unsupported("this form of embedded device code");
+  }
+  std::string entries(header.entries_size, '\0');
+  call.read(data.address + header.header_size, std::as_writable_bytes(std::span(entries)));
+  const std::uint64_t held = card.memory.bytes_held(MemoryKind::device);
+  card.modules.load(wrapper.address, find_ptx(entries));
+  card.variable_bytes += card.memory.bytes_held(MemoryKind::device) - held;
+}
+
+void register_kernel(Call& call, Pointer module, Pointer host_function, Pointer /*alias*/, Pointer symbol) {
+  call.card.modules.bind_kernel(module.address, call.read_text(symbol.address), host_function.address);
+}
+
+void register_variable(Call& call, Pointer module, Pointer stand_in, Pointer /*alias*/, Pointer symbol) {
+  Allocation* variable = call.card.modules.variable(module.address, call.read_text(symbol.address));
+  if (variable == nullptr) return;
+  // The stand-in of a `const` variable holds its value, and the host may read that.
+  std::vector<std::byte> start(std::min<std::uint64_t>(variable->size, 4096));
+  call.read(stand_in.address, start);
+  call.card.memory.add_stand_in(stand_in.address, *variable);
+  if (start == std::vector<std::byte>(start.size())) call.card.host.watch(stand_in.address, variable->size);
+}
+
+void register_managed_variable(Call& call, Pointer module, Out<Pointer> host_pointer, Pointer /*alias*/,
+                               Pointer symbol) {
+  const Allocation* variable = call.card.modules.variable(module.address, call.read_text(symbol.address));
+  if (variable != nullptr) call.put(host_pointer, {variable->address});
+}
+
+void cannot_map(Call&) {
+  throw unsupported("this system: the program cannot reserve the card's addresses");
+}
+
+constexpr CallRow rows[] = {
+    {"__cudaRegisterFatBinary", typed<register_module>, true},
+    {"__cudaRegisterFunction", typed<register_kernel>, true},
+    {"__cudaRegisterVar", typed<register_variable>, true},
+    {"__cudaRegisterManagedVar", typed<register_managed_variable>, true},
+    {"memlingsCannotMap", typed<cannot_map>, true},
+};
+
+}  // namespace
+
+std::span<const CallRow> module_calls() {
+  return rows;
+}
+
+}  // namespace memlings

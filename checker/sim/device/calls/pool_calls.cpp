@@ -1,0 +1,94 @@
+// Memory pools. What is allocated from them is in allocation_calls.cpp.
+#include "sim/device/call.hpp"
+
+namespace memlings {
+namespace {
+
+using Size = std::uint64_t;
+
+constexpr Size default_pool_handle = 0x1d00'0000'0000;
+constexpr Size pool_handle_step = 0x100;
+
+void default_pool(Call& call, Out<Pointer> pool, int device) {
+  call.require_device(device);
+  call.put(pool, {default_pool_handle});
+}
+
+void current_pool(Call& call, Out<Pointer> pool, int device) {
+  call.require_device(device);
+  call.put(pool, {default_pool_handle + call.card.current_pool * pool_handle_step});
+}
+
+Size number_of_pool(const Call& call, Pointer pool) {
+  const Size number = (pool.address - default_pool_handle) / pool_handle_step;
+  if (number > call.card.pools_created) call.refuse(cudaErrorInvalidValue, "its pool is not one that CUDA made");
+  return number;
+}
+
+void choose_pool(Call& call, int device, Pointer pool) {
+  call.require_device(device);
+  call.card.current_pool = number_of_pool(call, pool);
+}
+
+void create_pool(Call& call, Out<Pointer> pool, Pointer properties) {
+  if (number_in(call.get<cudaMemPoolProps>(properties).allocType) == cudaMemAllocationTypeInvalid) {
+    call.refuse(cudaErrorInvalidValue, "its `allocType` is not set", "set it to `cudaMemAllocationTypePinned`");
+  }
+  call.put(pool, {default_pool_handle + ++call.card.pools_created * pool_handle_step});
+}
+
+void destroy_pool(Call& call, Pointer pool) {
+  const Size number = number_of_pool(call, pool);
+  if (number == 0) call.refuse(cudaErrorInvalidValue, "the default pool cannot be destroyed");
+  if (number == call.card.current_pool) call.card.current_pool = 0;
+}
+
+int attribute_key(const Call& call, Pointer pool, int attribute) {
+  return static_cast<int>(number_of_pool(call, pool) * pool_handle_step + attribute);
+}
+
+bool is_pool_switch(int attribute) {
+  return attribute < cudaMemPoolAttrReleaseThreshold;
+}
+
+void set_pool_attribute(Call& call, Pointer pool, int attribute, Pointer value) {
+  call.card.pool_attributes[attribute_key(call, pool, attribute)] =
+      is_pool_switch(attribute) ? call.get<unsigned>(value) : call.get<Size>(value);
+}
+
+void pool_attribute(Call& call, Pointer pool, int attribute, Pointer value) {
+  const auto stored = call.card.pool_attributes.find(attribute_key(call, pool, attribute));
+  const bool is_set = stored != call.card.pool_attributes.end();
+  if (is_pool_switch(attribute))
+    return call.put(Out<unsigned>{value.address}, is_set ? static_cast<unsigned>(stored->second) : 1);
+  if (attribute == cudaMemPoolAttrReleaseThreshold)
+    return call.put(Out<Size>{value.address}, is_set ? stored->second : 0);
+  if (attribute != cudaMemPoolAttrUsedMemCurrent) throw unsupported("a memory pool's statistics");
+  Size used = 0;
+  for (const Allocation& allocation : call.card.memory.allocations()) {
+    if (allocation.is_from_pool && !allocation.released_by) used += allocation.size;
+  }
+  call.put(Out<Size>{value.address}, used);
+}
+
+/// The simulated pool keeps no memory in reserve, so there is nothing to trim.
+void leave_pool_alone(Call&) {}
+
+constexpr CallRow rows[] = {
+    {"cudaDeviceGetDefaultMemPool", typed<default_pool>},
+    {"cudaDeviceGetMemPool", typed<current_pool>},
+    {"cudaDeviceSetMemPool", typed<choose_pool>},
+    {"cudaMemPoolCreate", typed<create_pool>},
+    {"cudaMemPoolDestroy", typed<destroy_pool>},
+    {"cudaMemPoolTrimTo", typed<leave_pool_alone>},
+    {"cudaMemPoolSetAttribute", typed<set_pool_attribute>},
+    {"cudaMemPoolGetAttribute", typed<pool_attribute>},
+};
+
+}  // namespace
+
+std::span<const CallRow> pool_calls() {
+  return rows;
+}
+
+}  // namespace memlings

@@ -1,0 +1,143 @@
+#include "sim/device/call.hpp"
+
+namespace memlings {
+namespace {
+
+constexpr int greatest_priority = -5;
+
+void create_stream_with_priority(Call& call, Out<StreamHandle> out, unsigned flags, int priority) {
+  if (flags > cudaStreamNonBlocking) call.refuse(cudaErrorInvalidValue, "its flags are unknown");
+  const StreamHandle handle = call.handle_of_stream(call.card.streams.size());
+  call.put(out, handle);
+  call.card.streams.push_back({{handle.value, call.site},
+                               call.card.scheduler.create_stream(flags != cudaStreamNonBlocking),
+                               std::clamp(priority, greatest_priority, 0)});
+}
+
+void create_stream_with_flags(Call& call, Out<StreamHandle> out, unsigned flags) {
+  create_stream_with_priority(call, out, flags, 0);
+}
+
+void create_stream(Call& call, Out<StreamHandle> out) {
+  create_stream_with_flags(call, out, cudaStreamDefault);
+}
+
+void destroy_stream(Call& call, StreamHandle handle) {
+  CudaStream& stream = call.created_stream(handle);
+  stream.is_destroyed = true;
+  if (call.card.memory.bytes_held(MemoryKind::managed) == 0) return;
+  for (Allocation& allocation : call.card.memory.allocations()) {
+    if (allocation.attachment.scope != Attachment::Scope::single || allocation.attachment.stream != stream.id) continue;
+    allocation.attachment = {allocation.flags == cudaMemAttachHost ? Attachment::Scope::host
+                                                                   : Attachment::Scope::global};
+  }
+}
+
+void stream_flags(Call& call, StreamHandle handle, Out<unsigned> flags) {
+  call.put(flags, call.card.scheduler.is_blocking(call.stream(handle)) ? cudaStreamDefault : cudaStreamNonBlocking);
+}
+
+void stream_priority(Call& call, StreamHandle handle, Out<int> priority) {
+  call.put(priority, handle.value <= 2 ? 0 : call.created_stream(handle).priority);
+}
+
+void stream_id(Call& call, StreamHandle handle, Out<std::uint64_t> id) {
+  call.put(id, call.stream(handle) + 1);
+}
+
+void stream_device(Call& call, StreamHandle handle, Out<int> device) {
+  call.stream(handle);
+  call.put(device, 0);
+}
+
+void capture_status(Call& call, StreamHandle handle, Out<cudaStreamCaptureStatus> status) {
+  call.stream(handle);
+  call.put(status, cudaStreamCaptureStatusNone);
+}
+
+void priority_range(Call& call, Out<int> least, Out<int> greatest) {
+  if (least.address != 0) call.put(least, 0);
+  if (greatest.address != 0) call.put(greatest, greatest_priority);
+}
+
+void synchronize_stream(Call& call, StreamHandle handle) {
+  call.wait(call.card.scheduler.mark(call.stream(handle)));
+}
+
+void synchronize_device(Call& call) {
+  call.wait(call.card.scheduler.mark_everything());
+}
+
+cudaError_t query_stream(Call& call, StreamHandle handle) {
+  return call.query(handle.value, call.card.scheduler.mark(call.stream(handle)));
+}
+
+void queue_function(const Call& call, StreamHandle handle, const std::array<std::uint64_t, 4>& function) {
+  Card& card = call.card;
+  if (function[0] == 0) call.refuse(cudaErrorInvalidValue, "its function is null");
+  const Scheduler::StreamId stream = call.stream(handle);
+  const auto has_signalled = std::make_shared<bool>(false);
+  card.enqueue(stream, {.kind = OperationKind::host_function, .call = call.site},
+               [&card, function, has_signalled](const Operation&, std::deque<Footprint>& footprints) {
+                 card.host_function_footprints = &footprints;
+                 *has_signalled = card.host.run_function(function);
+                 card.host_function_footprints = nullptr;
+                 return card.profile.launch_seconds;
+               });
+  // The host may wait for the function's signal, where we cannot see it. In doubt, it does.
+  card.scheduler.run_everything();
+  if (*has_signalled) card.scheduler.wait(card.scheduler.mark(stream));
+}
+
+void launch_host_function(Call& call, StreamHandle handle, Pointer function, Pointer data) {
+  queue_function(call, handle, {function.address, data.address});
+}
+
+void add_callback(Call& call, StreamHandle handle, Pointer function, Pointer data, unsigned flags) {
+  if (flags != 0) call.refuse(cudaErrorInvalidValue, "its flags are not 0");
+  queue_function(call, handle, {function.address, handle.value, cudaSuccess, data.address});
+}
+
+/// The host is about to make a volatile or atomic read. If that is no question, it learns where others are none either.
+cudaError_t poll(Call& call, Pointer pointer, std::uint64_t size, bool is_update,
+                 Out<std::array<std::uint64_t, 2>> settled) {
+  Card& card = call.card;
+  card.scheduler.run_everything();
+  const Location location = card.memory.locate(pointer.address);
+  const bool is_flag =
+      size <= QueuedWrites::largest_flag && location.is_usable(size) && location.allocation->is_open_to_host();
+  CallSite site = call.site;
+  site.name = {};
+  const Polling::Reading reading =
+      is_flag ? card.polling.read(site, call.thread, {pointer.address, size}, is_update) : Polling::Reading::settled;
+  if (reading == Polling::Reading::settled) call.put(settled, card.queued_writes.settled_range(pointer.address));
+  return reading == Polling::Reading::earlier_value ? cudaErrorNotReady : cudaSuccess;
+}
+
+constexpr CallRow rows[] = {
+    {"cudaStreamCreate", typed<create_stream>},
+    {"cudaStreamCreateWithFlags", typed<create_stream_with_flags>},
+    {"cudaStreamCreateWithPriority", typed<create_stream_with_priority>},
+    {"cudaStreamDestroy", typed<destroy_stream>},
+    {"cudaStreamGetFlags", typed<stream_flags>},
+    {"cudaStreamGetPriority", typed<stream_priority>},
+    {"cudaStreamGetId", typed<stream_id>},
+    {"cudaStreamGetDevice", typed<stream_device>},
+    {"cudaStreamIsCapturing", typed<capture_status>},
+    {"cudaDeviceGetStreamPriorityRange", typed<priority_range>},
+    {"cudaStreamSynchronize", typed<synchronize_stream>},
+    {"cudaDeviceSynchronize", typed<synchronize_device>},
+    {"cudaThreadSynchronize", typed<synchronize_device>},
+    {"cudaStreamQuery", typed<query_stream>, false, true},
+    {"cudaLaunchHostFunc", typed<launch_host_function>},
+    {"cudaStreamAddCallback", typed<add_callback>},
+    {"memlingsPoll", typed<poll>, true, true},
+};
+
+}  // namespace
+
+std::span<const CallRow> stream_calls() {
+  return rows;
+}
+
+}  // namespace memlings

@@ -1,0 +1,147 @@
+#include "sim/device/card.hpp"
+
+#include "sim/device/managed_pages.hpp"
+
+namespace memlings {
+
+Card::Card(const CardSettings& chosen, const Arena& arena, SourceMap& source_map, HostProgram& program)
+    : settings(chosen),
+      host(program),
+      sources(source_map),
+      memory(arena, chosen.touched_bytes_limit),
+      modules(memory, source_map),
+      scheduler(chosen.holds_work_back,
+                [this](const Operation& operation) { observers.tell(&Observer::on_operation_done, operation); }),
+      history(scheduler.waited()),
+      limits{{cudaLimitStackSize, 1024},
+             {cudaLimitPrintfFifoSize, std::uint64_t{65536} * chosen.profile.multiprocessors},
+             {cudaLimitMallocHeapSize, 8 << 20},
+             {cudaLimitDevRuntimePendingLaunchCount, 2048},
+             {cudaLimitMaxL2FetchGranularity, 64},
+             {cudaLimitPersistingL2CacheSize, 0}} {
+  observers.add(queued_writes);
+}
+
+Footprint& footprint_of(std::deque<Footprint>& footprints, Allocation& allocation) {
+  for (Footprint& footprint : footprints) {
+    if (footprint.allocation == &allocation) return footprint;
+  }
+  footprints.push_back({.allocation = &allocation});
+  return footprints.back();
+}
+
+Moment Card::enqueue(Scheduler::StreamId stream, Operation operation, Work work) {
+  return scheduler.enqueue(stream, std::move(operation), [this, work = std::move(work)](const auto& running) {
+    const bool is_bookkeeping = running->kind == OperationKind::release;
+    if (fault && !is_bookkeeping) return 0.0;
+    std::deque<Footprint> footprints;
+    const double seconds = work(*running, footprints);
+    observers.tell(&Observer::on_footprints, *running, footprints);
+    for (Footprint& footprint : footprints) {
+      if (footprint.allocation->is_gone) continue;
+      memory.account(*footprint.allocation);
+      history.add(running, std::move(footprint));
+    }
+    return seconds;
+  });
+}
+
+void Card::wait(const CallSite& call, const Milestone& milestone) {
+  if (scheduler.wait(milestone)) finish(call, milestone);
+}
+
+void Card::finish(const CallSite& call, const Milestone& milestone) {
+  scheduler.finish(milestone);
+  observers.tell(&Observer::on_wait, call);
+  if (fault) fault->is_known = had_sticky_error = true;
+  std::erase_if(unprinted, [&](const Printed& printed) {
+    if (!scheduler.waited().includes(printed.by.moment) && !milestone.work.includes(printed.by.moment)) return false;
+    host.print(printed.descriptor, printed.text);
+    return true;
+  });
+}
+
+cudaError_t Card::sticky_error() const {
+  return fault && fault->is_known ? fault->status : cudaSuccess;
+}
+
+void Card::touch_from_host(const CallSite& site, std::uint64_t address, std::uint64_t size,
+                           protocol::HostAccessKind kind) {
+  using Kind = protocol::HostAccessKind;
+  const HostAccess access{.site = site,
+                          .location = memory.locate(address),
+                          .size = size,
+                          .is_write = kind == Kind::write || kind == Kind::signal,
+                          .is_volatile = kind == Kind::poll || kind == Kind::signal};
+  if (access.location.region == Location::Region::host) return;
+  Allocation* allocation = access.location.allocation;
+  const bool is_inside = access.location.is_usable(1) && allocation->is_open_to_host();
+  const auto offset = static_cast<std::uint64_t>(access.location.offset);
+  const std::uint64_t inside = is_inside ? std::min(size, allocation->size - offset) : 0;
+
+  if (is_inside && access.is_write) allocation->written.add(offset, inside);
+  if (is_inside && host_function_footprints != nullptr) {
+    Footprint& footprint = footprint_of(*host_function_footprints, *allocation);
+    (access.is_write ? footprint.writes : footprint.reads).add(offset, inside);
+    if (inside == size) return;
+  }
+  if (is_inside && polling.has_answer_on_trial()) {
+    const bool needs_idle_card = allocation->kind == MemoryKind::managed && kind != Kind::poll;
+    if (needs_idle_card || conflict_with(access)) polling.accept_trial();
+  }
+  // Where the value from before a flag's write is not known, a poll cannot be told from a read. In doubt, it is one.
+  while (is_inside && kind == Kind::poll) {
+    const History::Use* writer = history.find_unordered(*allocation, {}, [&](const History::Use& use) {
+      const bool is_hosts = use.operation->kind == OperationKind::host_function;
+      return (is_hosts ? use.footprint.writes : use.footprint.atomic_writes).first_in(offset, inside) &&
+             !queued_writes.knows(*use.operation);
+    });
+    if (writer == nullptr) break;
+    Milestone written{writer->operation->after};
+    written.work.join(writer->operation->moment);
+    wait(site, written);
+  }
+  observers.tell(&Observer::on_host_access, access);
+  if (is_inside && allocation->kind == MemoryKind::managed) {
+    Migration migration{.cause = site, .is_fault = true};
+    bring_pages(*allocation, offset, inside, access.is_write, migration);
+    scheduler.spend_host_time(log(migration));
+  }
+}
+
+std::optional<HostConflict> Card::conflict_with(const HostAccess& access) const {
+  std::optional<Conflict> conflict;
+  const History::Use* use = history.find_unordered(*access.location.allocation, {}, [&](const History::Use& earlier) {
+    return (conflict = conflict_between(earlier.footprint, access)) && !queued_writes.allows(earlier, access);
+  });
+  if (use == nullptr) return std::nullopt;
+  return HostConflict{*use->operation, conflict.value().earlier_writes};
+}
+
+void Card::release(Allocation& allocation, const VectorClock& after) {
+  if (allocation.is_gone) return;
+  observers.tell(&Observer::on_release, allocation, after);
+  if (allocation.kind == MemoryKind::registered) host.unwatch(allocation.address);
+  history.forget(allocation);
+  memory.release(allocation);
+}
+
+double Card::log(const Migration& migration) const {
+  if (migration.pages == 0) return 0;
+  observers.tell(&Observer::on_migration, migration);
+  return seconds_of(migration, profile);
+}
+
+void Card::spend(std::uint64_t work_units) {
+  work_done += work_units;
+  if (work_done > settings.work_budget) {
+    throw Halt(Halt::Cause::over_work, "the program's CUDA calls and copies used up the work budget");
+  }
+}
+
+std::uint64_t Card::free_device_bytes() const {
+  const std::uint64_t held = memory.bytes_held(MemoryKind::device) - variable_bytes - bytes_awaiting_release;
+  return profile.memory_bytes - std::min(profile.memory_bytes, held);
+}
+
+}  // namespace memlings

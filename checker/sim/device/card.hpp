@@ -1,0 +1,138 @@
+#pragma once
+#include <map>
+#include <string>
+
+#include "sim/device/conflicts.hpp"
+#include "sim/device/halt.hpp"
+#include "sim/device/history.hpp"
+#include "sim/device/memory.hpp"
+#include "sim/device/modules.hpp"
+#include "sim/device/observer.hpp"
+#include "sim/device/polling.hpp"
+#include "sim/device/profile.hpp"
+#include "sim/device/scheduler.hpp"
+
+namespace memlings {
+
+struct CardSettings {
+  Profile profile;
+  bool holds_work_back = false;
+  bool hides_errors = false;
+  bool scrambles_computed_stores = false;
+  bool scrambles_moved_stores = false;
+  std::uint64_t work_budget = 0;
+  std::uint64_t touched_bytes_limit = 0;
+};
+
+/// What things cost toward the work budget, in arithmetic instructions of a warp. They follow the simulator's speed.
+namespace work_cost {
+constexpr std::uint64_t call = 1500;
+constexpr std::uint64_t access = 8;
+constexpr std::uint64_t run = 3;
+constexpr std::uint64_t host_access = 10;
+constexpr std::uint64_t print = 40;
+constexpr std::uint64_t heap_block = 1500;
+constexpr std::uint64_t bytes_per_unit = 24;
+}  // namespace work_cost
+
+/// What a stream and an event have in common.
+struct Handle {
+  std::uint64_t value = 0;
+  CallSite made_by;
+  bool is_destroyed = false;
+  bool is_kept_to_the_end = false;  ///< A static variable held it when the program exited.
+};
+
+struct CudaStream : Handle {
+  Scheduler::StreamId id = 0;
+  int priority = 0;
+};
+
+struct CudaEvent : Handle {
+  unsigned flags = 0;
+  std::optional<Milestone> captured;
+};
+
+/// A kernel's fault. No work runs after it. The host learns of it at its next wait, and from then on it is sticky.
+struct KernelFault {
+  cudaError_t status = cudaSuccess;
+  bool is_known = false;
+};
+
+struct HostConflict {
+  const Operation& operation;
+  bool operation_writes = false;
+};
+
+/// The state of the simulated card, and the steps that all runtime calls share.
+struct Card {
+  Card(const CardSettings& chosen, const Arena& arena, SourceMap& sources, HostProgram& program);
+
+  /// Does an operation's work, notes what it touches, and returns how many simulated seconds it took.
+  using Work = std::function<double(const Operation&, std::deque<Footprint>&)>;
+  Moment enqueue(Scheduler::StreamId stream, Operation operation, Work work);
+  /// The host waits, the kernels' output appears, and a fault among the work becomes known.
+  void wait(const CallSite& call, const Milestone& milestone);
+  /// The same, but without the order that a wait gives.
+  void finish(const CallSite& call, const Milestone& milestone);
+  /// `cudaSuccess` until the host has learnt of a fault.
+  cudaError_t sticky_error() const;
+
+  /// The host touches `size` bytes at `address`, in its own code or through a call.
+  void touch_from_host(const CallSite& site, std::uint64_t address, std::uint64_t size, protocol::HostAccessKind kind);
+  /// Queued work that the access conflicts with and is not ordered after. The access lies in a live allocation.
+  std::optional<HostConflict> conflict_with(const HostAccess& access) const;
+  void release(Allocation& allocation, const VectorClock& after = {});
+  /// Tells the observers if any page had to come, and returns the simulated seconds that it took.
+  double log(const Migration& migration) const;
+  /// Throws `Halt` past the budget.
+  void spend(std::uint64_t work_units);
+  std::uint64_t free_device_bytes() const;
+
+  const CardSettings settings;
+  Profile profile = settings.profile;  ///< A driver may change its limits, or take its watchdog away.
+  HostProgram& host;
+  const SourceMap& sources;
+  Observers observers;
+  Memory memory;
+  Modules modules;
+  Scheduler scheduler;
+  History history;
+  QueuedWrites queued_writes{memory, scheduler.waited()};
+  Polling polling{*this};
+
+  std::deque<CudaStream> streams;
+  std::deque<CudaEvent> events;
+  std::map<std::uint32_t, Scheduler::StreamId> per_thread_streams;
+  std::map<std::uint32_t, cudaError_t> last_errors;  ///< By host thread.
+  std::optional<KernelFault> fault;
+  bool had_sticky_error = false;
+
+  std::map<cudaLimit, std::uint64_t> limits;
+  const std::map<cudaLimit, std::uint64_t> first_limits = limits;
+  int cache_preference = 0;
+  std::uint64_t pools_created = 0;
+  std::uint64_t current_pool = 0;  ///< By number; 0 is the default pool.
+  std::map<int, std::uint64_t> pool_attributes;
+  unsigned device_flags = 0;
+  bool has_used_heap = false;
+  std::uint64_t heap_bytes_taken = 0;
+  std::uint64_t variable_bytes = 0;
+  std::uint64_t bytes_awaiting_release = 0;  ///< The pool reuses them in stream order.
+  int allocations_until_failure = 0;         ///< 0 for never.
+
+  struct Printed {
+    Operation by;
+    int descriptor = 0;
+    std::string text;
+  };
+  std::deque<Printed> unprinted;
+  std::deque<Footprint>* host_function_footprints = nullptr;  ///< While one runs.
+  std::uint64_t work_done = 0;
+  std::uint64_t work_in_flight = 0;  ///< Of the running launch.
+};
+
+/// The allocation's entry, which is added if it is missing.
+Footprint& footprint_of(std::deque<Footprint>& footprints, Allocation& allocation);
+
+}  // namespace memlings

@@ -1,0 +1,98 @@
+#include "sim/device/dispatch.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/device/call.hpp"
+
+namespace memlings {
+namespace {
+
+const std::map<std::string_view, CallRow>& rows() {
+  static const auto by_name = [] {
+    std::map<std::string_view, CallRow> all;
+    for (const auto table :
+         {allocation_calls(), pool_calls(), pointer_calls(), release_calls(), copy_calls(), managed_calls(),
+          launch_calls(), stream_calls(), event_calls(), device_calls(), property_calls(), module_calls()}) {
+      for (const CallRow& row : table) {
+        if (!all.emplace(row.name, row).second) throw std::logic_error(fmt::format("`{}` has two rows", row.name));
+      }
+    }
+    return all;
+  }();
+  return by_name;
+}
+
+/// A part of a function's name, and the feature that it belongs to.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 12> missing_features{{
+    {"Graphics", "graphics interoperation"},
+    {"Graph", "graphs"},
+    {"Capture", "graphs"},
+    {"Texture", "textures"},
+    {"Surface", "surfaces"},
+    {"Array", "CUDA arrays and textures"},
+    {"ChannelDesc", "CUDA arrays and textures"},
+    {"P2P", "a second GPU"},
+    {"Peer", "a second GPU"},
+    {"Ipc", "memory shared between processes"},
+    {"External", "external memory"},
+    {"Cluster", "thread block clusters"},
+}};
+
+Halt missing(const CallSite& site) {
+  for (const auto& [part, feature] : missing_features) {
+    if (site.name.find(part) != std::string_view::npos) {
+      return unsupported(fmt::format("{} (`{}`)", feature, site.name), site.place);
+    }
+  }
+  return unsupported(fmt::format("`{}`", site.name), site.place);
+}
+
+bool remove_suffix(std::string_view& name, std::string_view suffix) {
+  if (!name.ends_with(suffix)) return false;
+  name.remove_suffix(suffix.size());
+  return true;
+}
+
+}  // namespace
+
+cudaError_t serve_call(Card& card, const CallSite& site, std::uint32_t thread, const protocol::Words& words) {
+  CallSite plain = site;
+  const bool has_per_thread_stream = remove_suffix(plain.name, "_ptsz") || remove_suffix(plain.name, "_ptds");
+  if (!rows().contains(plain.name)) remove_suffix(plain.name, "_v2");
+  const auto entry = rows().find(plain.name);
+  if (entry == rows().end()) throw missing(plain);
+  const CallRow& row = entry->second;
+  plain.name = row.name;  // Outlives the request.
+
+  card.spend(work_cost::call);
+  card.polling.begin_call(thread, row.only_asks);
+  const bool is_cudas = row.name.starts_with("cuda");
+  if (is_cudas) card.scheduler.spend_host_time(card.profile.call_seconds);
+  cudaError_t status = row.works_after_fault ? cudaSuccess : card.sticky_error();
+  try {
+    Call call(card, plain, thread, has_per_thread_stream);
+    if (status == cudaSuccess) status = row.handle(call, words);
+    const bool only_tells_of_an_error = row.works_after_fault && status != cudaSuccess;
+    if (only_tells_of_an_error) return status;
+  } catch (const RefusedCall& refusal) {
+    status = refusal.status;
+  }
+  const bool has_failed = status != cudaSuccess && status != cudaErrorNotReady;
+  if (has_failed && card.settings.hides_errors) return cudaSuccess;
+  if (has_failed) card.last_errors[thread] = status;
+  if (is_cudas) {
+    card.observers.tell(&Observer::on_call,
+                        CallEvent{plain, status, status != cudaSuccess && status == card.sticky_error()});
+  }
+  return status;
+}
+
+std::set<std::string_view> supported_calls() {
+  std::set<std::string_view> names;
+  for (const auto& [name, row] : rows()) {
+    if (name.starts_with("cuda")) names.insert(name);
+  }
+  return names;
+}
+
+}  // namespace memlings

@@ -1,0 +1,201 @@
+// What the device tells its observers: facts, with no judgement.
+#pragma once
+#include <driver_types.h>
+
+#include <span>
+
+#include "model/verdict.hpp"
+#include "sim/device/host_program.hpp"
+#include "sim/device/operation.hpp"
+#include "sim/ptx/machine.hpp"
+
+namespace memlings {
+
+/// A call has returned.
+struct CallEvent {
+  CallSite call;
+  cudaError_t status = cudaSuccess;
+  bool is_sticky = false;  ///< The status is an earlier kernel's fault.
+};
+
+/// A call has an argument that no other event describes.
+struct BadArgument {
+  CallSite call;
+  cudaError_t status = cudaErrorInvalidValue;  ///< Success if a card lets it through.
+  std::string problem;                         ///< A clause: "the stream has been destroyed".
+  std::string help;
+};
+
+enum class PointerRole : std::uint8_t { source, destination, result, argument };
+
+/// A call was given `size` bytes at `location` that it cannot use.
+struct BadRange {
+  CallSite call;
+  PointerRole role = PointerRole::argument;
+  Location location;
+  std::uint64_t size = 0;
+  std::optional<HostObject> host_object;
+  std::optional<Rows> rows;  ///< Of a 2D or 3D call.
+};
+
+/// A copy's kind, or a memset, expects a pointer on the other side.
+struct BadDirection {
+  CallSite call;
+  std::optional<cudaMemcpyKind> kind;  ///< Empty for a memset, which has no source either.
+  Location source;
+  Location destination;
+  std::optional<HostObject> misplaced_host_object;
+  bool is_refused = false;
+};
+
+/// A release of something that this function cannot release.
+struct BadRelease {
+  CallSite call;
+  Location location;
+};
+
+struct FailedAllocation {
+  CallSite call;
+  MemoryKind kind = MemoryKind::device;
+  std::uint64_t size = 0;
+  std::uint64_t free_bytes = 0;
+  std::uint64_t total_bytes = 0;
+  bool is_injected = false;
+};
+
+struct BadLaunch {
+  enum class Limit : std::uint8_t {
+    empty,
+    threads,
+    launch_bounds,
+    block_axis,
+    grid_axis,
+    shared,
+    opt_in_shared,
+    local
+  };
+
+  CallSite call;
+  const ptx::Kernel* kernel = nullptr;
+  ptx::Dim3 grid;
+  ptx::Dim3 block;
+  Limit limit = Limit::threads;
+  char axis = 'x';
+  std::uint64_t asked = 0;
+  std::uint64_t allowed = 0;
+};
+
+/// One side of a copy or the target of a memset, with all slices.
+struct CopySide {
+  Location location;
+  Rows rows;
+  std::uint64_t slices = 1;
+  std::uint64_t slice_pitch = 0;
+
+  std::uint64_t bytes() const { return rows.width * rows.height * slices; }
+};
+
+/// A copy or a memset has run.
+struct CopyEvent {
+  const Operation& operation;
+  std::optional<CopySide> source;
+  CopySide destination;
+  bool is_async = false;
+  bool is_pitched = false;
+  std::uint64_t unwritten_bytes = 0;  ///< Of the source, leaving out gaps that may be a struct's padding.
+};
+
+struct LaunchEvent {
+  const Operation& operation;
+  const ptx::Kernel& kernel;
+  const ptx::Launch& launch;
+};
+
+struct LaunchEnd {
+  enum class Cause : std::uint8_t { finished, faulted, timed_out, abandoned };
+
+  const LaunchEvent& launch;
+  Cause cause = Cause::finished;
+  ptx::Outcome outcome;
+  KernelCounts counts;
+  double seconds = 0;            ///< Simulated, so far.
+  double estimated_seconds = 0;  ///< To its end; for an abandoned launch, on a laptop's card.
+  bool took_most_work = false;   ///< Of the whole run's.
+};
+
+/// Consecutive lanes whose bytes are adjacent, or the same, within one allocation.
+struct Run {
+  Allocation* allocation = nullptr;
+  std::uint64_t offset = 0;
+  std::uint32_t bytes = 0;
+  std::uint8_t first_lane = 0;
+  std::uint8_t lane_count = 0;
+  bool is_uniform = false;
+};
+
+/// The valid lanes of a warp's access, just before it takes place.
+struct KernelAccess {
+  const LaunchEvent& launch;
+  const ptx::Access& access;
+  std::span<const Run> runs;
+};
+
+/// Lanes whose access is misaligned or reaches no live allocation. `location` is the first lane's.
+struct BadAccess {
+  const LaunchEvent& launch;
+  const ptx::Access& access;
+  ptx::Lanes lanes;
+  Location location;
+  bool is_misaligned = false;
+  std::optional<HostObject> host_object;
+};
+
+struct UnwrittenUse {
+  const LaunchEvent& launch;
+  ptx::Lanes lanes;
+  ptx::UnwrittenOrigin origin;
+  Location location;  ///< Of the origin, unless that is local memory.
+};
+
+/// The host touched memory that CUDA knows, outside a host function.
+struct HostAccess {
+  CallSite site;  ///< Named if a call touched it for the program.
+  Location location;
+  std::uint64_t size = 0;
+  bool is_write = false;
+  bool is_volatile = false;
+};
+
+/// A volatile or atomic read of what queued work writes.
+struct PollEvent {
+  CallSite site;
+  Location location;
+  std::uint64_t size = 0;
+  const Operation* unseen_writer = nullptr;  ///< Set if the host gets the value from before this work.
+  bool is_write_volatile = false;
+};
+
+/// Managed pages have moved.
+struct Migration {
+  CallSite cause;
+  std::uint64_t pages = 0;
+  std::uint64_t bytes_moved = 0;
+  bool is_to_device = false;
+  bool is_fault = false;
+};
+
+/// A signal has ended the program.
+struct Crash {
+  int signal = 0;
+  Location location;
+  Place place = Place::unknown;
+};
+
+struct ProgramEnd {
+  bool has_exited = false;  ///< By itself.
+  int exit_code = 0;
+  bool had_sticky_error = false;
+  const Operation* unprinted = nullptr;  ///< A kernel whose output was lost.
+};
+
+}  // namespace memlings

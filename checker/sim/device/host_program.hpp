@@ -1,0 +1,76 @@
+#pragma once
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "guest/protocol/messages.hpp"
+#include "model/source_map.hpp"
+
+struct Dwarf;
+
+namespace memlings {
+
+using protocol::Rows;
+
+/// A variable or a heap block of the host.
+struct HostObject {
+  std::uint64_t address = 0;
+  std::uint64_t size = 0;
+  std::string name;  ///< Empty for a heap block.
+  bool is_pointer = false;
+  Place place = Place::unknown;
+  bool is_parameter = false;
+  std::uint64_t type_entry = 0;  ///< Where `HostProgram::debug_information` describes a variable's type.
+};
+
+/// A function of the user's that is running.
+struct HostFrame {
+  std::string function;  ///< Empty for the static variables.
+  Place place = Place::unknown;
+  std::vector<HostObject> variables;
+};
+
+struct HostRange {
+  bool is_mapped = false;
+  std::optional<HostObject> object;  ///< The one that the range starts in, if it is known.
+};
+
+/// Where the calling thread stands.
+struct HostPosition {
+  std::uint64_t path = 0;  ///< Equal for calls with the same call stack.
+  std::uint32_t sleep_count = 0;
+};
+
+/// The student's process, while it waits in a call. Its functions may throw to end the simulation.
+class HostProgram {
+ public:
+  virtual ~HostProgram() = default;
+
+  /// The rows lie packed on our side.
+  virtual void read(const Rows& rows, std::byte* destination) = 0;
+  virtual void write(const Rows& rows, const std::byte* source) = 0;
+  virtual HostRange describe(std::uint64_t address, std::uint64_t size) = 0;
+  /// Cheaper than `describe`, since the program is not asked.
+  virtual std::optional<HostObject> local_at(std::uint64_t address) = 0;
+  /// Outermost first. The program is not asked.
+  virtual std::vector<HostFrame> frames() = 0;
+  virtual HostPosition position() = 0;
+  /// The bytes of the calling thread's stack, from the user's innermost function on.
+  virtual std::string locals() = 0;
+  /// Null if there is none.
+  virtual Dwarf* debug_information() = 0;
+  /// Its address and three arguments. Its accesses reach the device before this returns. True if it signalled to the
+  /// program's threads, through an atomic, a `volatile`, a mutex, a semaphore or a pipe.
+  virtual bool run_function(const std::array<std::uint64_t, 4>& function) = 0;
+  virtual void print(int descriptor, std::string_view text) = 0;
+  /// Asks for the host's accesses to a range of its own memory.
+  virtual void watch(std::uint64_t address, std::uint64_t size) = 0;
+  virtual void unwatch(std::uint64_t address) = 0;
+  /// Called now and then during long work.
+  virtual void keep_in_touch(std::string_view kernel) = 0;
+};
+
+}  // namespace memlings

@@ -1,0 +1,143 @@
+#include "sim/device/modules.hpp"
+
+#include <cxxabi.h>
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "sim/device/halt.hpp"
+#include "sim/device/profile.hpp"
+
+namespace memlings {
+namespace {
+
+template <typename Field>
+Field field_at(std::string_view bytes, std::size_t offset) {
+  Field value{};
+  std::memcpy(&value, bytes.data() + offset, sizeof value);
+  return value;
+}
+
+/// Without its scopes, which for a static variable hold a generated name.
+std::string plain_name(const std::string& symbol) {
+  const std::size_t mangled = symbol.find("_Z");
+  if (mangled == std::string::npos) return symbol;
+  const std::unique_ptr<char, void (*)(void*)> text(
+      abi::__cxa_demangle(symbol.c_str() + mangled, nullptr, nullptr, nullptr), std::free);
+  if (text == nullptr) return symbol;
+  const std::string name = text.get();
+  const std::size_t scope = name.rfind("::");
+  return scope == std::string::npos ? name : name.substr(scope + 2);
+}
+
+MemoryKind kind_of(const ptx::Variable& variable) {
+  if (variable.is_managed) return MemoryKind::managed;
+  return variable.space == ptx::Space::constant ? MemoryKind::constant : MemoryKind::device;
+}
+
+/// These pass the compiler that makes PTX, and fail in the one that makes machine code.
+void refuse_what_ptxas_would(const ptx::Program& program) {
+  for (const ptx::Kernel& kernel : program.kernels()) {
+    if (kernel.static_shared_bytes <= card_limits::shared_bytes) continue;
+    throw Halt(Halt::Cause::unbuildable,
+               fmt::format("kernel `{}` declares {} bytes of shared memory, and static shared memory is limited to {} "
+                           "(48 KiB); more must be dynamic, and asked for with `cudaFuncSetAttribute`",
+                           kernel.name, kernel.static_shared_bytes, card_limits::shared_bytes),
+               kernel.place);
+  }
+  std::uint64_t constant_bytes = 0;
+  for (const ptx::Variable& variable : program.variables()) {
+    if (variable.space == ptx::Space::constant) constant_bytes += variable.size;
+  }
+  if (constant_bytes > card_limits::constant_bytes) {
+    throw Halt(Halt::Cause::unbuildable,
+               fmt::format("the `__constant__` variables take {} bytes, and constant memory is limited to {} (64 KiB)",
+                           constant_bytes, card_limits::constant_bytes),
+               program.kernels().empty() ? Place::unknown : program.kernels().front().place);
+  }
+}
+
+}  // namespace
+
+std::string_view find_ptx(std::string_view entries) {
+  constexpr std::uint16_t ptx_kind = 1;
+  constexpr std::size_t smallest_header = 16;
+  while (entries.size() >= smallest_header) {
+    const auto header_size = field_at<std::uint32_t>(entries, 4);
+    const auto payload_size = field_at<std::uint64_t>(entries, 8);
+    if (header_size < smallest_header || header_size > entries.size() || payload_size > entries.size() - header_size)
+      break;
+    const std::string_view payload = entries.substr(header_size, payload_size);
+    if (field_at<std::uint16_t>(entries, 0) == ptx_kind) return payload.substr(0, payload.find('\0'));
+    entries.remove_prefix(header_size + payload_size);
+  }
+  throw unsupported("device code that comes without PTX");
+}
+
+void Modules::load(std::uint64_t handle, std::string_view ptx_text) {
+  if (programs_.contains(handle)) return;
+  const auto place_variable = [&](const ptx::Variable& variable) {
+    Allocation& allocation = memory_.allocate(kind_of(variable), variable.size, {});
+    allocation.variable = plain_name(variable.name);
+    return allocation.address;
+  };
+  try {
+    programs_[handle] = std::make_unique<ptx::Program>(ptx_text, sources_, place_variable);
+  } catch (const ptx::SyntaxError& error) {
+    throw unsupported(fmt::format("this program's PTX ({})", error.what()));
+  }
+  refuse_what_ptxas_would(*programs_[handle]);
+  initialise(*programs_[handle]);
+}
+
+void Modules::initialise(const ptx::Program& program) {
+  for (const ptx::Variable& variable : program.variables()) {
+    Allocation* allocation = memory_.locate(variable.address).allocation;
+    if (allocation == nullptr) continue;
+    const auto clear = [&](std::uint64_t offset, std::uint64_t size) {
+      std::memset(allocation->data + offset, 0, size);
+    };
+    // Fresh backing is zero already unless it is poisoned, and clearing it would commit it.
+    if (!allocation->written.empty()) {
+      clear(0, allocation->size);
+    } else if (allocation->is_in_arena()) {
+      memory_.for_each_unwritten(*allocation, 0, allocation->size, clear);
+    }
+    std::copy_n(variable.initial_bytes.begin(), std::min(variable.initial_bytes.size(), allocation->size),
+                allocation->data);
+    // In steps, since the record of a huge variable would itself fill the memory.
+    constexpr std::uint64_t step = 1 << 30;
+    for (std::uint64_t offset = 0; offset < allocation->size; offset += step) {
+      allocation->written.add(offset, std::min(step, allocation->size - offset));
+      memory_.account(*allocation);
+    }
+  }
+}
+
+void Modules::reset_variables() {
+  for (const auto& [handle, program] : programs_) initialise(*program);
+}
+
+void Modules::bind_kernel(std::uint64_t handle, std::string_view symbol, std::uint64_t host_function) {
+  const auto program = programs_.find(handle);
+  if (program == programs_.end()) return;
+  for (const ptx::Kernel& kernel : program->second->kernels()) {
+    if (kernel.symbol == symbol) kernels_.try_emplace(host_function, LoadedKernel{program->second.get(), &kernel});
+  }
+}
+
+LoadedKernel* Modules::kernel(std::uint64_t host_function) {
+  const auto entry = kernels_.find(host_function);
+  return entry != kernels_.end() ? &entry->second : nullptr;
+}
+
+Allocation* Modules::variable(std::uint64_t handle, std::string_view symbol) const {
+  const auto program = programs_.find(handle);
+  if (program == programs_.end()) return nullptr;
+  for (const ptx::Variable& variable : program->second->variables()) {
+    if (variable.name == symbol) return memory_.locate(variable.address).allocation;
+  }
+  return nullptr;
+}
+
+}  // namespace memlings

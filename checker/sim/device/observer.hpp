@@ -1,0 +1,77 @@
+#pragma once
+#include <deque>
+#include <vector>
+
+#include "sim/device/events.hpp"
+
+namespace memlings {
+
+/// Watches the device and changes nothing in it. Each hook does nothing until it is overridden.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+
+  virtual void on_call(const CallEvent&) {}
+  /// The program asked for the last error, or for an error's name or text.
+  virtual void on_error_looked_at() {}
+  virtual void on_attribute_query(cudaDeviceAttr) {}
+  virtual void on_bad_argument(const BadArgument&) {}
+  virtual void on_bad_range(const BadRange&) {}
+  virtual void on_bad_direction(const BadDirection&) {}
+  virtual void on_bad_release(const BadRelease&) {}
+  virtual void on_bad_launch(const BadLaunch&) {}
+
+  virtual void on_allocate(const Allocation&) {}
+  virtual void on_failed_allocation(const FailedAllocation&) {}
+  /// Just before the memory goes. `after` is the work that the release is ordered after, besides the host's waits.
+  virtual void on_release(const Allocation&, const VectorClock& /*after*/) {}
+
+  virtual void on_copy(const CopyEvent&) {}
+  /// What an operation touched, before that enters the history.
+  virtual void on_footprints(const Operation&, const std::deque<Footprint>&) {}
+  /// With its times.
+  virtual void on_operation_done(const Operation&) {}
+  virtual void on_wait(const CallSite&) {}
+  virtual void on_migration(const Migration&) {}
+  virtual void on_host_access(const HostAccess&) {}
+  virtual void on_poll(const PollEvent&) {}
+
+  virtual void on_launch(const LaunchEvent&) {}
+  virtual void on_launch_end(const LaunchEnd&) {}
+  virtual void on_bad_access(const BadAccess&) {}
+  virtual void on_local_fault(const LaunchEvent&, const ptx::LocalFault&) {}
+  virtual void on_unwritten_use(const UnwrittenUse&) {}
+  virtual void on_assertion(const LaunchEvent&, const ptx::Lanes&, std::string_view /*cuda_message*/) {}
+
+  /// The hooks below run for each warp, so only those who say yes here, at the start of a launch, get them.
+  virtual bool watches_warps() const { return false; }
+  virtual void on_block_start(std::uint32_t /*slot*/, std::uint64_t /*block*/) {}
+  virtual void on_kernel_access(const KernelAccess&) {}
+  virtual void on_barrier(const LaunchEvent&, const ptx::Barrier&) {}
+  virtual void on_warp_barrier(const ptx::Lanes&) {}
+  virtual void on_fence(const ptx::Lanes&) {}
+
+  virtual void on_crash(const Crash&) {}
+  virtual void on_end(const ProgramEnd&) {}
+};
+
+class Observers {
+ public:
+  void add(Observer& observer) { observers_.push_back(&observer); }
+
+  template <typename... Parameters, typename... Arguments>
+  void tell(void (Observer::*hook)(Parameters...), const Arguments&... arguments) const {
+    for (Observer* observer : observers_) (observer->*hook)(arguments...);
+  }
+
+  Observers watching_warps() const {
+    Observers chosen = *this;
+    std::erase_if(chosen.observers_, [](const Observer* observer) { return !observer->watches_warps(); });
+    return chosen;
+  }
+
+ private:
+  std::vector<Observer*> observers_;
+};
+
+}  // namespace memlings

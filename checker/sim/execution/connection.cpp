@@ -1,0 +1,260 @@
+#include "sim/execution/connection.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+
+#include "guest/protocol/layout.hpp"
+#include "support/errors.hpp"
+#include "support/sandbox/usage.hpp"
+#include "support/wording.hpp"
+
+namespace memlings {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t buffer_bytes = 32 << 10;
+constexpr int socket_buffer_bytes = 1 << 20;
+constexpr auto check_interval = 50ms;
+constexpr auto time_to_answer = 1s;
+
+// For confined programs. The kernel enforces the first three at once; the others are looked at now and then.
+constexpr std::uint64_t most_reserved_bytes = std::uint64_t{8} << 30;
+constexpr std::uint64_t largest_file_bytes = 16 << 20;
+constexpr std::uint64_t most_open_files = 32;
+constexpr std::uint64_t most_threads = 128;
+constexpr std::size_t most_files = 64;
+/// Only for a program that computes just enough to seem busy.
+constexpr double longest_wait_seconds = 60;
+
+bool holds_too_much(const std::filesystem::path& dir) {
+  std::size_t count = 0;
+  std::uint64_t size_in_bytes = 0;
+  std::error_code failure;
+  for (std::filesystem::directory_iterator file(dir, failure); !failure && file != end(file); file.increment(failure)) {
+    std::error_code vanished;
+    if (const std::uint64_t size = file->file_size(vanished); !vanished) size_in_bytes += size;
+    if (++count > most_files || size_in_bytes >= largest_file_bytes) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Connection::Connection(const ExecutionRequest& request, int arena_descriptor, Execution& result)
+    : request_(request),
+      streams_{Stream{{}, result.standard_output, request.supervision.on_output},
+               Stream{{}, result.standard_error, request.supervision.on_error_output}},
+      arena_descriptor_(arena_descriptor),
+      incoming_(buffer_bytes) {
+  std::array<int, 2> ends{};
+  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw ToolError(fmt::format("cannot make a socket: {}", std::strerror(errno)));
+  }
+  socket_ = FileDescriptor(ends[0]);
+  childs_socket_ = FileDescriptor(ends[1]);
+  for (const int end : ends) ::setsockopt(end, SOL_SOCKET, SO_SNDBUF, &socket_buffer_bytes, sizeof socket_buffer_bytes);
+  if (request.confinement) confined_.emplace(command_for(arena_descriptor), *request.confinement);
+  child_.emplace(confined_ ? confined_->command() : command_for(arena_descriptor));
+  childs_socket_.close();
+  for (Stream& stream : streams_) {
+    stream.pipe.write_end.close();
+    ::fcntl(stream.pipe.read_end.get(), F_SETFL, O_NONBLOCK);
+  }
+}
+
+Command Connection::command_for(int arena_descriptor) const {
+  Command command{
+      .arguments = request_.arguments,
+      .environment = request_.environment,
+      .working_dir = request_.working_dir,
+      .standard_input = request_.inherits_standard_input ? STDIN_FILENO : -1,
+      .standard_output = streams_[0].pipe.write_end.get(),
+      .standard_error = streams_[1].pipe.write_end.get(),
+      .inherited = {{childs_socket_.get(), layout::socket_descriptor}, {arena_descriptor, layout::arena_descriptor}},
+      .has_fixed_addresses = true};
+  command.arguments.insert(command.arguments.begin(), request_.executable.string());
+  if (request_.confinement) {
+    // The limit on time ends a program that has outlived the checker.
+    command.limits = {{RLIMIT_DATA, most_reserved_bytes},
+                      {RLIMIT_FSIZE, largest_file_bytes},
+                      {RLIMIT_NOFILE, most_open_files},
+                      {RLIMIT_CPU, 10 * static_cast<std::uint64_t>(request_.limits.host_cpu_seconds + 1)}};
+  }
+  return command;
+}
+
+void Connection::send(std::span<const std::byte> bytes) {
+  if (outgoing_.size() + bytes.size() <= buffer_bytes) {
+    outgoing_.insert(outgoing_.end(), bytes.begin(), bytes.end());
+    return;
+  }
+  write_all(outgoing_);
+  outgoing_.clear();
+  write_all(bytes);
+}
+
+void Connection::write_all(std::span<const std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::send(socket_.get(), bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL);
+    if (count >= 0) {
+      bytes = bytes.subspan(static_cast<std::size_t>(count));
+    } else if (errno == EAGAIN || errno == EINTR) {
+      pump(POLLOUT, check_interval.count());
+    } else {
+      throw Hangup{};
+    }
+  }
+}
+
+void Connection::receive(std::span<std::byte> bytes) {
+  const bool has_just_sent = !outgoing_.empty();
+  write_all(outgoing_);
+  outgoing_.clear();
+  if (has_just_sent && unread_.empty()) pump(POLLIN, check_interval.count());
+  while (true) {
+    const std::size_t buffered = std::min(bytes.size(), unread_.size());
+    std::copy_n(unread_.begin(), buffered, bytes.begin());
+    unread_ = unread_.subspan(buffered);
+    bytes = bytes.subspan(buffered);
+    if (bytes.empty()) return;
+
+    const bool is_direct = bytes.size() >= buffer_bytes;
+    const std::span<std::byte> target = is_direct ? bytes : incoming_;
+    const ssize_t count = ::recv(socket_.get(), target.data(), target.size(), MSG_DONTWAIT);
+    if (count > 0 && is_direct) {
+      bytes = bytes.subspan(static_cast<std::size_t>(count));
+    } else if (count > 0) {
+      unread_ = target.first(static_cast<std::size_t>(count));
+    } else if (count < 0 && (errno == EAGAIN || errno == EINTR)) {
+      pump(POLLIN, check_interval.count());
+    } else {
+      throw Hangup{};
+    }
+  }
+}
+
+void Connection::pump(short events, int timeout_ms) {
+  std::array<pollfd, 3> watched{{{streams_[0].pipe.read_end.get(), POLLIN, 0},
+                                 {streams_[1].pipe.read_end.get(), POLLIN, 0},
+                                 {events != 0 ? socket_.get() : -1, events, 0}}};
+  const Clock::time_point start = Clock::now();
+  ::poll(watched.data(), watched.size(), timeout_ms);
+  // A stopped checker, or a laptop asleep, is not the program's idleness.
+  waited_seconds_ +=
+      std::chrono::duration<double>(std::min<Clock::duration>(Clock::now() - start, 2 * check_interval)).count();
+  for (std::size_t index = 0; index < streams_.size(); ++index) {
+    if (watched.at(index).revents != 0) collect(streams_.at(index));
+  }
+  if (has_flooded_) {
+    throw LimitReached{Termination::over_output,
+                       "the program printed more than " + size_text(request_.limits.output_bytes)};
+  }
+  if (Clock::now() - checked_at_ >= check_interval) check_limits();
+}
+
+bool Connection::collect(Stream& stream) {
+  std::array<char, 64 << 10> text;  // NOLINT(cppcoreguidelines-pro-type-member-init): `read` fills it.
+  const ssize_t count = ::read(stream.pipe.read_end.get(), text.data(), text.size());
+  if (count == 0) stream.pipe.read_end.close();
+  if (count <= 0) return false;
+  const std::size_t room = request_.limits.output_bytes - streams_[0].text.size() - streams_[1].text.size();
+  const std::string_view kept(text.data(), std::min(room, static_cast<std::size_t>(count)));
+  stream.text += kept;
+  if (stream.listener) stream.listener(kept);
+  has_flooded_ = has_flooded_ || static_cast<std::size_t>(count) > room;
+  return !has_flooded_;
+}
+
+void Connection::check_limits() {
+  const Limits& limits = request_.limits;
+  checked_at_ = Clock::now();
+  if (interrupted_at_) {
+    if (checked_at_ - *interrupted_at_ > time_to_answer) throw Hangup{};
+    return;
+  }
+  if (request_.supervision.cancelled != nullptr && *request_.supervision.cancelled) {
+    throw LimitReached{Termination::cancelled, "the run was stopped"};
+  }
+  const sandbox::Usage usage = sandbox::usage_of(program_id());
+  const double used = std::max(0.0, usage.cpu_seconds - cpu_seconds_);
+  cpu_seconds_ += used;
+  // On a busy machine a program that wants to run still gets a share.
+  constexpr double least_busy_share = 0.01;
+  const bool may_wait_for_user = request_.inherits_standard_input && ::isatty(STDIN_FILENO) != 0;
+  if (!may_wait_for_user) idle_seconds_ = std::max(0.0, idle_seconds_ + waited_seconds_ - used / least_busy_share);
+  all_waited_seconds_ += std::exchange(waited_seconds_, 0);
+  if (cpu_seconds_ > limits.host_cpu_seconds) {
+    throw LimitReached{Termination::over_time,
+                       "the host code computed for more than " + duration_text(limits.host_cpu_seconds)};
+  }
+  if (idle_seconds_ > limits.idle_seconds) {
+    throw LimitReached{Termination::over_time,
+                       "the host code slept or waited for more than " + duration_text(limits.idle_seconds)};
+  }
+  // Pages of pinned memory stay in use when the program unmaps them.
+  struct stat arena {};
+  if (confined_) ::fstat(arena_descriptor_, &arena);
+  peak_memory_bytes_ =
+      std::max({peak_memory_bytes_, usage.memory_bytes, static_cast<std::uint64_t>(arena.st_blocks) * S_BLKSIZE});
+  if (peak_memory_bytes_ > limits.host_memory_bytes) {
+    throw LimitReached{Termination::over_memory,
+                       "the host code uses more than " + size_text(limits.host_memory_bytes) + " of memory"};
+  }
+  if (confined_) check_confined_limits(usage.threads);
+}
+
+void Connection::check_confined_limits(std::uint64_t threads) const {
+  if (threads > most_threads) {
+    throw LimitReached{Termination::over_memory, fmt::format("the host code runs more than {} threads", most_threads)};
+  }
+  if (holds_too_much(request_.working_dir)) {
+    throw LimitReached{Termination::over_memory, fmt::format("the host code writes more than {} or {} files",
+                                                             size_text(largest_file_bytes), most_files)};
+  }
+  if (all_waited_seconds_ > longest_wait_seconds) {
+    throw LimitReached{Termination::over_time,
+                       "the host code has not ended after " + duration_text(longest_wait_seconds)};
+  }
+}
+
+void Connection::look_after() {
+  if (Clock::now() - checked_at_ >= check_interval) pump(0, 0);
+}
+
+void Connection::interrupt() {
+  interrupted_at_ = Clock::now();
+  ::kill(program_id(), SIGXCPU);
+}
+
+ExitStatus Connection::wait_for_exit() {
+  for (int round = 0;; ++round) {
+    if (const std::optional<ExitStatus> status = child_->try_wait()) {
+      if (!confined_) return *status;
+      collect(streams_[1]);
+      check_confined_limits(0);
+      return confined_->program_status(*status, streams_[1].text);
+    }
+    // The socket closes a few microseconds before the process is gone.
+    if (round < 50) ::usleep(50);
+    pump(0, round < 50 ? 0 : 5);
+  }
+}
+
+void Connection::close() {
+  child_.reset();
+  for (Stream& stream : streams_) {
+    while (stream.pipe.read_end.is_open() && collect(stream)) {
+    }
+  }
+}
+
+}  // namespace memlings

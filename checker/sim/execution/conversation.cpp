@@ -1,0 +1,265 @@
+#include "sim/execution/conversation.hpp"
+
+#include <bit>
+#include <csignal>
+#include <cstring>
+
+#include "sim/device/dispatch.hpp"
+#include "support/wording.hpp"
+
+namespace memlings {
+namespace {
+
+using protocol::DirectiveKind;
+using protocol::HostAccessKind;
+using protocol::Request;
+using protocol::RequestKind;
+
+constexpr std::uint64_t most_handed_over_bytes = 256 << 20;
+constexpr std::size_t most_outputs = 4096;
+constexpr std::uint64_t longest_name = 200;
+constexpr std::uint64_t most_bytes_of_locals = 32 << 10;
+constexpr std::chrono::milliseconds progress_interval{200};
+
+/// A `run` has a thread to itself.
+double thread_cpu_seconds() {
+  timespec used{};
+  ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  return static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
+}
+
+/// Only a program that has overwritten the runtime's memory, or writes to its socket, sends such things.
+void require_sound(bool is_sound) {
+  if (!is_sound) throw Crash{SIGSEGV};
+}
+
+std::string_view name_of(const Request& request) {
+  return {request.name.data(), ::strnlen(request.name.data(), request.name.size())};
+}
+
+}  // namespace
+
+Conversation::Conversation(const ExecutionRequest& request, ProgramChannel& channel, const Arena& arena,
+                           const CardSettings& settings, SourceMap& sources, Execution& result)
+    : request_(request),
+      result_(result),
+      channel_(channel),
+      symbolizer_(request.executable, sources, request.driver_file),
+      card_(settings, arena, sources, *this) {
+  card_.observers.add(input_values_);
+  card_.observers.add(host_reads_);
+}
+
+Crash Conversation::serve() {
+  try {
+    while (true) {
+      const Request request = next_request();
+      require_sound(request.kind == RequestKind::call);
+      direct(DirectiveKind::finish, {}, serve_one(request));
+      keep_in_touch({});
+    }
+  } catch (const Crash& crash) {
+    return crash;
+  }
+}
+
+Request Conversation::next_request() {
+  while (true) {
+    const auto request = channel_.receive_value<Request>();
+    if (request.kind == RequestKind::accesses) {
+      receive_accesses(request);
+      continue;
+    }
+    require_sound(request.stack_depth <= protocol::max_frames);
+    sleep_count_ = request.sleep_count;
+    host_reads_.note_reads_before(name_of(request), request.read_bytes);
+    stack_.resize(request.stack_depth);
+    channel_.receive(std::as_writable_bytes(std::span(stack_)));
+    if (request.kind != RequestKind::signal) return request;
+    throw Crash{static_cast<int>(request.words[0]), card_.memory.locate(request.words[1]),
+                symbolizer_.site_of(stack_).place};
+  }
+}
+
+void Conversation::receive_accesses(const Request& request) {
+  require_sound(request.words[0] <= protocol::max_logged_stacks && request.words[1] <= protocol::max_logged_accesses);
+  std::vector<CallSite> sites(request.words[0]);
+  std::vector<bool> are_on_drivers_thread;
+  for (CallSite& site : sites) {
+    const auto stack = channel_.receive_value<protocol::CallStack>();
+    require_sound(stack.depth <= protocol::max_frames);
+    site = symbolizer_.site_of(std::span(stack.frames).first(stack.depth));
+    are_on_drivers_thread.push_back(host_reads_.is_watching() && site.is_students &&
+                                    symbolizer_.has_drivers_frame(std::span(stack.frames).first(stack.depth)));
+  }
+  std::vector<protocol::LoggedAccess> accesses(request.words[1]);
+  channel_.receive(std::as_writable_bytes(std::span(accesses)));
+  // The log joins an instruction's accesses, which loses their order; polls first can hide a mistake but invents none.
+  std::stable_partition(accesses.begin(), accesses.end(),
+                        [](const auto& access) { return access.kind == HostAccessKind::poll; });
+  for (const protocol::LoggedAccess& access : accesses) {
+    require_sound(access.stack < sites.size() && access.begin < access.end && access.kind <= HostAccessKind::signal);
+    latest_place_ = sites[access.stack].place;
+    if (sites[access.stack].is_students && access.kind == HostAccessKind::read) {
+      host_reads_.note_logged_read(access.begin, access.end, are_on_drivers_thread[access.stack]);
+    }
+    card_.touch_from_host(sites[access.stack], access.begin, access.end - access.begin, access.kind);
+  }
+  card_.spend(accesses.size() * work_cost::host_access);
+  keep_in_touch({});
+}
+
+CallSite Conversation::site_of(const Request& request) {
+  CallSite site = symbolizer_.site_of(stack_);
+  site.name = name_of(request);
+  return site;
+}
+
+cudaError_t Conversation::serve_one(const Request& request) {
+  CallSite site = site_of(request);
+  latest_place_ = site.place;
+  if (serve_driver(site, request.words)) return cudaSuccess;
+  if (!site.is_students && site.name.starts_with("cuda")) site.is_students = !is_believed_drivers(site.name);
+  if (site.name.starts_with("cudaMalloc") && site.caller == Place::unknown && !request_.driver_file.empty()) {
+    site.caller = symbolizer_.inlining_caller(stack_);
+  }
+  return serve_call(card_, site, request.thread, request.words);
+}
+
+bool Conversation::is_believed_drivers(std::string_view name) {
+  const std::string measure = "driver_calls." + std::string(name);
+  const double count = ++result_.measures[measure];
+  if (request_.reference_measures == nullptr) return true;
+  const auto expected = request_.reference_measures->find(measure);
+  return expected != request_.reference_measures->end() && count <= expected->second;
+}
+
+std::string Conversation::read_bytes(std::uint64_t address, std::uint64_t size) {
+  require_sound(size <= most_handed_over_bytes);
+  card_.spend(work_cost::call + size / work_cost::bytes_per_unit);
+  std::string bytes(size, '\0');
+  read({address, size}, reinterpret_cast<std::byte*>(bytes.data()));
+  return bytes;
+}
+
+bool Conversation::serve_driver(const CallSite& site, const protocol::Words& words) {
+  if (site.name == "memlingsHandOver") {
+    const auto [name, name_size, element, data, size, tolerance, row_length, unused_1, unused_2, unused_3] = words;
+    handed_over_bytes_ += std::min(size, most_handed_over_bytes + 1);
+    require_sound(element <= memlings_f64 && handed_over_bytes_ <= most_handed_over_bytes &&
+                  result_.outputs.size() < most_outputs);
+    const Location location = card_.memory.locate(data);
+    if (size > 0) card_.touch_from_host(site, data, size, HostAccessKind::read);
+    const bool is_readable =
+        location.is_at_allocation() ? location.allocation->is_open_to_host() : !location.is_null_or_unassigned();
+    if (size > 0 && !is_readable) throw Crash{SIGSEGV, location, site.place};
+    result_.outputs.push_back({read_bytes(name, std::min(name_size, longest_name)),
+                               static_cast<MemlingsElement>(element), read_bytes(data, size),
+                               std::bit_cast<double>(tolerance), row_length});
+  } else if (site.name == "memlingsDeclareInput") {
+    const std::string elements = read_bytes(words[0], words[1] * words[2]);
+    input_values_.declare(std::as_bytes(std::span(elements)), words[1]);
+  } else if (site.name == "memlingsExpectFinding") {
+    result_.expected_rules.push_back(read_bytes(words[0], std::min(words[1], longest_name)));
+  } else if (site.name == "memlingsWatchReads") {
+    if (!is_believed_drivers(site.name)) return true;
+    host_reads_.watch(words[0], words[1]);
+    watch(words[0], words[1]);
+  } else if (site.name == "memlingsRemoveWatchdog") {
+    if (is_believed_drivers(site.name)) card_.profile.watchdog_seconds = 0;
+  } else if (site.name == "memlingsLimitCard") {
+    if (!is_believed_drivers(site.name)) return true;
+    const std::string limit = read_bytes(words[0], std::min(words[1], longest_name));
+    if (!card_.profile.set_limit(limit, words[2])) throw unsupported("the card limit `" + limit + "`", site.place);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Conversation::direct(DirectiveKind kind, const Rows& rows, std::int32_t status) {
+  channel_.send_value(protocol::Directive{kind, status, rows});
+}
+
+void Conversation::read(const Rows& rows, std::byte* destination) {
+  direct(DirectiveKind::read, rows);
+  channel_.receive({destination, rows.width * rows.height});
+}
+
+void Conversation::write(const Rows& rows, const std::byte* source) {
+  direct(DirectiveKind::write, rows);
+  channel_.send({source, rows.width * rows.height});
+}
+
+HostRange Conversation::describe(std::uint64_t address, std::uint64_t size) {
+  direct(DirectiveKind::describe, {address, size});
+  const auto description = channel_.receive_value<protocol::Description>();
+  HostRange range{description.is_mapped != 0};
+  if (description.block_begin == 0) {
+    range.object = local_at(address);
+    if (!range.object) range.object = symbolizer_.static_at(address);
+  } else {
+    const std::array allocator{protocol::Frame{description.allocated_by, 0}};
+    const CallSite site = symbolizer_.site_of(allocator);
+    range.object = HostObject{description.block_begin, description.block_size, "", false,
+                              site.is_students ? site.place : Place::unknown};
+  }
+  return range;
+}
+
+HostPosition Conversation::position() {
+  std::uint64_t path = 0;
+  for (const protocol::Frame& frame : stack_) path = (std::rotl(path, 23) ^ frame.instruction) * 0x9e37'79b9'7f4a'7c15;
+  return {path, sleep_count_};
+}
+
+std::string Conversation::locals() {
+  const auto innermost = std::find_if(stack_.begin(), stack_.end(), [&](const protocol::Frame& frame) {
+    return symbolizer_.site_of({&frame, 1}).place != Place::unknown;
+  });
+  if (innermost == stack_.end() || stack_.back().stack_pointer <= innermost->stack_pointer) return {};
+  return read_bytes(innermost->stack_pointer,
+                    std::min(stack_.back().stack_pointer - innermost->stack_pointer, most_bytes_of_locals));
+}
+
+bool Conversation::run_function(const std::array<std::uint64_t, 4>& function) {
+  const std::vector<protocol::Frame> callers_stack = stack_;
+  channel_.send_value(protocol::Directive{.kind = DirectiveKind::run_function, .function = function});
+  const Request answer = next_request();
+  require_sound(answer.kind == RequestKind::function_done);
+  if (answer.name.front() != '\0') {
+    card_.observers.tell(&Observer::on_bad_argument,
+                         BadArgument{site_of(answer), cudaErrorNotPermitted, "a host function must not call CUDA",
+                                     "make the call in the code that waits for the stream"});
+  }
+  stack_ = callers_stack;
+  return answer.words[0] != 0;
+}
+
+void Conversation::print(int descriptor, std::string_view text) {
+  direct(DirectiveKind::print, {0, text.size()}, descriptor);
+  channel_.send(std::as_bytes(std::span(text)));
+}
+
+void Conversation::watch(std::uint64_t address, std::uint64_t size) {
+  direct(DirectiveKind::watch, {address, size});
+}
+
+void Conversation::unwatch(std::uint64_t address) {
+  direct(DirectiveKind::unwatch, {address});
+}
+
+void Conversation::keep_in_touch(std::string_view kernel) {
+  channel_.look_after();
+  const auto now = std::chrono::steady_clock::now();
+  if (now - progress_shown_at_ < progress_interval) return;
+  progress_shown_at_ = now;
+  if (const double limit = request_.limits.simulator_cpu_seconds; limit > 0 && thread_cpu_seconds() > limit) {
+    throw Halt(Halt::Cause::over_work, "the simulator used up its work budget of " + duration_text(limit));
+  }
+  if (!request_.supervision.on_progress) return;
+  const auto work = static_cast<double>(card_.work_done + card_.work_in_flight);
+  request_.supervision.on_progress(work / static_cast<double>(card_.settings.work_budget), kernel);
+}
+
+}  // namespace memlings

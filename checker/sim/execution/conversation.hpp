@@ -1,0 +1,70 @@
+#pragma once
+#include <chrono>
+
+#include "sim/device/card.hpp"
+#include "sim/execution/host_reads.hpp"
+#include "sim/execution/input_values.hpp"
+#include "sim/execution/program_channel.hpp"
+#include "sim/execution/symbolizer.hpp"
+
+namespace memlings {
+
+/// The conversation between one program and its card. Nothing that the program sends is trusted.
+class Conversation final : public HostProgram {
+ public:
+  /// What a driver hands over goes to `result`.
+  Conversation(const ExecutionRequest& request, ProgramChannel& channel, const Arena& arena,
+               const CardSettings& settings, SourceMap& sources, Execution& result);
+
+  Card& card() { return card_; }
+  ProgramChannel& channel() { return channel_; }
+  const InputValues& input_values() const { return input_values_; }
+  const HostReads& host_reads() const { return host_reads_; }
+
+  /// Serves requests until a signal ends the program, and says where. Any other ending is an exception.
+  Crash serve();
+  /// The line of the call that is being served, or of the last one.
+  Place latest_place() const { return latest_place_; }
+
+  void read(const Rows& rows, std::byte* destination) override;
+  void write(const Rows& rows, const std::byte* source) override;
+  HostRange describe(std::uint64_t address, std::uint64_t size) override;
+  std::optional<HostObject> local_at(std::uint64_t address) override { return symbolizer_.local_at(address, stack_); }
+  std::vector<HostFrame> frames() override { return symbolizer_.frames_of(stack_); }
+  HostPosition position() override;
+  std::string locals() override;
+  Dwarf* debug_information() override { return symbolizer_.debug_information(); }
+  bool run_function(const std::array<std::uint64_t, 4>& function) override;
+  void print(int descriptor, std::string_view text) override;
+  void watch(std::uint64_t address, std::uint64_t size) override;
+  void unwatch(std::uint64_t address) override;
+  void keep_in_touch(std::string_view kernel) override;
+
+ private:
+  /// The next request that is not a log of accesses. Its stack is left in `stack_`. Throws `Crash` for a signal.
+  protocol::Request next_request();
+  void receive_accesses(const protocol::Request& request);
+  CallSite site_of(const protocol::Request& request);
+  cudaError_t serve_one(const protocol::Request& request);
+  /// Counts a call that seems to be the driver's, and says whether the driver makes that many.
+  bool is_believed_drivers(std::string_view name);
+  /// False if the call is not one of a driver's.
+  bool serve_driver(const CallSite& site, const protocol::Words& words);
+  std::string read_bytes(std::uint64_t address, std::uint64_t size);
+  void direct(protocol::DirectiveKind kind, const Rows& rows, std::int32_t status = 0);
+
+  const ExecutionRequest& request_;
+  Execution& result_;
+  ProgramChannel& channel_;
+  Symbolizer symbolizer_;
+  Card card_;
+  InputValues input_values_;
+  HostReads host_reads_{card_};
+  std::vector<protocol::Frame> stack_;
+  std::uint32_t sleep_count_ = 0;
+  Place latest_place_ = Place::unknown;
+  std::uint64_t handed_over_bytes_ = 0;
+  std::chrono::steady_clock::time_point progress_shown_at_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace memlings

@@ -1,0 +1,122 @@
+#pragma once
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "guest/protocol/case_calls.h"
+#include "model/card_choice.hpp"
+#include "model/verdict.hpp"
+#include "support/sandbox/confinement.hpp"
+
+namespace memlings {
+
+/// A unit of work is about one arithmetic instruction of a warp; memory accesses, copies and calls cost more.
+constexpr std::uint64_t default_work_budget = 500'000'000;
+
+struct Limits {
+  std::uint64_t work = default_work_budget;
+  /// Ends the work early where its instructions are slow to simulate; 0 for never, as a grade must not depend on it.
+  double simulator_cpu_seconds = 0;
+  double host_cpu_seconds = 10;
+  double idle_seconds = 12;  ///< Asleep or blocked, making no call. Not applied while standard input is a terminal.
+  std::size_t output_bytes = std::size_t{16} << 20;
+  std::uint64_t host_memory_bytes = std::uint64_t{8} << 30;
+};
+
+/// Which of the kernels' stores are falsified, to see whether the result depends on them.
+enum class Scramble { nothing, computed_stores, all_stores };
+
+struct Card;
+class Observer;
+
+/// How the user follows and stops a long run. The functions may be empty.
+struct Supervision {
+  std::function<void(std::string_view)> on_output;
+  std::function<void(std::string_view)> on_error_output;
+  std::function<void(double share_of_budget, std::string_view kernel)> on_progress;  ///< About five times a second.
+  const std::atomic<bool>* cancelled = nullptr;
+  /// One more observer of the run. The card and the sources last until its `on_end`, the last of all.
+  std::function<Observer&(const Card&, const SourceMap&)> observer;
+};
+
+struct ExecutionRequest {
+  std::filesystem::path executable;
+  std::vector<std::string> arguments;
+  std::vector<std::string> environment;  ///< "NAME=value", added to ours.
+  std::filesystem::path working_dir;     ///< Empty for ours.
+  bool inherits_standard_input = false;
+  std::vector<std::string> library_dirs;  ///< Findings point outside these where they can; see `SourceMap`.
+  std::string driver_file;                ///< Calls made from this source file alone count in no measure.
+  CardChoice card;
+  bool holds_work_back = false;  ///< Queued work runs only when the host waits for it.
+  bool hides_errors = false;     ///< A call that fails says that it succeeded.
+  Scramble scramble = Scramble::nothing;
+  Limits limits;
+  Supervision supervision;
+  /// Set for untrusted code. It then needs a working folder, and a limit that it reaches is a finding against it.
+  std::optional<sandbox::Confinement> confinement;
+  /// If set: the reference's measures. A program can disguise its calls as the driver's, so it is believed only as
+  /// often as the driver made that call there.
+  const std::map<std::string, double>* reference_measures = nullptr;
+};
+
+/// What a driver handed over.
+struct Output {
+  std::string name;
+  MemlingsElement element = memlings_u8;
+  std::string bytes;
+  double tolerance = 0;
+  std::uint64_t row_length = 0;
+};
+
+enum class Termination {
+  exited,
+  crashed,      ///< A finding says where: the rule that explains it, or `crash`.
+  over_work,    ///< `Limits::work`
+  over_time,    ///< `Limits::host_cpu_seconds` or `Limits::idle_seconds`
+  over_output,  ///< `Limits::output_bytes`
+  over_memory,  ///< `Limits::host_memory_bytes`, the simulator's own memory, or a confined program's threads or files
+  unsupported,  ///< A call or an instruction that the simulator lacks, or a call that the sandbox forbids.
+  unbuildable,  ///< Device code that a build for a real card refuses; a `compile-error` finding says why.
+  cancelled,
+};
+
+/// In `Execution::measures`, but for no requirement.
+constexpr char failed_calls_measure[] = "failed_calls";
+
+/// One run of one program on the simulated card.
+struct Execution {
+  Termination termination = Termination::exited;
+  std::string reason;     ///< Unless it exited: what stopped it, as a clause.
+  SourceLine stopped_at;  ///< Where it was then, if known.
+  int exit_code = 0;
+  std::string standard_output;
+  std::string standard_error;
+  std::vector<Finding> findings;  ///< Folded and ordered. Paths are those that the compiler recorded.
+  std::vector<KernelCounts> kernels;
+  bool had_sticky_error = false;
+  std::uint64_t work = 0;
+
+  std::map<std::string, double> measures;  ///< One that is missing is 0.
+  std::uint64_t input_values = 0;          ///< A sample of the distinct values that the driver declared as input,
+  std::uint64_t input_values_loaded = 0;   ///< and how many of them kernels loaded.
+  std::vector<Output> outputs;
+  std::vector<std::string> expected_rules;  ///< Trust only the reference's.
+
+  /// `reason`, and where the program was if that is known.
+  std::string reason_with_place() const;
+};
+
+/// Runs the program to its end or a limit, and leaves no process behind. Safe to call from several threads.
+Execution execute(const ExecutionRequest& request);
+
+/// Whether `Execution::measures` can hold this name.
+bool is_known_measure(std::string_view name);
+
+}  // namespace memlings

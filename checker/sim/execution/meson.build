@@ -1,0 +1,22 @@
+execution_needs = [
+  rules_dep,
+  dependency('libdw', include_type: 'system'),
+  dependency('libelf', include_type: 'system'),
+]
+
+sim_dep = declare_dependency(
+  link_with: static_library(
+    'execution',
+    'busy_times.cpp',
+    'connection.cpp',
+    'execute.cpp',
+    'host_reads.cpp',
+    'input_values.cpp',
+    'measures.cpp',
+    'conversation.cpp',
+    'symbolizer.cpp',
+    'work_counter.cpp',
+    dependencies: execution_needs,
+  ),
+  dependencies: execution_needs,
+)

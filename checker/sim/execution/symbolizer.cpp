@@ -1,0 +1,253 @@
+#include "sim/execution/symbolizer.hpp"
+
+#include <dwarf.h>
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+namespace memlings {
+namespace {
+
+/// The scopes around an instruction, innermost first.
+class Scopes {
+ public:
+  /// The concrete ones lead from inlined code to its caller; the others lead to where it was written.
+  Scopes(Dwarf_Die& unit, std::uint64_t instruction) {
+    Dwarf_Die* written = nullptr;
+    if (::dwarf_getscopes(&unit, instruction, &written) > 0)
+      count_ = std::max(0, ::dwarf_getscopes_die(written, &scopes_));
+    std::free(written);
+  }
+  Scopes(const Scopes&) = delete;
+  Scopes& operator=(const Scopes&) = delete;
+  ~Scopes() { std::free(scopes_); }
+
+  Dwarf_Die* begin() const { return scopes_; }
+  Dwarf_Die* end() const { return scopes_ + count_; }
+
+ private:
+  Dwarf_Die* scopes_ = nullptr;
+  int count_ = 0;
+};
+
+Dwarf_Word number_of(Dwarf_Die& die, unsigned attribute_name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word value = 0;
+  ::dwarf_formudata(::dwarf_attr(&die, attribute_name, &attribute), &value);
+  return value;
+}
+
+template <typename Visit>
+void for_each_child(Dwarf_Die& parent, Visit visit) {
+  Dwarf_Die child;
+  for (int status = ::dwarf_child(&parent, &child); status == 0; status = ::dwarf_siblingof(&child, &child))
+    visit(child);
+}
+
+/// A variable whose location is the one operation `how`; its address is that operation's number.
+std::optional<HostObject> variable_of(Dwarf_Die& die, unsigned how) {
+  Dwarf_Attribute attribute;
+  Dwarf_Op* operations = nullptr;
+  std::size_t count = 0;
+  const int tag = ::dwarf_tag(&die);
+  if ((tag != DW_TAG_variable && tag != DW_TAG_formal_parameter) ||
+      ::dwarf_getlocation(::dwarf_attr(&die, DW_AT_location, &attribute), &operations, &count) != 0 || count != 1 ||
+      operations->atom != how) {
+    return std::nullopt;
+  }
+  Dwarf_Die type;
+  Dwarf_Word size = 0;
+  const char* name = ::dwarf_formstring(::dwarf_attr_integrate(&die, DW_AT_name, &attribute));
+  if (name == nullptr || ::dwarf_formref_die(::dwarf_attr_integrate(&die, DW_AT_type, &attribute), &type) == nullptr ||
+      ::dwarf_aggregate_size(&type, &size) != 0 || ::dwarf_peel_type(&type, &type) != 0) {
+    return std::nullopt;
+  }
+  return HostObject{operations->number,
+                    size,
+                    name,
+                    ::dwarf_tag(&type) == DW_TAG_pointer_type,
+                    Place::unknown,
+                    tag == DW_TAG_formal_parameter,
+                    ::dwarf_dieoffset(&type)};
+}
+
+}  // namespace
+
+Symbolizer::Symbolizer(const std::filesystem::path& executable, SourceMap& sources, std::string driver_file)
+    : sources_(sources),
+      driver_file_(std::move(driver_file)),
+      file_(::open(executable.c_str(), O_RDONLY | O_CLOEXEC)),
+      dwarf_(::dwarf_begin(file_.get(), DWARF_C_READ)) {
+  if (dwarf_ != nullptr) ::dwarf_setalt(dwarf_, dwarf_);  // Or libdw would open any file that the program names.
+}
+
+Symbolizer::~Symbolizer() {
+  ::dwarf_end(dwarf_);
+}
+
+Symbolizer::Line Symbolizer::classify(Dwarf_Die& unit, const char* file, int line) {
+  if (file == nullptr) return {};
+  std::filesystem::path path = file;
+  Dwarf_Attribute attribute;
+  if (const char* dir = ::dwarf_formstring(::dwarf_attr(&unit, DW_AT_comp_dir, &attribute))) path = dir / path;
+  const std::string name = path.lexically_normal().string();
+  if (name == driver_file_) return {Author::driver, sources_.intern({name, line})};
+  if (sources_.is_users(name)) return {Author::student, sources_.intern({name, line})};
+  const bool is_parallel_library =
+      name.find("/thrust/") != std::string::npos || name.find("/cub/") != std::string::npos;
+  if (is_parallel_library) return {Author::parallel_library};
+  return {name.find("atomic") != std::string::npos ? Author::atomics : Author::other};
+}
+
+Symbolizer::Line Symbolizer::line_at(std::uint64_t instruction) {
+  const auto [entry, is_new] = lines_.try_emplace(instruction);
+  Line& found = entry->second;
+  Dwarf_Die unit;
+  if (!is_new || ::dwarf_addrdie(dwarf_, instruction, &unit) == nullptr) return found;
+  Dwarf_Line* line = ::dwarf_getsrc_die(&unit, instruction);
+  int number = 0;
+  if (line == nullptr || ::dwarf_lineno(line, &number) != 0) return found;
+  found = classify(unit, ::dwarf_linesrc(line, nullptr, nullptr), number);
+  if (found.author != Author::parallel_library && found.author != Author::atomics) return found;
+
+  // Even without optimisation, these inline themselves into their caller.
+  found.place = students_inlining_line(unit, instruction);
+  return found;
+}
+
+Place Symbolizer::students_inlining_line(Dwarf_Die& unit, std::uint64_t instruction) {
+  Dwarf_Files* files = nullptr;
+  ::dwarf_getsrcfiles(&unit, &files, nullptr);
+  for (Dwarf_Die& scope : Scopes(unit, instruction)) {
+    if (::dwarf_tag(&scope) != DW_TAG_inlined_subroutine) continue;
+    const Line caller = classify(unit, ::dwarf_filesrc(files, number_of(scope, DW_AT_call_file), nullptr, nullptr),
+                                 static_cast<int>(number_of(scope, DW_AT_call_line)));
+    if (caller.author == Author::student) return caller.place;
+  }
+  return Place::unknown;
+}
+
+CallSite Symbolizer::site_of(std::span<const protocol::Frame> stack) {
+  CallSite site{.is_students = driver_file_.empty(), .is_in_students_code = false};
+  for (const protocol::Frame& frame : stack) {
+    const Line line = line_at(frame.instruction);
+    if (line.author == Author::parallel_library && !site.is_in_students_code) site.is_by_library = true;
+    if (line.place == Place::unknown) continue;
+    if (line.author == Author::driver) {
+      if (site.place == Place::unknown) site.place = line.place;
+      continue;
+    }
+    if (site.is_in_students_code) {
+      if (line.place == site.place) continue;
+      site.caller = line.place;
+      break;
+    }
+    site.is_students = site.place == Place::unknown;
+    site.is_in_students_code = true;
+    site.place = line.place;
+  }
+  if (driver_file_.empty()) site.is_in_students_code = true;
+  return site;
+}
+
+Place Symbolizer::inlining_caller(std::span<const protocol::Frame> stack) {
+  const auto frame = std::find_if(stack.begin(), stack.end(), [&](const protocol::Frame& it) {
+    return line_at(it.instruction).author == Author::student;
+  });
+  Dwarf_Die unit;
+  if (frame == stack.end() || ::dwarf_addrdie(dwarf_, frame->instruction, &unit) == nullptr) return Place::unknown;
+  const auto [entry, is_new] = inlining_callers_.try_emplace(frame->instruction, Place::unknown);
+  if (is_new) entry->second = students_inlining_line(unit, frame->instruction);
+  return entry->second;
+}
+
+bool Symbolizer::has_drivers_frame(std::span<const protocol::Frame> stack) {
+  return std::any_of(stack.begin(), stack.end(),
+                     [&](const protocol::Frame& frame) { return line_at(frame.instruction).author == Author::driver; });
+}
+
+const std::vector<HostObject>& Symbolizer::locals_at(std::uint64_t instruction) {
+  const auto [entry, is_new] = locals_.try_emplace(instruction);
+  std::vector<HostObject>& locals = entry->second;
+  Dwarf_Die unit;
+  if (!is_new || line_at(instruction).author != Author::student) return locals;
+  if (::dwarf_addrdie(dwarf_, instruction, &unit) == nullptr) return locals;
+  for (Dwarf_Die& scope : Scopes(unit, instruction)) {
+    for_each_child(scope, [&](Dwarf_Die& child) {
+      std::optional<HostObject> local = variable_of(child, DW_OP_fbreg);
+      int line = 0;
+      if (!local || ::dwarf_decl_line(&child, &line) != 0) return;
+      local->place = classify(unit, ::dwarf_decl_file(&child), line).place;
+      locals.push_back(*local);
+    });
+    if (::dwarf_tag(&scope) == DW_TAG_subprogram) break;
+  }
+  return locals;
+}
+
+void Symbolizer::read_statics() {
+  statics_.emplace();
+  Dwarf_Die unit;
+  const auto read_scope = [&](const auto& self, Dwarf_Die& scope) -> void {
+    for_each_child(scope, [&](Dwarf_Die& child) {
+      const int tag = ::dwarf_tag(&child);
+      if (tag == DW_TAG_namespace || tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block) return self(self, child);
+      std::optional<HostObject> variable = variable_of(child, DW_OP_addr);
+      int line = 0;
+      if (!variable || ::dwarf_decl_line(&child, &line) != 0) return;
+      variable->place = classify(unit, ::dwarf_decl_file(&child), line).place;
+      if (variable->place != Place::unknown) statics_->emplace(variable->address, *variable);
+    });
+  };
+  for (Dwarf_CU* cursor = nullptr; ::dwarf_get_units(dwarf_, cursor, &cursor, nullptr, nullptr, &unit, nullptr) == 0;) {
+    read_scope(read_scope, unit);
+  }
+}
+
+std::optional<HostObject> Symbolizer::local_at(std::uint64_t address, std::span<const protocol::Frame> stack) {
+  for (std::size_t depth = 0; depth + 1 < stack.size(); ++depth) {
+    const std::uint64_t base = stack[depth + 1].stack_pointer;
+    if (address < stack[depth].stack_pointer || address >= base) continue;
+    for (HostObject local : locals_at(stack[depth].instruction)) {
+      local.address += base;
+      if (address - local.address < local.size) return local;
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<HostFrame> Symbolizer::frames_of(std::span<const protocol::Frame> stack) {
+  if (!statics_) read_statics();
+  std::vector<HostFrame> frames(1);
+  for (const auto& [address, variable] : *statics_) {
+    if (sources_[variable.place].file != driver_file_) frames.front().variables.push_back(variable);
+  }
+  for (std::size_t depth = stack.size(); depth-- > 1;) {
+    const std::uint64_t instruction = stack[depth - 1].instruction;
+    const Line line = line_at(instruction);
+    Dwarf_Die unit;
+    if (line.author != Author::student || ::dwarf_addrdie(dwarf_, instruction, &unit) == nullptr) continue;
+    HostFrame& frame = frames.emplace_back(HostFrame{"a function", line.place, locals_at(instruction)});
+    for (HostObject& variable : frame.variables) variable.address += stack[depth].stack_pointer;
+    for (Dwarf_Die& scope : Scopes(unit, instruction)) {
+      if (::dwarf_tag(&scope) != DW_TAG_subprogram) continue;
+      if (const char* name = ::dwarf_diename(&scope)) frame.function = name;
+      break;
+    }
+  }
+  return frames;
+}
+
+std::optional<HostObject> Symbolizer::static_at(std::uint64_t address) {
+  // Programs are linked at a fixed, low address.
+  constexpr std::uint64_t end_of_image = std::uint64_t{1} << 32;
+  if (address >= end_of_image) return std::nullopt;
+  if (!statics_) read_statics();
+  auto variable = statics_->upper_bound(address);
+  if (variable == statics_->begin() || address - (--variable)->first >= variable->second.size) return std::nullopt;
+  return variable->second;
+}
+
+}  // namespace memlings

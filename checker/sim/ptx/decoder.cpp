@@ -1,0 +1,93 @@
+#include "sim/ptx/decoder.hpp"
+
+#include "sim/ptx/basic_blocks.hpp"
+#include "sim/ptx/dataflow.hpp"
+#include "sim/ptx/opcodes.hpp"
+#include "sim/ptx/places.hpp"
+
+namespace memlings::ptx {
+namespace {
+
+constexpr bool (*families[])(Builder&) = {decode_move,       decode_memory,  decode_integer, decode_floating,
+                                          decode_comparison, decode_control, decode_atomic,  decode_collective,
+                                          decode_barrier,    decode_video};
+
+struct LeftOut {
+  std::string_view opcode;
+  std::string_view feature;
+};
+
+constexpr LeftOut left_out[] = {
+    {"tex", "textures"},     {"tld4", "textures"},         {"txq", "textures"},           {"suld", "surfaces"},
+    {"sust", "surfaces"},    {"sured", "surfaces"},        {"suq", "surfaces"},           {"wmma", "tensor cores"},
+    {"mma", "tensor cores"}, {"ldmatrix", "tensor cores"}, {"movmatrix", "tensor cores"},
+};
+
+void decode_unguarded(Builder& builder) {
+  for (const auto family : families) {
+    if (family(builder)) return builder.finish_statement();
+  }
+  const LeftOut* row = find_row(left_out, builder);
+  throw Unsupported{row != nullptr ? std::string(row->feature) : ""};
+}
+
+template <class Decode>
+void decode_or_give_up(Builder& builder, std::string_view opcode, Decode decode_it) {
+  Code& code = builder.code;
+  const std::size_t start = code.instructions.size();
+  try {
+    decode_it();
+  } catch (Unsupported& unsupported) {
+    code.instructions.resize(start);
+    if (unsupported.feature.empty()) unsupported.feature = "the PTX instruction `" + std::string(opcode) + "`";
+    emit_unsupported(builder, std::move(unsupported.feature));
+  }
+}
+
+/// A guard is a branch around its instruction, so no other handler needs to know of guards.
+void decode_statement(Builder& builder, const syntax::Statement& statement, u32 index) {
+  const bool is_skipped = !statement.guard.empty() && builder.opcode() != "bra";
+  decode_or_give_up(builder, statement.opcode, [&] {
+    if (is_skipped) emit_branch(builder, index + 1, true);
+    decode_or_give_up(builder, statement.opcode, [&] { decode_unguarded(builder); });
+  });
+}
+
+}  // namespace
+
+Code decode(const LinkedModule& module, const KernelLayout& layout, u32 function) {
+  const syntax::Function& source = module.syntax().functions[function];
+  const std::vector<Attribution> attributions = attribute(source.locations, module.syntax().files, module.sources());
+  Code code;
+  Builder builder(module, layout, source, code);
+  builder.attribution = attributions[source.locations.empty() ? 0 : 1];
+  decode_or_give_up(builder, ".param", [&] { emit_prologue(builder); });
+
+  std::vector<s64> starts;
+  for (const syntax::Statement& statement : source.statements) {
+    starts.push_back(std::ssize(code.instructions));
+    builder.attribution = attributions[statement.locations_before];
+    builder.begin_statement(statement);
+    decode_statement(builder, statement, starts.size() - 1);
+  }
+  starts.push_back(std::ssize(code.instructions));
+  emit_return(builder);
+
+  // Until here, targets were statement indices.
+  for (Instruction& instruction : code.instructions) {
+    if (instruction.control != Control::jump && instruction.control != Control::branch) continue;
+    instruction.immediate = starts[instruction.immediate];
+  }
+  for (std::vector<s64>& table : code.jump_tables) {
+    for (s64& target : table) target = starts[target];
+  }
+
+  mark_uses(code);
+  place_hoisted_loads(code);
+  std::vector<BasicBlock> blocks = find_basic_blocks(code);
+  assign_slots(code, blocks);
+  order_for_reconvergence(code, std::move(blocks), run_jump);
+  return code;
+}
+
+}  // namespace memlings::ptx

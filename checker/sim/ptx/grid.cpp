@@ -1,0 +1,112 @@
+#include "sim/ptx/grid.hpp"
+
+#include <algorithm>
+
+#include "sim/ptx/block.hpp"
+#include "sim/ptx/decoder.hpp"
+#include "sim/ptx/kernel_layout.hpp"
+
+namespace memlings::ptx {
+namespace {
+
+/// More than any card holds at once, so a program that waits for more would hang there too.
+constexpr u64 most_resident_blocks = 8192;
+constexpr u64 most_resident_warps = 16384;
+constexpr u64 most_resident_bytes = 512 << 20;
+/// Blocks that run this many instructions each and do not finish may be waiting in a way that we cannot recognise.
+constexpr u64 patience = 1 << 24;
+
+void number_threads(Grid& grid) {
+  const Dim3& block = grid.launch.block;
+  Dim3 at{0, 0, 0};
+  for (u64 thread = 0; thread < rounded_up(block.volume(), warp_size); ++thread) {
+    grid.thread_indices[0][thread] = at.x;
+    grid.thread_indices[1][thread] = at.y;
+    grid.thread_indices[2][thread] = at.z;
+    if (++at.x == block.x) at = {0, at.y + 1, at.z};
+    if (at.y == block.y) at = {0, 0, at.z + 1};
+  }
+}
+
+class Scheduler {
+ public:
+  explicit Scheduler(Grid& grid) : grid_(grid) {
+    const u64 warps = rounded_up(grid.launch.block.volume(), warp_size) / warp_size;
+    const u64 fitting = std::min(most_resident_warps, most_resident_bytes / grid.kernel.frame_bytes()) / warps;
+    capacity_ = std::clamp<u64>(fitting, 2, most_resident_blocks);
+  }
+
+  void run() {
+    for (admit(1); !resident_.empty();) {
+      const bool has_advanced = run_round();
+      if (grid_.has_ended()) return;
+      const bool is_overdue = grid_.outcome.work.instructions - changed_at_ > patience * resident_.size();
+      if (resident_.empty() || !has_advanced || is_overdue) admit(std::max<u64>(resident_.size(), 1));
+    }
+  }
+
+ private:
+  void admit(u64 count) {
+    for (; count > 0 && resident_.size() < capacity_ && next_block_ < grid_.launch.grid.volume(); --count) {
+      if (idle_.empty()) idle_.push_back(blocks_.emplace_back(std::make_unique<Block>(grid_, blocks_.size())).get());
+      resident_.push_back(idle_.back());
+      idle_.pop_back();
+      resident_.back()->start(next_block_++);
+    }
+    changed_at_ = grid_.outcome.work.instructions;
+  }
+
+  bool run_round() {
+    bool has_advanced = false;
+    for (Block*& block : resident_) {
+      has_advanced |= block->run();
+      if (grid_.has_ended()) break;
+      if (!block->has_finished()) continue;
+      grid_.machine.finish_block(block->slot());
+      ++grid_.outcome.work.finished_blocks;
+      changed_at_ = grid_.outcome.work.instructions;
+      idle_.push_back(std::exchange(block, nullptr));
+    }
+    std::erase(resident_, nullptr);
+    return has_advanced;
+  }
+
+  Grid& grid_;
+  u64 capacity_ = 0;
+  u64 next_block_ = 0;
+  u64 changed_at_ = 0;
+  std::vector<std::unique_ptr<Block>> blocks_;
+  std::vector<Block*> resident_;
+  std::vector<Block*> idle_;
+};
+
+}  // namespace
+
+Executable::Executable(const LinkedModule& module, const KernelLayout& layout)
+    : module_(module), layout_(layout), functions_(module.syntax().functions.size()) {}
+
+FramePool& Executable::kernel() {
+  return function(layout_.function);
+}
+
+FramePool& Executable::function(u32 index) {
+  if (!functions_[index]) functions_[index] = std::make_unique<FramePool>(decode(module_, layout_, index));
+  return *functions_[index];
+}
+
+void Executable::reclaim_frames() {
+  for (const std::unique_ptr<FramePool>& function : functions_) {
+    if (function) function->reclaim();
+  }
+}
+
+Outcome run_grid(Executable& executable, const Launch& launch, Machine& machine, u64 start_cycle) {
+  if (executable.kernel().code().local_bytes > largest_stack_bytes) return {.ending = Ending::stack_overflow};
+  const std::unique_ptr<Grid> grid(new Grid{executable, executable.kernel(), launch, machine, start_cycle});
+  number_threads(*grid);
+  Scheduler(*grid).run();
+  executable.reclaim_frames();
+  return grid->outcome;
+}
+
+}  // namespace memlings::ptx

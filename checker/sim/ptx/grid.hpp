@@ -1,0 +1,70 @@
+#pragma once
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "sim/ptx/frame.hpp"
+#include "sim/ptx/program.hpp"
+
+namespace memlings::ptx {
+
+class LinkedModule;
+struct KernelLayout;
+
+constexpr u32 most_threads_per_block = 1024;
+/// Local memory a thread, on every card.
+constexpr u64 largest_stack_bytes = 512 << 10;
+
+/// A kernel and the functions that it has called so far, each decoded when first needed.
+class Executable {
+ public:
+  Executable(const LinkedModule& module, const KernelLayout& layout);
+
+  const LinkedModule& module() const { return module_; }
+  FramePool& kernel();
+  FramePool& function(u32 index);
+  void reclaim_frames();
+
+ private:
+  const LinkedModule& module_;
+  const KernelLayout& layout_;
+  std::vector<std::unique_ptr<FramePool>> functions_;
+};
+
+/// The bytes of one access that nothing wrote, on their way between memory and registers.
+struct UnwrittenBytes {
+  static constexpr int most_per_lane = 32;
+
+  LaneMask lanes = 0;
+  LaneMask computed = 0;
+  std::array<u8, most_per_lane * warp_size> mask;  ///< Laid out like `Access::unwritten`; set for `lanes` only.
+  std::array<UnwrittenOrigin, warp_size> origins;
+};
+
+/// What all warps of one launch share.
+struct Grid {
+  Executable& executable;
+  FramePool& kernel;
+  const Launch& launch;
+  Machine& machine;
+  u64 start_cycle = 0;
+
+  Outcome outcome;
+  u64 asked_at = 0;  ///< The instruction count when the machine was last asked whether to go on.
+  bool looked_for_grid_barrier = false;
+  /// `%tid.x`, `.y` and `.z` by linear thread index.
+  alignas(64) std::array<std::array<u32, most_threads_per_block>, 3> thread_indices;
+
+  // One access is under way at a time.
+  alignas(64) LaneValues addresses;
+  alignas(64) std::array<std::byte, UnwrittenBytes::most_per_lane * warp_size> data;
+  alignas(64) std::array<u8, UnwrittenBytes::most_per_lane * warp_size> machines_unwritten;
+  UnwrittenBytes unwritten;
+
+  bool has_ended() const { return outcome.ending != Ending::finished; }
+};
+
+/// Runs the blocks one at a time, and several only while those that run are waiting for another.
+Outcome run_grid(Executable& executable, const Launch& launch, Machine& machine, u64 start_cycle);
+
+}  // namespace memlings::ptx

@@ -1,0 +1,18 @@
+#pragma once
+#include <vector>
+
+#include "sim/ptx/linker.hpp"
+
+namespace memlings::ptx {
+
+/// A kernel's parameters and shared memory, known without decoding it.
+struct KernelLayout {
+  u32 function = 0;
+  Kernel kernel;
+  SharedOffsets shared_offsets;
+};
+
+/// One for each `.entry` with a body. Throws `SyntaxError` for sizes that no card could hold.
+std::vector<KernelLayout> lay_out_kernels(const LinkedModule& module);
+
+}  // namespace memlings::ptx

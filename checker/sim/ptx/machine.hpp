@@ -1,0 +1,145 @@
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "model/source_map.hpp"
+
+namespace memlings::ptx {
+
+constexpr int warp_size = 32;
+using LaneMask = std::uint32_t;
+constexpr LaneMask all_lanes = ~LaneMask{0};
+
+/// Generic addresses of a block's shared memory, a thread's local memory, kernel parameters and device functions.
+/// Each window is `window_size` long; every other address is global.
+constexpr std::uint64_t window_size = std::uint64_t{1} << 32;
+constexpr std::uint64_t shared_window = 0x1f00'0000'0000;
+constexpr std::uint64_t local_window = shared_window + window_size;
+constexpr std::uint64_t parameter_window = local_window + window_size;
+constexpr std::uint64_t function_window = parameter_window + window_size;
+
+struct Dim3 {
+  std::uint32_t x = 1, y = 1, z = 1;
+
+  std::uint64_t volume() const { return std::uint64_t{x} * y * z; }
+};
+
+/// A warp of a running block. Lane `l` is the thread with the linear index `32 * warp + l`.
+struct WarpId {
+  std::uint64_t block = 0;  ///< Linear index in the grid, x fastest.
+  std::uint32_t slot = 0;   ///< A small number that no other running block has.
+  std::uint32_t warp = 0;
+};
+
+/// Some lanes of one warp at one line. The line is the user's wherever inlining or the call stack leads to one.
+struct Lanes {
+  WarpId id;
+  LaneMask mask = 0;
+  Place place = Place::unknown;
+};
+
+/// Constant variables have global addresses, and `ld.const` differs only in this tag.
+enum class Space : std::uint8_t { global, constant, shared, local };
+enum class AccessKind : std::uint8_t { load, store, atomic };
+enum class AtomicKind : std::uint8_t { none, accumulate, extremum, exchange, compare_and_swap };
+
+/// One warp's load, store or atomic in global, constant or shared memory. A generic access is split by space first.
+struct Access {
+  Lanes lanes;
+  Space space = Space::global;
+  AccessKind kind = AccessKind::load;
+  AtomicKind atomic = AtomicKind::none;
+  std::uint32_t size = 0;       ///< Bytes a lane, of the whole vector: 1, 2, 4, 8, 16 or 32.
+  bool is_volatile = false;     ///< Also `.relaxed`, `.acquire` and `.release`.
+  bool is_scoped = false;       ///< One of those three, which `cuda::atomic` loads and stores with.
+  bool releases = false;        ///< `.release` or `.acq_rel`.
+  bool only_moves = false;      ///< A store of a value that was loaded from one of these spaces and not computed with.
+  bool ignores_memory = false;  ///< A store of a value that follows from no load, such as a constant.
+  bool is_by_printf = false;    ///< It reads a value, or a text, that the format asks for.
+  bool result_is_used = true;   ///< False for `red`, and for an `atom` whose result nothing reads.
+
+  /// One for each of the 32 lanes; those outside the mask mean nothing. Shared addresses are offsets, not generic.
+  const std::uint64_t* addresses = nullptr;
+  /// Lane `l` has the bytes from `l * size` on: what to store, or where to put the loaded (an atomic's old) value.
+  /// The machine leaves the bytes of other lanes alone, and does not change what a store points to.
+  std::byte* data = nullptr;
+  /// Laid out like `data`: 0xff for a byte that nothing ever wrote, else 0. Means something only under
+  /// `has_unwritten`, which the interpreter sets for a store and the machine for a load.
+  std::uint8_t* unwritten = nullptr;
+  bool has_unwritten = false;
+
+  /// An atomic: applies `lane`'s operation to the `size` bytes at `cell`. The machine has copied them to `data` first.
+  void (*update)(const Access& access, int lane, std::byte* cell) = nullptr;
+  const void* operands = nullptr;  ///< For `update`.
+};
+
+/// Where a value that nothing wrote came into a register.
+struct UnwrittenOrigin {
+  Place place = Place::unknown;
+  Space space = Space::global;
+  std::uint64_t address = 0;
+  bool is_printed = false;  ///< `printf` took it for one of its values.
+};
+
+/// An access to local memory that leaves every live frame of its thread, or is misaligned.
+struct LocalFault {
+  Lanes lanes;  ///< Those at fault; the other fields describe the first.
+  AccessKind kind = AccessKind::load;
+  bool is_misaligned = false;
+  std::uint32_t size = 0;
+  std::int64_t offset = 0;  ///< From the start of the nearest frame.
+  std::uint32_t frame_size = 0;
+};
+
+/// A block's barrier that has just opened.
+struct Barrier {
+  std::uint64_t block = 0;
+  std::uint32_t slot = 0;
+  Place place = Place::unknown;
+  std::uint32_t arrived = 0;          ///< Threads that waited at `place`.
+  std::uint32_t exited = 0;           ///< Threads that had returned.
+  Place exit_place = Place::unknown;  ///< Where one of those left the others.
+  std::uint32_t elsewhere = 0;        ///< Threads that waited at another barrier instruction, on another source line.
+  Place other_place = Place::unknown;
+};
+
+/// What a launch has executed so far, in instructions of whole warps.
+struct Work {
+  std::uint64_t instructions = 0;
+  std::uint64_t longest_warp = 0;
+  std::uint64_t finished_blocks = 0;
+  std::uint64_t idle_instructions = 0;  ///< Of warps that soon ended without touching memory, as past a bounds check.
+};
+
+/// The card around the interpreter: memory, and whoever watches. A `false` result ends the launch at once.
+class Machine {
+ public:
+  virtual ~Machine() = default;
+
+  virtual void start_block(std::uint32_t slot, std::uint64_t block) = 0;
+  virtual void finish_block(std::uint32_t slot) = 0;
+  /// Asked at least every 65,536 instructions.
+  virtual bool keep_going(const Work& work) = 0;
+
+  virtual bool access(Access& access) = 0;
+  /// When the launch goes on, a faulty store is dropped and a faulty load gives poison that counts as written.
+  virtual bool local_fault(const LocalFault& fault) = 0;
+  /// A value that nothing wrote decides a branch or an address, goes to `printf` or an atomic, or is stored outside
+  /// local memory after arithmetic. `use` is that instruction.
+  virtual void unwritten_used(const Lanes& use, const UnwrittenOrigin& origin) = 0;
+
+  virtual void barrier(const Barrier& barrier) = 0;
+  /// `bar.warp.sync`, and the shuffles and votes, which wait in the same way.
+  virtual void warp_barrier(const Lanes& lanes) = 0;
+  virtual void fence(const Lanes& lanes) = 0;
+
+  virtual void print(std::string_view text) = 0;
+  virtual void assertion_failed(const Lanes& lane, std::string_view cuda_message) = 0;
+  /// `malloc` for one lane; 0 when the heap is full.
+  virtual std::uint64_t heap_allocate(const Lanes& lane, std::uint64_t size_in_bytes) = 0;
+  virtual bool heap_release(const Lanes& lane, std::uint64_t address) = 0;
+};
+
+}  // namespace memlings::ptx

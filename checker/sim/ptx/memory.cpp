@@ -1,0 +1,116 @@
+#include "sim/ptx/memory.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace memlings::ptx {
+namespace {
+
+/// A value computed from unwritten memory is reported here and stored as written, so one mistake is one report.
+void hand_over_unwritten(Warp& warp, Access& access) {
+  UnwrittenBytes& unwritten = warp.grid.unwritten;
+  if (const LaneMask computed = unwritten.computed & access.lanes.mask; computed != 0) {
+    warp.grid.machine.unwritten_used({warp.id, computed, access.lanes.place}, unwritten.origins[first_lane(computed)]);
+  }
+  const LaneMask moved = unwritten.lanes & ~unwritten.computed & access.lanes.mask;
+  access.has_unwritten = moved != 0;
+  std::memset(access.unwritten, 0, access.size * warp_size);
+  for (const int lane : LanesOf{moved}) {
+    std::memcpy(access.unwritten + lane * access.size, &unwritten.mask[lane * access.size], access.size);
+  }
+}
+
+void take_over_unwritten(Warp& warp, const Access& access) {
+  UnwrittenBytes& unwritten = warp.grid.unwritten;
+  for (const int lane : LanesOf{access.lanes.mask}) {
+    const u8* bytes = access.unwritten + lane * access.size;
+    if (std::all_of(bytes, bytes + access.size, [](u8 byte) { return byte == 0; })) continue;
+    std::memcpy(&unwritten.mask[lane * access.size], bytes, access.size);
+    unwritten.lanes |= lane_bit(lane);
+    unwritten.origins[lane] = {access.lanes.place, access.space, access.addresses[lane]};
+  }
+}
+
+bool access_machine(Warp& warp, const Instruction& instruction, Space space, Access& access) {
+  Grid& grid = warp.grid;
+  access.space = space;
+  access.unwritten = grid.machines_unwritten.data();
+  warp.has_accessed_memory = true;
+  if (access.kind == AccessKind::store && grid.unwritten.lanes != 0) hand_over_unwritten(warp, access);
+  if (!grid.machine.access(access)) {
+    warp.end_launch(Ending::stopped, instruction, access.lanes.mask);
+    return false;
+  }
+  if (access.kind == AccessKind::load && access.has_unwritten) take_over_unwritten(warp, access);
+  if (access.kind == AccessKind::load && !access.is_volatile) {
+    warp.last_plain_load = access.addresses[first_lane(access.lanes.mask)];
+  }
+  if (access.kind == AccessKind::store && space == Space::global) warp.note_advance();
+  return true;
+}
+
+/// Tiles of over 32 threads need scratch memory. From compute capability 8.0 on the card reserves it, so the program
+/// is right. Compiled for 7.5, as here, the scratch pointer is null unless the program passes memory of its own.
+bool lacks_tile_memory(const Instruction& instruction, const Access& access) {
+  constexpr u64 scratch_bytes = 288;
+  return instruction.is_tile_code && access.addresses[first_lane(access.lanes.mask)] < scratch_bytes;
+}
+
+bool access_generic(Warp& warp, const Instruction& instruction, Access& access) {
+  if (lacks_tile_memory(instruction, access)) {
+    warp.grid.outcome.unsupported =
+        "tiles of over 32 threads unless `this_thread_block` is given a `__shared__ block_tile_memory`, which real "
+        "cards need only before compute capability 8.0";
+    warp.end_launch(Ending::unsupported, instruction, access.lanes.mask);
+    return false;
+  }
+  // In the order of their windows.
+  constexpr StateSpace spaces[] = {StateSpace::shared, StateSpace::local, StateSpace::parameter, StateSpace::global};
+  constexpr u64 global = 3;
+  const auto window_at = [&](int lane) {
+    return std::min((access.addresses[lane] - shared_window) / window_size, global);
+  };
+
+  std::array<LaneMask, 4> lanes_in{};
+  u64 differences = 0;
+  const int first = first_lane(access.lanes.mask);
+  for (const int lane : LanesOf{access.lanes.mask}) differences |= access.addresses[lane] ^ access.addresses[first];
+  if (differences < window_size) {
+    lanes_in[window_at(first)] = access.lanes.mask;
+  } else {
+    for (const int lane : LanesOf{access.lanes.mask}) lanes_in[window_at(lane)] |= lane_bit(lane);
+  }
+  for (u64 window = 0; window <= global; ++window) {
+    if (lanes_in[window] == 0) continue;
+    Access part = access;
+    part.lanes.mask = lanes_in[window];
+    LaneValues offsets;
+    if (window != global) {
+      for (int lane = 0; lane < warp_size; ++lane) offsets[lane] = access.addresses[lane] % window_size;
+      part.addresses = offsets.data();
+    }
+    if (!perform(warp, instruction, spaces[window], part)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool perform(Warp& warp, const Instruction& instruction, StateSpace space, Access& access) {
+  switch (space) {
+    case StateSpace::generic:
+      return access_generic(warp, instruction, access);
+    case StateSpace::local:
+      return access_local(warp, instruction, access);
+    case StateSpace::parameter:
+      return access_parameters(warp, instruction, access);
+    case StateSpace::shared:
+      return access_machine(warp, instruction, Space::shared, access);
+    case StateSpace::constant:
+      return access_machine(warp, instruction, Space::constant, access);
+    default:
+      return access_machine(warp, instruction, Space::global, access);
+  }
+}
+
+}  // namespace memlings::ptx

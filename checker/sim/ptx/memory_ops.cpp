@@ -1,0 +1,250 @@
+#include <cstring>
+
+#include "sim/ptx/elementwise.hpp"
+#include "sim/ptx/memory.hpp"
+#include "sim/ptx/opcodes.hpp"
+
+namespace memlings::ptx {
+namespace {
+
+/// Gives the registers of a load the unwritten bytes that it brought.
+void spread_unwritten(Warp& warp, const Instruction& load) {
+  const UnwrittenBytes& bytes = warp.grid.unwritten;
+  const unsigned size = load.type.bytes();
+  for (int element = 0; element < load.out_count; ++element) {
+    Unwritten state;
+    for (const int lane : LanesOf{bytes.lanes}) {
+      u64 bits = 0;
+      std::memcpy(&bits, &bytes.mask[(lane * load.out_count + element) * size], size);
+      state.set(lane, bits, has_lane(bytes.computed, lane), bytes.origins[lane]);
+    }
+    warp.frame->unwritten.assign(load.out[element], warp.active, &state);
+  }
+}
+
+/// A byte with any written bit counts as written: it may be a bit field beside unused ones.
+void collect_unwritten(Warp& warp, const Instruction& store) {
+  UnwrittenBytes& bytes = warp.grid.unwritten;
+  const unsigned size = store.type.bytes();
+  const unsigned lane_size = size * (store.in_count - 1);
+  for (int element = 0; element + 1 < store.in_count; ++element) {
+    const Unwritten* state = warp.frame->unwritten.find(store.in[element + 1], warp.active);
+    if (state == nullptr) continue;
+    for (const int lane : LanesOf{state->lanes & warp.active}) {
+      const bool is_computed = has_lane(state->computed, lane);
+      if (!has_lane(bytes.lanes, lane)) std::memset(&bytes.mask[lane * lane_size], 0, lane_size);
+      if (!has_lane(bytes.computed, lane)) bytes.origins[lane] = state->origins[lane];
+      bytes.lanes |= lane_bit(lane);
+      if (is_computed) bytes.computed |= lane_bit(lane);
+      for (unsigned byte = 0; byte < size; ++byte) {
+        const auto bits = static_cast<u8>(state->bits[lane] >> (8 * byte));
+        if (bits == 0xff || (is_computed && bits != 0)) bytes.mask[lane * lane_size + element * size + byte] = 0xff;
+      }
+    }
+  }
+}
+
+[[gnu::always_inline]] inline Access begin_access(Warp& warp, const Instruction& instruction, AccessKind kind, u32 size,
+                                                  std::byte* data) {
+  const u64* addresses = addresses_of(warp, instruction);
+  warp.grid.unwritten.lanes = warp.grid.unwritten.computed = 0;
+  return {.lanes = warp.lanes_at(instruction, warp.active),
+          .kind = kind,
+          .size = size,
+          .is_volatile = instruction.is_volatile,
+          .is_scoped = instruction.is_scoped,
+          .releases = instruction.releases,
+          .only_moves = instruction.only_moves,
+          .ignores_memory = instruction.ignores_memory,
+          .addresses = addresses,
+          .data = data};
+}
+
+/// With one element of a register's own size, the machine works on the register itself.
+template <class Element, int count>
+constexpr bool is_direct = count == 1 && sizeof(Element) >= 4;
+
+template <class Element, int count>
+struct Load {
+  [[gnu::always_inline]] static const Instruction* run(Warp& warp, const Instruction& load) {
+    std::byte* data = is_direct<Element, count> ? warp.registers + load.out[0] : warp.grid.data.data();
+    Access access = begin_access(warp, load, AccessKind::load, sizeof(Element) * count, data);
+    if (!perform(warp, load, load.space, access)) return &load;
+    if constexpr (!is_direct<Element, count>) {
+      for (int element = 0; element < count; ++element) {
+        Cell<Element>* out = warp.cells<Cell<Element>>(load.out[element]);
+        for (const int lane : LanesOf{warp.active}) {
+          Element value;
+          std::memcpy(&value, data + (lane * count + element) * sizeof value, sizeof value);
+          out[lane] = value;
+        }
+      }
+    }
+    if (warp.grid.unwritten.lanes != 0 || warp.frame->unwritten.any()) spread_unwritten(warp, load);
+    if (load.is_volatile) {
+      const int lane = first_lane(warp.active);
+      warp.note_poll(load, access.addresses[lane], warp.frame->read(load.out[0], lane));
+    }
+    return &load + 1;
+  }
+};
+
+template <class Element, int count>
+struct Store {
+  [[gnu::always_inline]] static const Instruction* run(Warp& warp, const Instruction& store) {
+    std::byte* data = is_direct<Element, count> ? warp.registers + store.in[1] : warp.grid.data.data();
+    if constexpr (!is_direct<Element, count>) {
+      for (int element = 0; element < count; ++element) {
+        const Cell<Element>* in = warp.cells<Cell<Element>>(store.in[element + 1]);
+        for (const int lane : LanesOf{warp.active}) {
+          const auto value = static_cast<Element>(in[lane]);
+          std::memcpy(data + (lane * count + element) * sizeof value, &value, sizeof value);
+        }
+      }
+    }
+    Access access = begin_access(warp, store, AccessKind::store, sizeof(Element) * count, data);
+    if (warp.frame->unwritten.any()) collect_unwritten(warp, store);
+    perform(warp, store, store.space, access);
+    return &store + 1;
+  }
+};
+
+template <template <class, int> class Transfer>
+Handler handler_for(Type type, int count) {
+  const auto of = [&]<class Element>(Element) -> Handler {
+    if (count == 1) return vectorised<Transfer<Element, 1>>();
+    return count == 2 ? run_on_any_host<Transfer<Element, 2>> : run_on_any_host<Transfer<Element, 4>>;
+  };
+  return type.bits == 8 ? of(u8{}) : type.bits == 16 ? of(u16{}) : type.bits == 32 ? of(u32{}) : of(u64{});
+}
+
+template <class Element>
+struct LoadKernelParameter {
+  [[gnu::always_inline]] static const Instruction* run(Warp& warp, const Instruction& load) {
+    Element value;
+    std::memcpy(&value, warp.grid.launch.parameters.data() + load.immediate, sizeof value);
+    return write_lanes<Cell<Element>>(warp, load, [=](int) { return value; });
+  }
+};
+
+Handler kernel_parameter_loader(Type type) {
+  if (type.bits == 64) return vectorised<LoadKernelParameter<u64>>();
+  if (type.bits == 32) return vectorised<LoadKernelParameter<u32>>();
+  return type.bits == 16 ? run_on_any_host<LoadKernelParameter<u16>> : run_on_any_host<LoadKernelParameter<u8>>;
+}
+
+/// What `ld` and `st` have in common.
+struct Transfer {
+  Transfer(Builder& builder, std::size_t address_index)
+      : space(builder.take_space()), type(builder.take_type()), address(builder.operand(address_index)) {
+    const std::size_t count = builder.take("v2") ? 2 : builder.take("v4") ? 4 : 1;
+    const syntax::Operand& data = builder.operand(1 - address_index);
+    elements = data.kind == syntax::Operand::Kind::list ? std::span(data.parts) : std::span(&data, 1);
+    require(elements.size() == count && type != type::pred && address.kind == syntax::Operand::Kind::address);
+    if (space != StateSpace::parameter) return;
+    parameter = builder.symbol(address.name).declaration;
+    if (parameter != nullptr && parameter->space != StateSpace::parameter) parameter = nullptr;
+    // The address of a function's parameter is that of its copy in local memory.
+    if (parameter == nullptr && !builder.function.is_kernel) space = StateSpace::local;
+  }
+
+  u64 offset_of(std::size_t element) const { return address.value + element * type.bytes(); }
+
+  StateSpace space;
+  Type type;
+  const syntax::Operand& address;
+  std::span<const syntax::Operand> elements;
+  const syntax::Declaration* parameter = nullptr;  ///< If the address names one.
+};
+
+void decode_parameter_load(Builder& builder, const Transfer& transfer) {
+  const auto start = builder.kernel_parameter_offset(*transfer.parameter);
+  for (std::size_t element = 0; element < transfer.elements.size(); ++element) {
+    const Slot out = builder.target(transfer.elements[element], transfer.type);
+    const u64 offset = transfer.offset_of(element);
+    if (start) {
+      builder.emit(kernel_parameter_loader(transfer.type), {out}, {}).immediate = static_cast<s64>(*start + offset);
+    } else {
+      emit_parameter_load(builder, out, transfer.type, builder.words(*transfer.parameter), offset);
+    }
+  }
+}
+
+void decode_load(Builder& builder) {
+  const Transfer transfer(builder, 1);
+  if (const syntax::Declaration* parameter = transfer.parameter) {
+    const bool is_inside =
+        transfer.offset_of(0) < parameter->size && transfer.offset_of(transfer.elements.size()) <= parameter->size;
+    if (is_inside || !builder.kernel_parameter_offset(*parameter)) return decode_parameter_load(builder, transfer);
+  }
+  std::array<Slot, 4> outputs{};
+  const int count = transfer.elements.size();
+  for (int element = 0; element < count; ++element)
+    outputs[element] = builder.target(transfer.elements[element], transfer.type);
+  Instruction& load = emit_access(builder, handler_for<Load>(transfer.type, count), Flow::loads, transfer.space,
+                                  builder.address(transfer.address, transfer.space), transfer.type);
+  load.out = outputs;
+  load.out_count = count;
+}
+
+void decode_store(Builder& builder) {
+  const Transfer transfer(builder, 0);
+  std::vector<Slot> values;
+  for (const syntax::Operand& element : transfer.elements) values.push_back(builder.source(element, transfer.type));
+  if (transfer.parameter != nullptr) {
+    require(!builder.kernel_parameter_offset(*transfer.parameter));
+    for (std::size_t element = 0; element < values.size(); ++element) {
+      emit_parameter_store(builder, values[element], transfer.type, builder.words(*transfer.parameter),
+                           transfer.offset_of(element));
+    }
+    return;
+  }
+  Instruction& store = emit_access(builder, handler_for<Store>(transfer.type, values.size()), Flow::stores,
+                                   transfer.space, builder.address(transfer.address, transfer.space), transfer.type);
+  for (const Slot value : values) store.in[store.in_count++] = value;
+}
+
+void take_cache_hints(Builder& builder) {
+  builder.take_any({"nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "L1::evict_normal", "L1::evict_unchanged",
+                    "L1::evict_first", "L1::evict_last", "L1::no_allocate", "L2::64B", "L2::128B", "L2::256B"});
+}
+
+void decode_prefetch(Builder& builder) {
+  builder.take_space();
+  builder.take_any({"L1", "L2"});
+}
+
+constexpr Opcode opcodes[] = {{"ld", decode_load},
+                              {"st", decode_store},
+                              {"ldu", decode_load},
+                              {"prefetch", decode_prefetch},
+                              {"prefetchu", decode_prefetch}};
+
+}  // namespace
+
+bool decode_memory(Builder& builder) {
+  return decode_from(opcodes, builder);
+}
+
+Instruction& emit_access(Builder& builder, Handler run, Flow flow, StateSpace space, Address address, Type type) {
+  Instruction& access = builder.emit(run, {}, {address.base}, flow);
+  access.immediate = address.offset;
+  access.space = space;
+  access.type = type;
+  access.releases = builder.take_any({"release", "acq_rel"});
+  access.is_scoped = builder.take_any({"relaxed", "acquire"}) || access.releases;
+  access.is_volatile = builder.take_any({"volatile", "mmio"}) || access.is_scoped;
+  builder.take_any({"weak", "cta", "gpu", "sys"});
+  take_cache_hints(builder);
+  return access;
+}
+
+void emit_local_store(Builder& builder, u64 offset, Slot word) {
+  const Slot address = builder.temporary(type::b64);
+  emit_local_address(builder, address, offset);
+  Instruction& store =
+      emit_access(builder, handler_for<Store>(type::b32, 1), Flow::stores, StateSpace::local, {address}, type::b32);
+  store.in[store.in_count++] = word;
+}
+
+}  // namespace memlings::ptx

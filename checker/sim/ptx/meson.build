@@ -1,0 +1,101 @@
+# Results must not depend on the host: integers wrap, and only `fma` fuses.
+ptx_args = ['-fwrapv', '-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math']
+
+ptx_interpreter = static_library(
+  'ptx_interpreter',
+  'atomic_ops.cpp',
+  'barrier_ops.cpp',
+  'block.cpp',
+  'collective_ops.cpp',
+  'comparison_ops.cpp',
+  'control_ops.cpp',
+  'conversion_ops.cpp',
+  'elementwise.cpp',
+  'floating_ops.cpp',
+  'frame.cpp',
+  'integer_ops.cpp',
+  'local_memory.cpp',
+  'memory.cpp',
+  'memory_ops.cpp',
+  'move_ops.cpp',
+  'special_registers.cpp',
+  'warp.cpp',
+  cpp_args: ptx_args,
+  dependencies: sim_uses,
+  override_options: hot_code,
+)
+
+ptx_dep = declare_dependency(
+  link_with: static_library(
+    'ptx',
+    'basic_blocks.cpp',
+    'bit_operations.cpp',
+    'builder.cpp',
+    'builtins.cpp',
+    'call_ops.cpp',
+    'carry_ops.cpp',
+    'dataflow.cpp',
+    'decoder.cpp',
+    'grid.cpp',
+    'half.cpp',
+    'kernel_layout.cpp',
+    'lexer.cpp',
+    'linker.cpp',
+    'names.cpp',
+    'operand_parser.cpp',
+    'parser.cpp',
+    'places.cpp',
+    'print_format.cpp',
+    'program.cpp',
+    'scopes.cpp',
+    'unwritten.cpp',
+    'video_ops.cpp',
+    cpp_args: ptx_args,
+    dependencies: sim_uses,
+    objects: ptx_interpreter.extract_all_objects(recursive: false),
+  ),
+  dependencies: sim_uses,
+)
+
+to_ptx = [nvcc, '-ccbin', host_compiler, '-ptx', '-arch=compute_75', '-std=c++17', '-o', '@OUTPUT@', '@INPUT@']
+ptx_for_tests = []
+foreach name, flag : {'kernels': '-lineinfo', 'kernels_debug': '-G'}
+  ptx_for_tests += custom_target(
+    input: 'testing/kernels.cu',
+    output: name + '.ptx',
+    command: to_ptx + flag,
+    depend_files: 'testing/shapes.hpp',
+  )
+endforeach
+
+random_arithmetic = custom_target(
+  output: 'random_arithmetic.hpp',
+  command: executable('write_random_arithmetic', 'testing/write_random_arithmetic.cpp', kwargs: unit_test),
+  capture: true,
+)
+ptx_for_tests += custom_target(
+  input: random_arithmetic,
+  output: 'random_arithmetic.ptx',
+  command: to_ptx + ['-x', 'cu', '-fmad=false'],
+)
+
+ptx_test = executable(
+  'ptx_test',
+  'arithmetic_test.cpp',
+  'block_test.cpp',
+  'compiled_test.cpp',
+  'parser_test.cpp',
+  'print_format_test.cpp',
+  'random_arithmetic_test.cpp',
+  'unwritten_test.cpp',
+  'warp_test.cpp',
+  random_arithmetic,
+  'testing/fake_card.cpp',
+  cpp_args: ptx_args + [
+    '-DPTX_DIR="@0@"'.format(meson.current_build_dir()),
+    '-DCUDA_INCLUDE_DIR="@0@"'.format(cuda_include_dir),
+  ],
+  dependencies: [ptx_dep, test_main_dep],
+  kwargs: unit_test,
+)
+test('ptx', ptx_test, depends: ptx_for_tests)

@@ -1,0 +1,47 @@
+#include "sim/ptx/names.hpp"
+
+#include <cxxabi.h>
+
+#include <cstdlib>
+#include <memory>
+
+namespace memlings::ptx {
+namespace {
+
+std::string demangled(std::string_view symbol) {
+  // The compiler tells variables of one name apart with a suffix.
+  const std::string mangled(symbol.starts_with("_Z") ? symbol.substr(0, symbol.find("_$")) : symbol);
+  if (!mangled.starts_with("_Z")) return mangled;
+  const std::unique_ptr<char, void (*)(void*)> text(abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr),
+                                                    std::free);
+  std::string name = text ? text.get() : mangled;
+  constexpr std::string_view anonymous = "(anonymous namespace)::";
+  for (std::size_t at = 0; (at = name.find(anonymous, at)) != name.npos;) name.erase(at, anonymous.size());
+  return name;
+}
+
+/// The last `wanted` that no brackets enclose.
+std::size_t find_last_outside_brackets(std::string_view text, char wanted) {
+  int depth = 0;
+  for (std::size_t at = text.size(); at-- > 0;) {
+    if (text[at] == ')' || text[at] == '>') ++depth;
+    if (text[at] == '(' || text[at] == '<') --depth;
+    if (depth == 0 && text[at] == wanted) return at;
+  }
+  return text.npos;
+}
+
+}  // namespace
+
+std::string function_name(std::string_view symbol) {
+  std::string name = demangled(symbol);
+  name = name.substr(0, find_last_outside_brackets(name, '('));
+  return name.starts_with("void ") ? name.substr(5) : name;
+}
+
+std::string variable_name(std::string_view symbol) {
+  const std::string name = demangled(symbol);
+  return name.substr(find_last_outside_brackets(name, ':') + 1);
+}
+
+}  // namespace memlings::ptx

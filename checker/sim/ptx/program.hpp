@@ -1,0 +1,110 @@
+#pragma once
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sim/ptx/machine.hpp"
+
+namespace memlings::ptx {
+
+/// How far `clock()` and `%globaltimer` advance for each instruction of a warp.
+constexpr std::uint64_t cycles_per_instruction = 8;
+constexpr std::uint64_t nanoseconds_per_instruction = 5;
+
+/// The text is not PTX that we can read.
+struct SyntaxError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A `.global` or `.const` variable. Its memory is the device's.
+struct Variable {
+  std::string name;  ///< As in the PTX, mangled.
+  Space space = Space::global;
+  bool is_managed = false;
+  std::uint64_t size = 0;
+  std::uint64_t address = 0;
+  std::vector<std::byte> initial_bytes;  ///< With addresses resolved. Zeros follow, up to `size`.
+};
+
+/// A `.shared` variable. Variables lie far apart, so that an overrun reaches no other, but keep the banks that they
+/// would have side by side. None is near offset 0, so a null shared pointer reaches none either.
+struct SharedVariable {
+  std::string name;  ///< As the user wrote it.
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;   ///< 0 for the dynamic one.
+  bool is_dynamic = false;  ///< All `extern __shared__` arrays are this one variable.
+};
+
+struct Parameter {
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;
+};
+
+struct Kernel {
+  std::string symbol;  ///< Mangled.
+  std::string name;    ///< As the user wrote it, with template arguments and without parameters.
+  Place place = Place::unknown;
+  std::vector<Parameter> parameters;
+  std::uint32_t parameter_bytes = 0;
+  std::vector<SharedVariable> shared;  ///< Its callees' too, in order of offset.
+  std::uint32_t static_shared_bytes = 0;
+  std::uint32_t local_bytes = 0;
+  std::uint32_t max_threads = 0;  ///< From `__launch_bounds__`; 0 without.
+  bool uses_heap = false;
+  bool may_loop = false;  ///< It, or a function that it calls, has a branch that leads back.
+  bool reads_grid_size = false;
+};
+
+struct Launch {
+  Dim3 grid;
+  Dim3 block;
+  std::uint32_t dynamic_shared_bytes = 0;
+  std::span<const std::byte> parameters;
+};
+
+enum class Ending {
+  finished,
+  stopped,         ///< The machine said so.
+  trapped,         ///< `trap`
+  assertion,       ///< `assert`
+  stack_overflow,  ///< Recursion beyond any card's stack.
+  bad_call,        ///< A call through a pointer that is no device function.
+  deadlock,        ///< Threads wait for each other at warp barriers that cannot open.
+  unsupported,     ///< An instruction that we lack was reached.
+};
+
+struct Outcome {
+  Ending ending = Ending::finished;
+  Work work;
+  Lanes lanes;              ///< Where it ended, unless it finished.
+  std::string unsupported;  ///< In the user's words where we know them: "textures", "dynamic parallelism".
+};
+
+/// The device code of one translation unit.
+class Program {
+ public:
+  /// Gives a variable its global address; `address` and `initial_bytes` are not filled in yet.
+  using Placer = std::function<std::uint64_t(const Variable&)>;
+
+  /// Throws `SyntaxError`. An unknown instruction is no error until a thread reaches it.
+  Program(std::string_view text, SourceMap& sources, const Placer& place_variable);
+  ~Program();
+
+  const std::vector<Variable>& variables() const;
+  const std::vector<Kernel>& kernels() const;
+
+  /// Runs one of `kernels()` to its end. The launch's dimensions are within the card's limits.
+  Outcome run(const Kernel& kernel, const Launch& launch, Machine& machine);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace memlings::ptx

@@ -1,0 +1,43 @@
+#pragma once
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "sim/ptx/code.hpp"
+#include "sim/ptx/lanes.hpp"
+
+namespace memlings::ptx {
+
+/// The bits of one register that come from memory that nothing wrote. The arrays mean something in `lanes` only.
+struct Unwritten {
+  LaneMask lanes = 0;
+  LaneMask computed = 0;  ///< Lanes whose value went through arithmetic.
+  LaneValues bits;
+  std::array<UnwrittenOrigin, warp_size> origins;
+
+  void set(int lane, u64 lane_bits, bool is_computed, const UnwrittenOrigin& origin);
+};
+
+/// The unwritten bits of a frame's registers. Nearly always there are none, and `any` is all that is asked.
+class UnwrittenRegisters {
+ public:
+  bool any() const { return count_ != 0; }
+  /// Null unless one of `lanes` has unwritten bits.
+  const Unwritten* find(Slot slot, LaneMask lanes) const {
+    const Unwritten* found = any() && slot / slot_unit < by_slot_.size() ? by_slot_[slot / slot_unit].get() : nullptr;
+    return found != nullptr && (found->lanes & lanes) != 0 ? found : nullptr;
+  }
+  void clear(Slot slot, LaneMask lanes);
+  /// Gives `lanes` the state that they have in `state`; null stands for fully written.
+  void assign(Slot slot, LaneMask lanes, const Unwritten* state);
+  void clear_all();
+
+ private:
+  u32 count_ = 0;
+  std::vector<std::unique_ptr<Unwritten>> by_slot_;
+};
+
+/// Runs an instruction in a frame that holds unwritten bits, and passes them on to its results.
+const Instruction* run_tracking_unwritten(Warp& warp, const Instruction& instruction);
+
+}  // namespace memlings::ptx

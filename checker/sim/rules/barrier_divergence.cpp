@@ -1,0 +1,60 @@
+#include <set>
+
+#include "sim/rules/rule.hpp"
+
+namespace memlings {
+namespace {
+
+/// Reports threads of a block that wait at different barriers, and warns where some returned before one.
+class BarrierDivergence final : public Rule {
+ public:
+  using Rule::Rule;
+
+  bool watches_warps() const override { return true; }
+
+  void on_barrier(const LaunchEvent& launch, const ptx::Barrier& barrier) override {
+    if (barrier.elsewhere > 0) {
+      if (!reported_pairs_.insert(std::minmax(barrier.place, barrier.other_place)).second) return;
+      log.add({.rule = "barrier-divergence",
+               .place = barrier.place,
+               .message = fmt::format("in {}, {} of a block wait at this barrier while {} wait at another",
+                                      kernel_text(launch), counted(barrier.arrived, "thread"), barrier.elsewhere),
+               .notes = {{barrier.other_place, "the others wait here"}, launch_note(launch)},
+               .help = "move `__syncthreads()` out of the branches, so that the whole block reaches the same call",
+               .kernel = &launch.kernel});
+    } else if (barrier.exited > 0 && warned_kernels_.insert(&launch.kernel).second) {
+      log.add({.rule = "barrier-divergence",
+               .severity = Severity::warning,
+               .place = barrier.place,
+               .message = fmt::format("in {}, {} of a block's {} threads never reach this barrier", kernel_text(launch),
+                                      barrier.exited, barrier.exited + barrier.arrived),
+               .notes = {{barrier.exit_place, barrier.exit_place != Place::unknown ? "they leave the others here" : ""},
+                         launch_note(launch)},
+               .help = "let every thread reach `__syncthreads()`, and guard only its reads and writes",
+               .kernel = &launch.kernel});
+    }
+  }
+
+  void on_launch_end(const LaunchEnd& end) override {
+    if (end.outcome.ending != ptx::Ending::deadlock) return;
+    log.add({.rule = "barrier-divergence",
+             .place = end.outcome.lanes.place,
+             .message =
+                 fmt::format("in {}, threads wait here for others that wait somewhere else", kernel_text(end.launch)),
+             .notes = {launch_note(end.launch)},
+             .help = "every lane in the mask of a `_sync` function must reach that call",
+             .kernel = &end.launch.kernel});
+  }
+
+ private:
+  std::set<std::pair<Place, Place>> reported_pairs_;
+  std::set<const ptx::Kernel*> warned_kernels_;
+};
+
+}  // namespace
+
+std::unique_ptr<Rule> make_barrier_divergence(const Card& card, FindingLog& log) {
+  return std::make_unique<BarrierDivergence>(card, log);
+}
+
+}  // namespace memlings

@@ -1,0 +1,66 @@
+#include "sim/rules/rule.hpp"
+#include "support/text.hpp"
+
+namespace memlings {
+namespace {
+
+/// Reports a copy or a memset that leaves its source or its destination.
+class CopyOutOfBounds final : public Rule {
+ public:
+  using Rule::Rule;
+
+  void on_bad_range(const BadRange& bad) override {
+    const Location& location = bad.location;
+    const bool is_host = location.region == Location::Region::host;
+    if (!is_host && (!location.is_at_allocation() || location.is_gone())) return;
+    Mistake mistake{
+        .rule = "copy-out-of-bounds",
+        .place = bad.call.place,
+        .help = bad.rows
+                    ? "the width and the pitches are in bytes, the height is in rows, and each pitch follows its own "
+                      "pointer"
+                    : "the allocation must hold all that is copied; the size is in bytes, while pointer arithmetic "
+                      "counts elements"};
+    std::string room = "runs into memory that the program does not have";
+    if (!is_host) {
+      room = room_text(location.offset, extent_text(*location.allocation));
+      mistake.notes = {allocation_note(*location.allocation)};
+      mistake.subject = location.allocation->address;
+      const bool is_like_a_kind =
+          location.offset >= cudaMemcpyHostToDevice && location.offset <= cudaMemcpyDeviceToDevice;
+      if (is_like_a_kind && contains(bad.call.name, "Symbol"))
+        mistake.help = "the fourth argument is an offset in bytes, and the kind is the fifth; leave both out";
+    } else if (bad.host_object) {
+      const HostObject& object = *bad.host_object;
+      room = room_text(static_cast<std::int64_t>(location.address - object.address),
+                       fmt::format("{}, which has {}", host_object_text(object), counted(object.size, "byte")));
+      mistake.notes = {host_object_note(object)};
+      if (object.is_pointer)
+        mistake.help = "this is the address of a pointer variable; pass the pointer itself, without `&`";
+    }
+    std::string asked = bad.rows ? fmt::format("{} of {}, {} apart", counted(bad.rows->height, "row"),
+                                               counted(bad.rows->width, "byte"), bad.rows->pitch)
+                                 : counted(bad.size, "byte");
+    if (bad.rows && bad.size > bad.rows->height * bad.rows->pitch) {
+      asked += fmt::format(", in slices that span {} together", counted(bad.size, "byte"));
+      mistake.help = "an extent is the width in bytes, the rows of one slice and the number of slices, in that order";
+    }
+    mistake.message =
+        fmt::format("{} is asked for {}, but its {} {}", call_text(bad.call), asked, role_text(bad.role), room);
+    log.add(std::move(mistake));
+  }
+
+ private:
+  static std::string room_text(std::int64_t offset, const std::string& object) {
+    if (offset == 0) return "is " + object;
+    return fmt::format("starts {} {} {}", counted(std::abs(offset), "byte"), offset < 0 ? "before" : "into", object);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Rule> make_copy_out_of_bounds(const Card& card, FindingLog& log) {
+  return std::make_unique<CopyOutOfBounds>(card, log);
+}
+
+}  // namespace memlings

@@ -1,0 +1,57 @@
+#include <csignal>
+
+#include "sim/rules/rule.hpp"
+
+namespace memlings {
+namespace {
+
+/// Reports a crash that no memory rule explains.
+class ProgramCrash final : public Rule {
+ public:
+  using Rule::Rule;
+
+  void on_crash(const Crash& crash) override {
+    const Location& location = crash.location;
+    const bool is_explained =
+        location.is_null_or_unassigned() || (location.is_at_allocation() && !location.allocation->is_open_to_host());
+    if (crash.signal == SIGSEGV && is_explained) return;
+    const auto [what, help] = describe(crash.signal);
+    log.add({.rule = "crash", .place = crash.place, .message = "the program " + what, .help = help});
+  }
+
+  void on_launch_end(const LaunchEnd& end) override {
+    if (end.outcome.ending != ptx::Ending::stack_overflow) return;
+    log.add({.rule = "crash",
+             .place = end.outcome.lanes.place,
+             .message = kernel_text(end.launch) + " overflows its stack",
+             .notes = {launch_note(end.launch)},
+             .help = "check that the recursion ends"});
+  }
+
+ private:
+  static std::pair<std::string, std::string> describe(int signal) {
+    switch (signal) {
+      case SIGSEGV:
+      case SIGBUS:
+        return {"crashes with a segmentation fault",
+                "look for a bad pointer or index, an endless recursion, or a huge local array"};
+      case SIGFPE:
+        return {"crashes in an integer division", "look for a division or a remainder by zero"};
+      case SIGABRT:
+        return {"aborts", "its error output may say why: a failed `assert`, an uncaught exception, or a damaged heap"};
+      case SIGILL:
+      case SIGTRAP:
+        return {"crashes on an illegal instruction", "look for a function that ends without its `return`"};
+      default:
+        return {fmt::format("is ended by signal {}", signal), ""};
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Rule> make_crash(const Card& card, FindingLog& log) {
+  return std::make_unique<ProgramCrash>(card, log);
+}
+
+}  // namespace memlings

@@ -1,0 +1,50 @@
+#include "sim/rules/rule.hpp"
+
+namespace memlings {
+namespace {
+
+/// Reports a kernel that reads or writes the host's pageable memory, or calls a host function.
+class DeviceTouchesHost final : public Rule {
+ public:
+  using Rule::Rule;
+
+  void on_bad_access(const BadAccess& bad) override {
+    const bool is_stand_in = bad.location.region == Location::Region::host_stand_in;
+    if (bad.location.region != Location::Region::host && !is_stand_in) return;
+    log.add_threads("device-touches-host", bad.launch, bad.lanes, [&] {
+      const std::string start = fmt::format("{} {}", kernel_text(bad.launch), verb_for(bad.access.kind));
+      if (is_stand_in) {
+        return Mistake{
+            .message = fmt::format("{} the host's stand-in for {}", start, memory_text(*bad.location.allocation)),
+            .notes = {launch_note(bad.launch)},
+            .help = "name the variable inside the kernel, or pass the address from `cudaGetSymbolAddress`"};
+      }
+      const bool is_named = bad.host_object && !bad.host_object->name.empty();
+      return Mistake{
+          .message = fmt::format("{} {}, which a kernel cannot reach", start,
+                                 is_named ? host_object_text(*bad.host_object) : "pageable host memory"),
+          .notes = {host_object_note(bad.host_object), launch_note(bad.launch)},
+          .help = is_named && bad.host_object->is_pointer
+                      ? "the kernel got the address of a pointer variable; pass the pointer itself, without `&`"
+                      : "every pointer that a kernel follows, also one inside a struct or a table, must lead to "
+                        "device, managed or pinned memory"};
+    });
+  }
+
+  void on_launch_end(const LaunchEnd& end) override {
+    if (end.outcome.ending != ptx::Ending::bad_call) return;
+    log.add({.rule = "device-touches-host",
+             .place = end.outcome.lanes.place,
+             .message = kernel_text(end.launch) + " calls through a pointer that is no device function",
+             .notes = {launch_note(end.launch)},
+             .help = "take a device function's address, and build an object with virtual functions, in device code"});
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Rule> make_device_touches_host(const Card& card, FindingLog& log) {
+  return std::make_unique<DeviceTouchesHost>(card, log);
+}
+
+}  // namespace memlings

@@ -1,0 +1,35 @@
+#include "sim/rules/rule.hpp"
+
+namespace memlings {
+namespace {
+
+/// Reports a release of an allocation that has been released already.
+class DoubleFree final : public Rule {
+ public:
+  using Rule::Rule;
+
+  void on_bad_release(const BadRelease& bad) override {
+    if (!bad.location.is_at_allocation() || !bad.location.allocation->released_by) return;
+    const Allocation& allocation = *bad.location.allocation;
+    const CallSite& first = *allocation.released_by;
+    // Destructors that run after a closing reset are common, and the call fails harmlessly.
+    const bool follows_reset = first.name == "cudaDeviceReset";
+    log.add({.rule = "double-free",
+             .severity = follows_reset ? Severity::warning : Severity::error,
+             .place = bad.call.is_students ? bad.call.place : first.place,
+             .message = bad.call.is_students ? "this memory has already been freed"
+                                             : "this memory is the caller's, which frees it again",
+             .notes = {follows_reset ? release_note(allocation) : Remark{first.place, "it was first freed here"},
+                       caller_note(first), allocation_note(allocation)},
+             .help = follows_reset ? "free memory before `cudaDeviceReset`, or leave the reset out"
+                                   : "give each allocation one owner, and free it there"});
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Rule> make_double_free(const Card& card, FindingLog& log) {
+  return std::make_unique<DoubleFree>(card, log);
+}
+
+}  // namespace memlings

@@ -1,0 +1,105 @@
+#include "sim/rules/finding_log.hpp"
+
+#include <bit>
+#include <set>
+
+#include "sim/rules/folding.hpp"
+#include "sim/rules/library_findings.hpp"
+#include "sim/rules/phrases.hpp"
+
+namespace memlings {
+namespace {
+
+constexpr std::size_t most_counted_warps = 1 << 18;
+
+}  // namespace
+
+FindingLog::Entry* FindingLog::find(std::string_view rule, Place place) {
+  const auto entry = index_.find({place, rule});
+  return entry != index_.end() ? entry->second : nullptr;
+}
+
+Mistake* FindingLog::mistake_at(std::string_view rule, Place place) {
+  Entry* entry = find(rule, place);
+  return entry != nullptr ? &entry->mistake : nullptr;
+}
+
+Mistake& FindingLog::add(Mistake mistake) {
+  if (mistake.sequence == 0) mistake.sequence = now();
+  const Place library_call = mistake.kernel != nullptr ? library_call_ : Place::unknown;
+  Entry*& entry = index_[{mistake.place, mistake.rule}];
+  if (entry == nullptr) {
+    entry = &entries_.emplace_back(Entry{std::move(mistake), library_call});
+  } else if (mistake.severity > entry->mistake.severity) {
+    *entry = {std::move(mistake), library_call};
+  }
+  return entry->mistake;
+}
+
+FindingLog::Entry& FindingLog::open(Mistake mistake, std::string_view rule, const LaunchEvent& launch,
+                                    const ptx::Lanes& lanes) {
+  mistake.rule = rule;
+  mistake.place = lanes.place;
+  mistake.kernel = &launch.kernel;
+  add(std::move(mistake));
+  Entry& entry = *find(rule, lanes.place);
+  entry.launch = launch.operation.moment;
+  entry.first_thread =
+      thread_text(launch.launch, lanes.id.block, lanes.id.warp * ptx::warp_size + std::countr_zero(lanes.mask));
+  return entry;
+}
+
+void FindingLog::count_threads(Entry& entry, const LaunchEvent& launch, const ptx::Lanes& lanes) {
+  if (entry.launch != launch.operation.moment) return;
+  // Blocks run one after another, so the forgotten warps hardly come again.
+  if (entry.warps.size() == most_counted_warps) entry.warps.clear();
+  ptx::LaneMask& known = entry.warps[lanes.id.block * ptx::warp_size + lanes.id.warp];
+  entry.threads += static_cast<std::uint64_t>(std::popcount(lanes.mask & ~known));
+  known |= lanes.mask;
+}
+
+void FindingLog::on_launch(const LaunchEvent& launch) {
+  library_call_ = launch.operation.call.is_by_library ? launch.operation.call.place : Place::unknown;
+}
+
+void FindingLog::on_launch_end(const LaunchEnd& end) {
+  if (end.cause == LaunchEnd::Cause::finished) return;
+  for (Entry& entry : entries_) {
+    if (entry.launch == end.launch.operation.moment) entry.is_count_complete = false;
+  }
+}
+
+std::vector<Finding> FindingLog::findings(const SourceMap& sources) const {
+  std::vector<Mistake> mistakes;
+  std::set<std::pair<Place, std::string_view>> told;
+  for (const Entry& entry : entries_) {
+    Mistake mistake = entry.mistake;
+    move_to_library_call(mistake, entry.library_call, sources);
+    if (!told.emplace(mistake.place, mistake.rule).second) continue;
+    if (entry.threads > 0 && !entry.is_count_complete) {
+      mistake.detail = fmt::format("first in {}; the launch did not run to its end", entry.first_thread);
+    } else if (entry.threads == 1) {
+      mistake.detail = "in " + entry.first_thread;
+    } else if (entry.threads > 1) {
+      mistake.detail = fmt::format("first in {}; {} {} the same", entry.first_thread,
+                                   counted(entry.threads - 1, "more thread"), entry.threads == 2 ? "does" : "do");
+    }
+    mistakes.push_back(std::move(mistake));
+  }
+  std::vector<Finding> findings;
+  for (const Mistake& mistake : fold(std::move(mistakes))) {
+    Finding& finding = findings.emplace_back(Finding{std::string(mistake.rule),
+                                                     mistake.severity,
+                                                     sources[mistake.place],
+                                                     mistake.message,
+                                                     mistake.detail,
+                                                     {},
+                                                     mistake.help});
+    for (const Remark& note : mistake.notes) {
+      if (!note.message.empty()) finding.notes.push_back({sources[note.place], note.message});
+    }
+  }
+  return findings;
+}
+
+}  // namespace memlings

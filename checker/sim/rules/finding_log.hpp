@@ -1,0 +1,77 @@
+#pragma once
+#include <deque>
+#include <map>
+#include <unordered_map>
+
+#include "model/verdict.hpp"
+#include "sim/device/observer.hpp"
+
+namespace memlings {
+
+struct Remark {
+  Place place = Place::unknown;
+  std::string message;
+};
+
+/// A finding while the program still runs.
+struct Mistake {
+  std::string_view rule;
+  Severity severity = Severity::error;
+  Place place = Place::unknown;
+  std::string message;
+  std::vector<Remark> notes;
+  std::string help;
+  std::uint64_t subject = 0;  ///< The address of the allocation that it is about.
+  const ptx::Kernel* kernel = nullptr;
+  bool is_in_shared_memory = false;
+  std::uint64_t sequence = 0;  ///< When it happened. `FindingLog::add` fills in the present if it is 0.
+  std::string detail;
+  bool has_poisoned_pointer = false;  ///< It follows a pointer that was loaded from unwritten or missing memory.
+};
+
+/// Collects what the rules find: one mistake for each rule and line.
+class FindingLog final : public Observer {
+ public:
+  void on_launch(const LaunchEvent& launch) override;
+  void on_launch_end(const LaunchEnd& end) override;
+
+  /// The mistake of that rule at that line; an error replaces a warning. It stays where it is.
+  Mistake& add(Mistake mistake);
+
+  /// Counts these threads toward the mistake of `rule` at their line; `describe` is asked for it only the first time.
+  template <typename Describe>
+  void add_threads(std::string_view rule, const LaunchEvent& launch, const ptx::Lanes& lanes, Describe describe) {
+    Entry* entry = find(rule, lanes.place);
+    if (entry == nullptr) entry = &open(describe(), rule, launch, lanes);
+    count_threads(*entry, launch, lanes);
+  }
+
+  Mistake* mistake_at(std::string_view rule, Place place);
+  /// For a mistake that is only known later to have been one.
+  std::uint64_t now() { return ++clock_; }
+
+  /// Folded under their causes; errors first, each kind in the order in which they happened.
+  std::vector<Finding> findings(const SourceMap& sources) const;
+
+ private:
+  struct Entry {
+    Mistake mistake;
+    Place library_call = Place::unknown;  ///< Where the user called Thrust or CUB, whose kernel had the mistake.
+    Moment launch;                        ///< Threads are counted in the first launch that had the mistake.
+    std::string first_thread;
+    std::unordered_map<std::uint64_t, ptx::LaneMask> warps;
+    std::uint64_t threads = 0;
+    bool is_count_complete = true;
+  };
+
+  Entry* find(std::string_view rule, Place place);
+  Entry& open(Mistake mistake, std::string_view rule, const LaunchEvent& launch, const ptx::Lanes& lanes);
+  static void count_threads(Entry& entry, const LaunchEvent& launch, const ptx::Lanes& lanes);
+
+  std::deque<Entry> entries_;
+  std::map<std::pair<Place, std::string_view>, Entry*> index_;
+  std::uint64_t clock_ = 0;
+  Place library_call_ = Place::unknown;  ///< Of the running launch.
+};
+
+}  // namespace memlings

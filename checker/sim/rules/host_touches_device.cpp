@@ -1,0 +1,47 @@
+#include "sim/rules/rule.hpp"
+
+namespace memlings {
+namespace {
+
+/// Reports host code that reads or writes device memory.
+class HostTouchesDevice final : public Rule {
+ public:
+  using Rule::Rule;
+
+  void on_host_access(const HostAccess& access) override {
+    if (access.location.region == Location::Region::host_stand_in) {
+      log.add({.rule = "host-touches-device",
+               .place = access.site.place,
+               .message = fmt::format("{} {} {}, and gets only an empty stand-in for it", actor_text(access),
+                                      verb_for(access), memory_text(*access.location.allocation)),
+               .help = access.is_write ? "use `cudaMemcpyToSymbol`" : "use `cudaMemcpyFromSymbol`"});
+    } else {
+      add(access.location, access.site.place, actor_text(access), verb_for(access));
+    }
+  }
+
+  void on_crash(const Crash& crash) override {
+    if (!has_reported_) add(crash.location, crash.place, "the host", "touches");
+  }
+
+ private:
+  void add(const Location& location, Place place, const std::string& actor, std::string_view verb) {
+    if (!location.is_at_allocation() || location.allocation->is_open_to_host()) return;
+    has_reported_ = true;
+    log.add({.rule = "host-touches-device",
+             .place = place,
+             .message = fmt::format("{} {} device memory, which only kernels can reach", actor, verb),
+             .notes = {allocation_note(*location.allocation)},
+             .help = "the host may hold a device pointer, but not follow it; move the data with `cudaMemcpy`"});
+  }
+
+  bool has_reported_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Rule> make_host_touches_device(const Card& card, FindingLog& log) {
+  return std::make_unique<HostTouchesDevice>(card, log);
+}
+
+}  // namespace memlings

@@ -1,0 +1,79 @@
+#include "sim/rules/rule.hpp"
+
+namespace memlings {
+namespace {
+
+/// Warns of memory, streams and events that are never released. A program that gives up after an error is excused.
+class Leak final : public Rule {
+ public:
+  using Rule::Rule;
+
+  void on_call(const CallEvent& event) override {
+    if (event.status != cudaSuccess && event.status != cudaErrorNotReady) has_failed_call_ = true;
+  }
+
+  void on_end(const ProgramEnd& end) override {
+    if (!end.has_exited || end.had_sticky_error || (has_failed_call_ && end.exit_code != 0)) return;
+    add_memory();
+    add_handles(card.streams, "stream", "`cudaStreamDestroy`");
+    add_handles(card.events, "event", "`cudaEventDestroy`");
+  }
+
+ private:
+  struct Lost {
+    const Allocation* first = nullptr;
+    std::uint64_t count = 0;
+    std::uint64_t bytes = 0;
+  };
+
+  void add_memory() {
+    std::map<Place, Lost> by_line;
+    for (const Allocation& allocation : card.memory.allocations()) {
+      if (allocation.released_by || allocation.is_variable() || !allocation.made_by.is_students) continue;
+      Lost& lost = by_line.try_emplace(allocation.made_by.place, Lost{&allocation}).first->second;
+      ++lost.count;
+      lost.bytes += allocation.size;
+    }
+    for (const auto& [place, lost] : by_line) {
+      const std::string what = fmt::format("{} of {}", size_text(lost.bytes), memory_text(*lost.first));
+      log.add({.rule = "leak",
+               .severity = Severity::warning,
+               .place = place,
+               .message = lost.count == 1 ? fmt::format("this allocation, {}, is never released", what)
+                                          : fmt::format("{} allocations made here, {} in all, are never released",
+                                                        lost.count, what),
+               .help = fmt::format("release it with {} after its last use, on every path", releaser_of(*lost.first)),
+               .subject = lost.first->address});
+    }
+  }
+
+  /// One that a static variable holds was made once and for all, and cannot pile up.
+  void add_handles(const auto& handles, std::string_view noun, std::string_view destroyer) {
+    std::map<Place, std::uint64_t> by_line;
+    for (const Handle& handle : handles) {
+      const CallSite& maker = handle.made_by;
+      if (handle.is_destroyed || handle.is_kept_to_the_end) continue;
+      if (maker.is_students && !maker.is_by_library) ++by_line[maker.place];
+    }
+    for (const auto& [place, count] : by_line) {
+      log.add({.rule = "leak",
+               .severity = Severity::warning,
+               .place = place,
+               .message = count == 1 ? fmt::format("this {} is never destroyed", noun)
+                                     : fmt::format("{} {}s created here are never destroyed", count, noun),
+               .help = fmt::format("destroy it with {} after its last use, on every path; work that is queued "
+                                   "already still runs",
+                                   destroyer)});
+    }
+  }
+
+  bool has_failed_call_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Rule> make_leak(const Card& card, FindingLog& log) {
+  return std::make_unique<Leak>(card, log);
+}
+
+}  // namespace memlings

@@ -1,0 +1,58 @@
+# Each has a file NAME.cpp that defines make_NAME, and a page in docs/rules.
+rule_names = [
+  'alloc_in_loop',
+  'async_pageable',
+  'barrier_divergence',
+  'copy_direction',
+  'copy_out_of_bounds',
+  'crash',
+  'data_race',
+  'device_assert',
+  'device_touches_host',
+  'double_free',
+  'host_touches_device',
+  'invalid_argument',
+  'launch_config',
+  'leak',
+  'managed_on_windows',
+  'misaligned',
+  'missing_sync',
+  'null_pointer',
+  'out_of_bounds',
+  'out_of_memory',
+  'pitch_mismatch',
+  'stream_race',
+  'unchecked_error',
+  'uninitialized_read',
+  'use_after_free',
+  'watchdog_timeout',
+  'write_combined_read',
+  'wrong_free',
+]
+
+rule_sources = ['finding_log.cpp', 'folding.cpp', 'library_findings.cpp', 'phrases.cpp', 'race_wording.cpp', 'rule_list.cpp']
+race_sources = ['data_race.cpp', 'page_pool.cpp', 'race_shadow.cpp', 'thread_order.cpp']
+each_rule = []
+foreach name : rule_names
+  each_rule += 'RULE(@0@)'.format(name)
+  if name + '.cpp' not in race_sources
+    rule_sources += name + '.cpp'
+  endif
+endforeach
+configure_file(output: 'each_rule.hpp', configuration: {'EACH_RULE(RULE)': ' '.join(each_rule)})
+
+races_lib = static_library('races', race_sources, dependencies: device_dep, override_options: hot_code)
+rules_dep = declare_dependency(
+  link_with: static_library(
+    'rules',
+    rule_sources,
+    objects: races_lib.extract_all_objects(recursive: false),
+    dependencies: device_dep,
+    # The rules are small and share their headers, which take longer to read than they do.
+    override_options: ['unity=on', 'unity_size=16'],
+  ),
+  dependencies: device_dep,
+)
+
+rules_tests = ['happens_before_test.cpp', 'race_shadow_test.cpp']
+test('rules', executable('rules_test', rules_tests, dependencies: [rules_dep, test_main_dep], kwargs: unit_test))

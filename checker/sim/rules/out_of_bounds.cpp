@@ -1,0 +1,93 @@
+#include "guest/protocol/layout.hpp"
+#include "sim/rules/rule.hpp"
+
+namespace memlings {
+namespace {
+
+/// Reports an access that leaves its allocation, its shared or constant array, or its local frame.
+class OutOfBounds final : public Rule {
+ public:
+  using Rule::Rule;
+
+  void on_bad_access(const BadAccess& bad) override {
+    const Location& location = bad.location;
+    const bool is_astray = location.region == Location::Region::nowhere && layout::is_cudas(location.address);
+    if (!is_astray && (!location.is_at_allocation() || location.fits(bad.access.size))) return;
+    log.add_threads("out-of-bounds", bad.launch, bad.lanes, [&] {
+      const std::string start = fmt::format("{} {}", kernel_text(bad.launch), verb_for(bad.access.kind));
+      if (is_astray) {
+        return Mistake{.message = start + " far outside every allocation",
+                       .notes = {launch_note(bad.launch)},
+                       .help = overflow_help};
+      }
+      const Allocation& allocation = *location.allocation;
+      return Mistake{.message = fmt::format("{} {}", start, overrun_text(location, bad.access.size)),
+                     .notes = {allocation_note(allocation), launch_note(bad.launch)},
+                     .help = help_for(location),
+                     .subject = allocation.address,
+                     .is_in_shared_memory = allocation.kind == MemoryKind::shared};
+    });
+  }
+
+  void on_local_fault(const LaunchEvent& launch, const ptx::LocalFault& fault) override {
+    if (fault.is_misaligned) return;
+    log.add_threads("out-of-bounds", launch, fault.lanes, [&] {
+      return Mistake{.message = fmt::format("{} {} {} at offset {} of its local variables, which have {}",
+                                            kernel_text(launch), verb_for(fault.kind), counted(fault.size, "byte"),
+                                            fault.offset, counted(fault.frame_size, "byte")),
+                     .notes = {launch_note(launch)},
+                     .help = "check the index against the length of the local array"};
+    });
+  }
+
+  void on_host_access(const HostAccess& access) override {
+    const Location& location = access.location;
+    if (!location.is_at_allocation() || location.is_gone() || location.fits(access.size)) return;
+    const Allocation& allocation = *location.allocation;
+    // Beyond a registered range lies more of the host's own memory.
+    if (!allocation.is_in_arena()) return;
+    const auto size = static_cast<std::int64_t>(allocation.size);
+    const std::string how =
+        location.offset < 0
+            ? fmt::format("from {} before the start", counted(-location.offset, "byte"))
+            : fmt::format("up to {} past the end", counted(location.offset + access.size - size, "byte"));
+    log.add(
+        {.rule = "out-of-bounds",
+         .place = access.site.place,
+         .message = fmt::format("{} {} {} of {}", actor_text(access), verb_for(access), how, extent_text(allocation)),
+         .notes = {allocation_note(allocation)},
+         .help = "check the loop's bound, and that the allocation's size is in bytes while the index counts elements",
+         .subject = allocation.address});
+  }
+
+ private:
+  static constexpr const char* overflow_help =
+      "the index may have overflowed an `int`; compute sizes and offsets in `size_t`";
+
+  static std::string overrun_text(const Location& location, std::uint32_t size) {
+    const Allocation& allocation = *location.allocation;
+    if (location.offset < 0) {
+      return fmt::format("{} before the start of {}", size_text(-location.offset), extent_text(allocation));
+    }
+    return fmt::format("{} at offset {}, past the end of {}", counted(size, "byte"), location.offset,
+                       extent_text(allocation));
+  }
+
+  static std::string help_for(const Location& location) {
+    constexpr std::int64_t wrapped_distance = std::int64_t{1} << 24;
+    if (location.offset < -wrapped_distance) return overflow_help;
+    if (location.offset < 0) return "the index is negative here; guard the first elements";
+    if (location.allocation->is_dynamic_shared)
+      return "the launch's third argument is the size of dynamic shared memory, in bytes";
+    if (location.allocation->is_variable()) return "check the index against the length of the array";
+    return "check that threads past the last element do nothing, and that the allocation's size is in bytes";
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Rule> make_out_of_bounds(const Card& card, FindingLog& log) {
+  return std::make_unique<OutOfBounds>(card, log);
+}
+
+}  // namespace memlings

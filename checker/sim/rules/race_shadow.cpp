@@ -1,0 +1,57 @@
+#include "sim/rules/race_shadow.hpp"
+
+#include "sim/device/halt.hpp"
+
+namespace memlings {
+namespace {
+
+constexpr std::uint64_t largest_shadow_bytes = std::uint64_t{3} << 30;
+
+}  // namespace
+
+RaceLine** RaceShadow::find_pages(const Allocation& allocation) {
+  std::swap(recent_[0], recent_[1]);
+  if (recent_[0].allocation != &allocation) {
+    recent_[0] = {&allocation, pages_.try_emplace(&allocation, allocation.size / page_bytes + 1).first->second.data()};
+  }
+  return recent_[0].pages;
+}
+
+RaceLine* RaceShadow::new_page(const Allocation& allocation) {
+  const std::uint64_t lines =
+      (std::min(allocation.size, page_bytes) + RaceTrack::line_bytes - 1) / RaceTrack::line_bytes;
+  line_count_ += lines;
+  check_size();
+  return pool_.make<RaceLine>(lines);
+}
+
+RaceTrack::Words& RaceShadow::expand(RaceTrack& track) {
+  if (++expanded_ / tracks_per_batch == batches_.size()) {
+    check_size();
+    batches_.push_back(pool_.make<RaceTrack::Words>(tracks_per_batch));
+  }
+  const RaceTrack before = track;
+  track.give_words(expanded_);
+  RaceTrack::Words& cells = stored(track);
+  if (!before.is_empty()) {
+    for (std::uint32_t word = 0; word < cells.size(); ++word) cells[word] = before.cell(word);
+  }
+  return cells;
+}
+
+void RaceShadow::check_size() const {
+  if (line_count_ * sizeof(RaceLine) + std::uint64_t{expanded_} * sizeof(RaceTrack::Words) > largest_shadow_bytes) {
+    throw Halt(Halt::Cause::over_memory, "a launch touches more memory than can be checked for races");
+  }
+}
+
+void RaceShadow::clear() {
+  pages_.clear();
+  batches_.clear();
+  pool_.rewind();
+  recent_ = {};
+  line_count_ = 0;
+  expanded_ = 0;
+}
+
+}  // namespace memlings

@@ -1,0 +1,74 @@
+#include "sim/device/conflicts.hpp"
+#include "sim/rules/rule.hpp"
+
+namespace memlings {
+namespace {
+
+/// Reports two device operations that touch the same bytes, one of them writing, with nothing ordering them.
+class StreamRace final : public Rule {
+ public:
+  using Rule::Rule;
+
+  void on_footprints(const Operation& operation, const std::deque<Footprint>& footprints) override {
+    for (const Footprint& footprint : footprints) {
+      const Allocation& allocation = *footprint.allocation;
+      if (!operation.after.includes(allocation.usable_after) &&
+          !card.scheduler.waited().includes(allocation.usable_after)) {
+        add_early_use(operation, allocation);
+      }
+      std::optional<Conflict> conflict;
+      const History::Use* earlier =
+          card.history.find_unordered(allocation, operation.after, [&](const History::Use& use) {
+            return (conflict = conflict_between(use.footprint, footprint)) &&
+                   !card.queued_writes.has_published(*use.operation);
+          });
+      if (earlier != nullptr) add(operation, *earlier->operation, allocation, *conflict);
+    }
+  }
+
+ private:
+  static std::string help_for(const Operation& later, const Operation& earlier) {
+    if (earlier.is_usually_done_on_return) {
+      return fmt::format("{} may return before its work is done; queue it in the same stream, or synchronise after it",
+                         call_text(earlier.call));
+    }
+    if (later.is_in_default_stream || earlier.is_in_default_stream) {
+      return "a non-blocking stream has no order with the default stream; queue both in one stream, or wait between "
+             "them";
+    }
+    return "give each stream memory of its own, queue both in one stream, or order them with an event and "
+           "`cudaStreamWaitEvent`";
+  }
+
+  void add(const Operation& later, const Operation& earlier, const Allocation& allocation, const Conflict& conflict) {
+    log.add({.rule = "stream-race",
+             .severity = earlier.is_usually_done_on_return ? Severity::warning : Severity::error,
+             .place = later.call.is_students ? later.call.place : earlier.call.place,
+             .message = fmt::format("{} {} {} that {} in another stream may still be {}", operation_text(later),
+                                    conflict.later_writes ? "writes" : "reads", memory_text(allocation),
+                                    operation_text(earlier), conflict.earlier_writes ? "writing" : "reading"),
+             .notes = {{earlier.call.place, "that was queued here, and nothing orders the two"},
+                       allocation_note(allocation)},
+             .help = help_for(later, earlier),
+             .subject = allocation.address,
+             .detail = fmt::format("both touch offset {}", conflict.offset)});
+  }
+
+  void add_early_use(const Operation& operation, const Allocation& allocation) {
+    log.add({.rule = "stream-race",
+             .place = operation.call.place,
+             .message = fmt::format("{} uses memory that another stream may not have allocated yet",
+                                    operation_text(operation)),
+             .notes = {allocation_note(allocation)},
+             .help = "allocate in the stream that uses the memory, or make this stream wait for an event recorded "
+                     "after the allocation"});
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Rule> make_stream_race(const Card& card, FindingLog& log) {
+  return std::make_unique<StreamRace>(card, log);
+}
+
+}  // namespace memlings

@@ -1,0 +1,110 @@
+#include "sim/rules/rule.hpp"
+
+namespace memlings {
+namespace {
+
+/// Reports a kernel that uses what nothing wrote, and warns of a download that is mostly unwritten.
+class UninitializedRead final : public Rule {
+ public:
+  using Rule::Rule;
+
+  void on_launch(const LaunchEvent& launch) override {
+    is_library_launch_ = launch.operation.call.is_by_library;
+    unfilled_input_.reset();
+  }
+
+  bool watches_warps() const override { return is_library_launch_; }
+
+  void on_kernel_access(const KernelAccess& event) override {
+    if (unfilled_input_ || event.access.kind != ptx::AccessKind::load || event.access.space != ptx::Space::global)
+      return;
+    const Run& run = event.runs.front();
+    Allocation& allocation = *run.allocation;
+    if (allocation.kind != MemoryKind::device || allocation.made_by.is_by_library) return;
+    if (allocation.written.first_in(run.offset, std::max<std::uint64_t>(run.bytes, largest_struct_padding + 1))) return;
+    unfilled_input_ = card.memory.locate(allocation.address + run.offset);
+  }
+
+  void on_unwritten_use(const UnwrittenUse& use) override {
+    const bool is_scratch = use.origin.space == ptx::Space::local || use.origin.space == ptx::Space::shared;
+    const bool is_librarys =
+        is_library_launch_ || (use.origin.place != Place::unknown && !card.sources.is_users(use.origin.place));
+    // Thrust and CUB compute with the unused end of a tile, and throw the result away.
+    if (!is_scratch || !is_librarys) {
+      add(use);
+    } else if (unfilled_input_) {
+      add({use.launch, use.lanes, use.origin, *unfilled_input_});
+    }
+  }
+
+  void on_copy(const CopyEvent& copy) override {
+    const Location& destination = copy.destination.location;
+    if (!copy.source || !copy.source->location.is_at_allocation() || copy.operation.call.is_by_library) return;
+    const Allocation& source = *copy.source->location.allocation;
+    if (source.is_host_memory() || (destination.is_at_allocation() && !destination.allocation->is_host_memory()))
+      return;
+    const std::uint64_t size = copy.source->bytes();
+    std::uint64_t payload = size;
+    if (source.pitch && copy.source->rows.width > source.pitch->width) {
+      payload = (size + source.pitch->pitch - 1) / source.pitch->pitch * source.pitch->width;
+    }
+    if (2 * (size - copy.unwritten_bytes) >= std::min(size, payload)) return;
+    log.add(
+        {.rule = "uninitialized-read",
+         .severity = Severity::warning,
+         .place = copy.operation.call.place,
+         .message = fmt::format("{} downloads {}, and nothing has written {} of them", call_text(copy.operation.call),
+                                counted(size, "byte"),
+                                copy.unwritten_bytes == size ? "any" : std::to_string(copy.unwritten_bytes)),
+         .notes = {allocation_note(source)},
+         .help = "check that a kernel ran, that it covers every element, and that this is the buffer that it writes",
+         .subject = source.address});
+  }
+
+ private:
+  void add(const UnwrittenUse& use) {
+    ptx::Lanes lanes = use.lanes;
+    if (use.origin.place != Place::unknown) lanes.place = use.origin.place;
+    log.add_threads("uninitialized-read", use.launch, lanes, [&] {
+      Mistake mistake{.message = kernel_text(use.launch) + " uses a local variable that nothing has written",
+                      .help = "give the variable a value before its first use"};
+      if (use.location.is_at_allocation()) {
+        const Allocation& allocation = *use.location.allocation;
+        mistake.message =
+            fmt::format("{} uses {} that nothing has written, at offset {}", kernel_text(use.launch),
+                        allocation.is_variable() ? "a part of " + memory_text(allocation) : memory_text(allocation),
+                        use.location.offset);
+        mistake.notes = {allocation_note(allocation)};
+        mistake.subject = allocation.address;
+        mistake.is_in_shared_memory = allocation.kind == MemoryKind::shared;
+        mistake.help = help_for(allocation);
+      } else if (use.origin.is_printed) {
+        mistake.message =
+            fmt::format("in {}, `printf` reads a value that nothing has written", kernel_text(use.launch));
+        mistake.help = fmt::format("give each variable a value first, and {}", printf_format_help);
+      }
+      if (use.lanes.place != lanes.place) mistake.notes.push_back({use.lanes.place, "the value is used here"});
+      mistake.notes.push_back(launch_note(use.launch));
+      return mistake;
+    });
+  }
+
+  static std::string help_for(const Allocation& allocation) {
+    if (allocation.kind == MemoryKind::shared) {
+      return "shared memory starts undefined; let every slot be written, then call `__syncthreads()`";
+    }
+    if (allocation.written.empty()) return "fresh memory is not zero; fill it first, with a copy, a memset or a kernel";
+    return "only a part of this memory was filled; sizes of copies and memsets are in bytes, not elements";
+  }
+
+  bool is_library_launch_ = false;
+  std::optional<Location> unfilled_input_;  ///< The user's memory that a library's kernel loaded, and nothing wrote.
+};
+
+}  // namespace
+
+std::unique_ptr<Rule> make_uninitialized_read(const Card& card, FindingLog& log) {
+  return std::make_unique<UninitializedRead>(card, log);
+}
+
+}  // namespace memlings

@@ -1,0 +1,74 @@
+#include "sim/rules/rule.hpp"
+
+namespace memlings {
+namespace {
+
+/// Reports a use of memory after its release, by the clock or in stream order.
+class UseAfterFree final : public Rule {
+ public:
+  using Rule::Rule;
+
+  void on_bad_access(const BadAccess& bad) override {
+    if (!bad.location.is_gone() || !bad.location.fits(bad.access.size)) return;
+    log.add_threads("use-after-free", bad.launch, bad.lanes, [&] {
+      Mistake mistake =
+          describe(fmt::format("{} {}", kernel_text(bad.launch), verb_for(bad.access.kind)), *bad.location.allocation);
+      mistake.notes.push_back(launch_note(bad.launch));
+      return mistake;
+    });
+  }
+
+  void on_bad_range(const BadRange& bad) override {
+    if (!bad.location.is_gone()) return;
+    add(bad.call.place,
+        describe(fmt::format("the {} of {} is", role_text(bad.role), call_text(bad.call)), *bad.location.allocation));
+  }
+
+  void on_host_access(const HostAccess& access) override {
+    if (!access.location.is_gone() || !access.location.allocation->is_open_to_host()) return;
+    const Allocation& allocation = *access.location.allocation;
+    add(access.site.is_in_students_code ? access.site.place : allocation.released_by->place,
+        describe(
+            fmt::format("{} {}", access.site.is_in_students_code ? actor_text(access) : "the caller", verb_for(access)),
+            allocation));
+  }
+
+  void on_release(const Allocation& allocation, const VectorClock& after) override {
+    const History::Use* use = card.history.find_unordered(allocation, after, [&](const History::Use& earlier) {
+      return !card.queued_writes.has_published(*earlier.operation);
+    });
+    if (use == nullptr || allocation.kind == MemoryKind::heap) return;
+    const bool is_in_stream = allocation.released_by->name == "cudaFreeAsync";
+    add(allocation.released_by->place,
+        {.message = fmt::format("{} releases memory that {} may still be using", call_text(*allocation.released_by),
+                                operation_text(*use->operation)),
+         .notes = {{use->operation->call.place, "that work was queued here, and nothing makes the release wait for it"},
+                   allocation_note(allocation)},
+         .help = is_in_stream
+                     ? "free in the stream that uses the memory last, or make this stream wait for an event recorded "
+                       "after that use"
+                     : "`cudaFree` does not wait for the users of pool memory; use `cudaFreeAsync` in their stream"});
+  }
+
+ private:
+  static Mistake describe(const std::string& start, const Allocation& allocation) {
+    return {.message = fmt::format("{} {} that has been freed", start, memory_text(allocation)),
+            .notes = {release_note(allocation), caller_note(*allocation.released_by), allocation_note(allocation)},
+            .help = "free memory after its last use; an owner that is copied by value frees it when the copy ends",
+            .subject = allocation.address};
+  }
+
+  void add(Place place, Mistake mistake) {
+    mistake.rule = "use-after-free";
+    mistake.place = place;
+    log.add(std::move(mistake));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Rule> make_use_after_free(const Card& card, FindingLog& log) {
+  return std::make_unique<UseAfterFree>(card, log);
+}
+
+}  // namespace memlings

@@ -1,0 +1,59 @@
+#include "sim/rules/rule.hpp"
+
+namespace memlings {
+namespace {
+
+/// Reports memory released by the wrong function, from inside its block, or while it is still registered.
+class WrongFree final : public Rule {
+ public:
+  using Rule::Rule;
+
+  void on_bad_release(const BadRelease& bad) override {
+    const Location& location = bad.location;
+    if (location.region == Location::Region::unassigned) return;
+    if (location.is_at_allocation() && location.allocation->released_by) return;
+    Mistake mistake{.rule = "wrong-free", .place = bad.call.place};
+    const std::string call = call_text(bad.call);
+    if (location.allocation == nullptr) {
+      const bool is_unregistering = bad.call.name == "cudaHostUnregister";
+      mistake.message = fmt::format("{} is given memory that {}", call,
+                                    is_unregistering ? "is not registered" : "CUDA did not allocate");
+      mistake.help = is_unregistering ? "pass the pointer that `cudaHostRegister` got, once"
+                                      : "pass the pointer itself, not its address; memory from `malloc` goes to "
+                                        "`free`, and from `new` to `delete`";
+    } else if (location.allocation->is_variable()) {
+      mistake.message = fmt::format("{} is given {}", call, memory_text(*location.allocation));
+      mistake.help = "a variable lasts as long as the program; do not free it";
+    } else {
+      describe(mistake, bad, *location.allocation);
+    }
+    log.add(std::move(mistake));
+  }
+
+ private:
+  static void describe(Mistake& mistake, const BadRelease& bad, const Allocation& allocation) {
+    const std::string call = call_text(bad.call);
+    mistake.notes = {allocation_note(allocation)};
+    mistake.subject = allocation.address;
+    if (!bad.call.is_students) mistake.place = allocation.made_by.place;
+    if (bad.location.offset != 0) {
+      mistake.message = fmt::format("{} is given a pointer to offset {} of an allocation, not to its start", call,
+                                    bad.location.offset);
+      mistake.help = "keep the pointer that the allocation returned, and free that";
+    } else if (allocation.kind == MemoryKind::registered && bad.call.name == "free") {
+      mistake.message = "the host frees memory that is still registered";
+      mistake.help = "call `cudaHostUnregister` first";
+    } else {
+      mistake.message = fmt::format("{} cannot release memory from {}", call, call_text(allocation.made_by));
+      mistake.help = fmt::format("release it with {}", releaser_of(allocation));
+    }
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Rule> make_wrong_free(const Card& card, FindingLog& log) {
+  return std::make_unique<WrongFree>(card, log);
+}
+
+}  // namespace memlings
