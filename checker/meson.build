@@ -57,8 +57,8 @@ if not get_option('tests')
 endif
 
 # Each folder's meson.build starts with the folders that it may use. docs/architecture.md has the map.
-subdir('support')
 subdir('model')
+subdir('support')
 subdir('guest')
 subdir('sim')
 subdir('compile')

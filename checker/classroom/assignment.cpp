@@ -8,6 +8,7 @@
 
 #include "course/suggestion.hpp"
 #include "course/toml_table.hpp"
+#include "model/limits.hpp"
 #include "support/text.hpp"
 
 namespace memlings::classroom {
@@ -32,7 +33,6 @@ std::vector<Exercise> exercises_named(const Course& course, const std::vector<st
 }
 
 void set_points(const TomlTable& points, std::vector<Exercise>& exercises) {
-  constexpr std::uint64_t most_points = 100'000;
   std::vector<std::string> names;
   names.reserve(exercises.size());
   for (const Exercise& exercise : exercises) names.push_back(exercise.name);
@@ -42,7 +42,8 @@ void set_points(const TomlTable& points, std::vector<Exercise>& exercises) {
       points.refuse(name, fmt::format("`{}` is no exercise of this assignment{}", name, did_you_mean(name, names)));
     }
     const std::uint64_t value = points.whole_number(name).value_or(0);
-    if (value > most_points) points.refuse(name, fmt::format("an exercise has at most {} points", most_points));
+    if (value > limit::assignment_points)
+      points.refuse(name, fmt::format("an exercise has at most {} points", limit::assignment_points));
     exercises[static_cast<std::size_t>(place - names.begin())].points = static_cast<int>(value);
   }
 }

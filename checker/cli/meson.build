@@ -72,6 +72,7 @@ cli_sources = files(
   'run.cpp',
   'selfcheck.cpp',
   'session.cpp',
+  'site_course.cpp',
   'solution.cpp',
   'source_quotes.cpp',
   'submit.cpp',

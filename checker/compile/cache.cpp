@@ -8,6 +8,7 @@
 
 #include "compile/cache_ledger.hpp"
 #include "compile/record.hpp"
+#include "model/limits.hpp"
 #include "support/environment.hpp"
 #include "support/errors.hpp"
 #include "support/temporary_paths.hpp"
@@ -16,8 +17,6 @@ namespace memlings {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::uint64_t default_limit_bytes = std::uint64_t{512} << 20;
 
 std::size_t hash_of(std::string_view bytes) {
   return std::hash<std::string_view>()(bytes);
@@ -40,7 +39,7 @@ std::string file_stamp(const fs::path& path) {
 std::uint64_t chosen_cache_limit_bytes() {
   const std::string setting = environment_value("MEMLINGS_CACHE_MIB");
   const std::string_view chosen = setting;
-  if (chosen.empty()) return default_limit_bytes;
+  if (chosen.empty()) return limit::cache_bytes;
   std::uint32_t mebibytes = 0;
   const auto [end, failure] = std::from_chars(chosen.begin(), chosen.end(), mebibytes);
   if (failure != std::errc() || end != chosen.end()) {

@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "compile/text_scan.hpp"
+#include "model/limits.hpp"
 #include "support/wording.hpp"
 
 namespace memlings {
@@ -23,7 +24,7 @@ bool has_room_for(const sandbox::Policy& policy) {
   return machine_allows(RLIMIT_DATA, policy.compiler_memory_bytes) &&
          machine_allows(RLIMIT_AS, 2 * policy.compiler_memory_bytes) &&
          machine_allows(RLIMIT_CPU, policy.compiler_cpu_seconds) &&
-         machine_allows(RLIMIT_FSIZE, largest_untrusted_file_bytes);
+         machine_allows(RLIMIT_FSIZE, limit::confined_compiler_file_bytes);
 }
 
 /// The step that meets a limit is the child of a driver or a shell, each of which has its own words for that.
@@ -38,7 +39,7 @@ std::string limit_met_by(const Capture& tool, const sandbox::Policy& policy) {
     return fmt::format("takes more than {} s of processor time", policy.compiler_cpu_seconds);
   }
   if (ended_by(SIGXFSZ) || says({"File size limit exceeded", "File too large", "relocation truncated"})) {
-    return "gives a program of more than " + size_text(largest_untrusted_file_bytes);
+    return "gives a program of more than " + size_text(limit::confined_compiler_file_bytes);
   }
   if (says({"out of memory", "Out of memory", "memory exhausted", "bad_alloc", "Cannot allocate memory"})) {
     return fmt::format("takes more than {} of memory", size_text(policy.compiler_memory_bytes));

@@ -10,7 +10,4 @@ namespace memlings {
 /// code.
 std::optional<Refusal> blame_for_limit(const Capture& tool, const sandbox::Policy& policy, const Snapshot& sources);
 
-/// The largest file that a submission's compiler or linker may write.
-constexpr std::uint64_t largest_untrusted_file_bytes = std::uint64_t{64} << 20;
-
 }  // namespace memlings

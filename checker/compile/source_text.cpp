@@ -10,6 +10,7 @@
 #include <memory>
 #include <optional>
 
+#include "model/limits.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
@@ -152,7 +153,7 @@ std::string decode_source(std::string_view bytes, std::string_view name) {
 }
 
 std::string read_source(const std::filesystem::path& path) {
-  return decode_source(read_file(path, max_source_bytes), path.string());
+  return decode_source(read_file(path, limit::source_bytes), path.string());
 }
 
 }  // namespace memlings

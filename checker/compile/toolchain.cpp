@@ -7,15 +7,11 @@
 #include "compile/compiler_limits.hpp"
 #include "compile/expected_compilers.hpp"
 #include "compile/record.hpp"
+#include "model/limits.hpp"
 #include "support/environment.hpp"
 
 namespace memlings {
 namespace {
-
-constexpr std::uint64_t cpu_seconds_a_step = 60;
-constexpr double wall_seconds = 300;
-constexpr std::uint64_t memory_bytes = std::uint64_t{3} << 30;
-constexpr std::uint64_t file_bytes = std::uint64_t{512} << 20;
 
 std::string stamp_of(const Installation& installation) {
   std::vector<std::string> parts{installation.nvcc, file_stamp(installation.nvcc), installation.host_compiler,
@@ -53,7 +49,9 @@ Command tool_command(std::vector<std::string> arguments, const ScratchDir& scrat
           .environment = {"LC_ALL=C", "CCACHE_DISABLE=1", "TMPDIR=" + scratch.path().string(), "PWD",
                           "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN"},
           .working_dir = scratch.path(),
-          .limits = {{RLIMIT_CPU, cpu_seconds_a_step}, {RLIMIT_DATA, memory_bytes}, {RLIMIT_FSIZE, file_bytes}}};
+          .limits = {{RLIMIT_CPU, static_cast<std::uint64_t>(limit::compiler_cpu_seconds)},
+                     {RLIMIT_DATA, limit::compiler_memory_bytes},
+                     {RLIMIT_FSIZE, limit::compiler_file_bytes}}};
 }
 
 }  // namespace
@@ -107,7 +105,7 @@ sandbox::Paths Toolchain::readable_by_programs() const {
 
 Capture Toolchain::run_trusted(std::vector<std::string> arguments, const ScratchDir& scratch) const {
   return capture(tool_command(std::move(arguments), scratch),
-                 {.seconds = wall_seconds, .cancelled = cancelled, .needs_room_in = scratch.path()});
+                 {.seconds = limit::compiler_wall_seconds, .cancelled = cancelled, .needs_room_in = scratch.path()});
 }
 
 Capture Toolchain::run(std::vector<std::string> arguments, const ScratchDir& scratch) const {
@@ -117,11 +115,12 @@ Capture Toolchain::run(std::vector<std::string> arguments, const ScratchDir& scr
       fmt::format("PATH={}:/usr/bin:/bin", installation.host_compiler.parent_path().string()));
   command.limits = {{RLIMIT_CPU, policy->compiler_cpu_seconds},
                     {RLIMIT_DATA, policy->compiler_memory_bytes},
-                    {RLIMIT_FSIZE, largest_untrusted_file_bytes}};
+                    {RLIMIT_FSIZE, limit::confined_compiler_file_bytes}};
   sandbox::ConfinedCommand confined(std::move(command),
                                     {policy->mechanism, sandbox::Occupant::compiler, readable_by_tools()});
   Capture tool =
-      capture(confined.command(), {.seconds = wall_seconds, .cancelled = cancelled, .needs_room_in = scratch.path()});
+      capture(confined.command(),
+              {.seconds = limit::compiler_wall_seconds, .cancelled = cancelled, .needs_room_in = scratch.path()});
   if (!stopped_tool(tool)) tool.status = confined.program_status(tool.status, tool.output);
   return tool;
 }
@@ -130,7 +129,7 @@ std::optional<Refusal> stopped_tool(const Capture& tool) {
   if (tool.ending == Capture::Ending::cancelled) return Refusal{.reason = cancelled_reason};
   if (tool.ending == Capture::Ending::disk_full) return Refusal{.reason = disk_full_reason};
   if (tool.ending != Capture::Ending::over_time) return std::nullopt;
-  return Refusal{.reason = fmt::format("the compiler had not finished after {} s", wall_seconds)};
+  return Refusal{.reason = fmt::format("the compiler had not finished after {} s", limit::compiler_wall_seconds)};
 }
 
 }  // namespace memlings

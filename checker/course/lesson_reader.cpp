@@ -4,11 +4,10 @@
 
 #include "course/rule_pages.hpp"
 #include "course/toml_table.hpp"
+#include "model/limits.hpp"
 
 namespace memlings {
 namespace {
-
-constexpr std::uint64_t most_points = 1'000'000;
 
 CardChoice read_card(const TomlTable& table) {
   table.allow_only({"profile", "memory_bytes", "pinnable_bytes", "instructions_per_second", "watchdog_seconds"});
@@ -104,7 +103,8 @@ Exercise read_exercise(const TomlTable& table, const std::filesystem::path& root
   const std::filesystem::path file = lesson.folder / (name + ".cu");
   const std::optional<std::uint64_t> points = table.whole_number("points");
   if (!points) table.refuse({}, "`points` is missing");
-  if (*points > most_points) table.refuse("points", fmt::format("`points` can be at most {}", most_points));
+  if (*points > limit::lesson_points)
+    table.refuse("points", fmt::format("`points` can be at most {}", limit::lesson_points));
   Exercise exercise{.name = name,
                     .lesson = lesson.name,
                     .file = file,

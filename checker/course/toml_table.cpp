@@ -7,12 +7,11 @@
 #include <cmath>
 
 #include "course/suggestion.hpp"
+#include "model/limits.hpp"
 #include "support/files.hpp"
 
 namespace memlings {
 namespace {
-
-constexpr std::size_t largest_file_in_bytes = std::size_t{1} << 20;
 
 /// Substitutions that span lines must match however the file was saved.
 std::string with_plain_line_ends(std::string_view bytes) {
@@ -55,7 +54,7 @@ struct TomlTable::Node {
 TomlTable::TomlTable(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
 
 TomlTable TomlTable::read(const std::filesystem::path& path) {
-  const std::string text = with_plain_line_ends(read_file(path, largest_file_in_bytes));
+  const std::string text = with_plain_line_ends(read_file(path, limit::toml_bytes));
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || text.find('\0') != std::string::npos) {
     throw UsageError(fmt::format("{}:1: this is UTF-16 or no text at all; save it as UTF-8", path.string()));
   }

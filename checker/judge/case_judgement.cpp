@@ -4,6 +4,7 @@
 
 #include "judge/comparison.hpp"
 #include "judge/judge_rules.hpp"
+#include "model/limits.hpp"
 #include "support/text.hpp"
 #include "support/wording.hpp"
 
@@ -49,9 +50,9 @@ Finding endless_loop(const Execution& execution, std::uint64_t reference_work) {
     finding.message = "the host code does not come to an end";
     finding.help = "check that each loop's condition can become false, and that nothing waits for input or sleeps";
   } else {
-    finding.message =
-        fmt::format("the program has not ended after {} times the work of the reference solution",
-                    std::max<std::uint64_t>(execution.work / std::max<std::uint64_t>(reference_work, 1), 100));
+    finding.message = fmt::format("the program has not ended after {} times the work of the reference solution",
+                                  std::max<std::uint64_t>(execution.work / std::max<std::uint64_t>(reference_work, 1),
+                                                          limit::case_work_times_reference));
     finding.help = "check that each loop's condition can become false, and that its counter moves towards that";
   }
   return finding;
@@ -87,7 +88,7 @@ void judge_termination(const ReferenceCase& reference, const Execution& executio
     case Termination::over_output:
       findings.push_back({.rule = output_flood_rule,
                           .where = execution.stopped_at,
-                          .message = fmt::format("the program prints over {}", size_text(case_limits(0).output_bytes)),
+                          .message = fmt::format("the program prints over {}", size_text(limit::case_output_bytes)),
                           .help = "look for a loop that does not end, or print from one thread alone"});
       break;
     case Termination::over_memory:
@@ -173,13 +174,11 @@ bool ends_the_check(const Execution& execution) {
 }
 
 Limits case_limits(std::uint64_t reference_work) {
-  constexpr std::uint64_t work_floor = 60'000'000;
-  constexpr std::uint64_t times_the_reference = 100;
-  return {.work = std::max(reference_work * times_the_reference, work_floor),
-          .host_cpu_seconds = 3,
-          .idle_seconds = 5,
-          .output_bytes = std::size_t{8} << 20,
-          .host_memory_bytes = std::uint64_t{1} << 30};
+  return {.work = std::max(reference_work * limit::case_work_times_reference, limit::case_least_work),
+          .host_cpu_seconds = limit::case_host_cpu_seconds,
+          .idle_seconds = limit::case_idle_seconds,
+          .output_bytes = limit::case_output_bytes,
+          .host_memory_bytes = limit::case_host_memory_bytes};
 }
 
 }  // namespace memlings

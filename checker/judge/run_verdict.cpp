@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "model/limits.hpp"
+
 namespace memlings {
 namespace {
 
@@ -25,7 +27,7 @@ Limits run_limits(double budget) {
   Limits limits;
   limits.work = scaled(limits.work, budget);
   limits.output_bytes = scaled(limits.output_bytes, budget);
-  limits.simulator_cpu_seconds = 10 * std::max(1.0, budget);
+  limits.simulator_cpu_seconds = limit::run_simulator_cpu_seconds * std::max(1.0, budget);
   limits.host_cpu_seconds *= budget;
   limits.idle_seconds *= budget;
   return limits;

@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "judge/test_cases.hpp"
+#include "model/limits.hpp"
 
 using namespace memlings;
 
@@ -22,5 +23,5 @@ TEST_CASE("a program past its budget has no verdict, unless it has an error alre
 
   execution.findings = {finding_of("out-of-bounds", Severity::error)};
   CHECK(verdict_of_run(execution, 1).status == Status::failed);
-  CHECK(run_limits(2).work == 2 * default_work_budget);
+  CHECK(run_limits(2).work == 2 * limit::run_work);
 }

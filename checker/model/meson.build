@@ -1,5 +1,9 @@
 model_uses = []
 
+limits_script = files('limits.py')
+configure_file(input: 'limits.tsv', output: 'limits.hpp', command: [python, '-B', limits_script, 'header'], capture: true)
+test('limits_page', python, args: ['-B', limits_script, 'check'])
+
 model_dep = declare_dependency(
   link_with: static_library(
     'model',

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "compile/own_definitions.hpp"
+#include "model/limits.hpp"
 #include "real_gpu/on_card/conventions.hpp"
 #include "support/environment.hpp"
 #include "support/errors.hpp"
@@ -16,9 +17,6 @@ namespace memlings {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr double seconds_a_run = 120;
-constexpr std::size_t output_bytes = std::size_t{16} << 20;
 
 fs::path on_card_dir(const Toolchain& toolchain) {
   return toolchain.installation.home / "checker/real_gpu/on_card";
@@ -55,7 +53,8 @@ bool lists_any(const std::string& symbols, std::initializer_list<const char*> na
 
 std::string CardRun::hindrance() const {
   if (capture.ending == Capture::Ending::cancelled) return cancelled_reason;
-  if (capture.ending == Capture::Ending::over_time) return fmt::format("it had not ended after {} s", seconds_a_run);
+  if (capture.ending == Capture::Ending::over_time)
+    return fmt::format("it had not ended after {} s", limit::real_card_seconds);
   if (capture.ending == Capture::Ending::over_output) return "it printed too much";
   if (capture.status.code == on_card::oversubscribed_status &&
       contains(standard_error, on_card::oversubscribed_message))
@@ -156,7 +155,9 @@ CardRun CardProgram::run_under(std::vector<std::string> command, const CardReque
                        .environment = environment,
                        .working_dir = request.is_in_users_folder ? fs::path() : files.path(),
                        .standard_input = request.rereads_standard_input ? STDIN_FILENO : -1},
-                      {.seconds = seconds_a_run, .output_bytes = output_bytes, .cancelled = toolchain_.cancelled})};
+                      {.seconds = limit::real_card_seconds,
+                       .output_bytes = limit::real_card_output_bytes,
+                       .cancelled = toolchain_.cancelled})};
   run.seconds = stopwatch.seconds();
   run.capture.output = respelled(run.capture.output, sources_);
   run.standard_error = respelled(read_if_there(errors), sources_);

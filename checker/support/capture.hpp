@@ -2,13 +2,14 @@
 #include <atomic>
 #include <string>
 
+#include "model/limits.hpp"
 #include "support/child_process.hpp"
 
 namespace memlings {
 
 struct CaptureLimits {
   double seconds = 60;  ///< Of wall time.
-  std::size_t output_bytes = std::size_t{4} << 20;
+  std::size_t output_bytes = limit::tool_output_bytes;
   const std::atomic<bool>* cancelled = nullptr;
   /// If set, the command is stopped when this folder's disk is all but full: not every tool notices a failed write.
   std::filesystem::path needs_room_in;

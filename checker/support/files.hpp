@@ -4,10 +4,12 @@
 #include <string_view>
 #include <utility>
 
+#include "model/limits.hpp"
+
 namespace memlings {
 
 /// The bytes of a regular file. Throws `UsageError` with the cause if it is unreadable or over `max_bytes`.
-std::string read_file(const std::filesystem::path& path, std::size_t max_bytes = std::size_t{256} << 20);
+std::string read_file(const std::filesystem::path& path, std::size_t max_bytes = limit::file_bytes);
 
 /// Replaces `path` in one step, creating its folders, so that no reader sees half of it. Throws `ToolError`.
 void write_file_atomically(const std::filesystem::path& path, std::string_view bytes);

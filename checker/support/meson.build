@@ -1,6 +1,6 @@
-support_uses = []
+support_uses = [model_dep]
 
-support_libraries = [fmt_dep, threads_dep]
+support_libraries = support_uses + [fmt_dep, threads_dep]
 support_build = {'include_directories': checker_includes, 'dependencies': support_libraries}
 support_lib = static_library(
   'support',

@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "classroom/text_forms.hpp"
+#include "model/limits.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -73,11 +74,10 @@ std::size_t filled_count(const SheetRow& row) {
 
 /// The right separator shows a header soonest, and the widest. Returns whether any does.
 bool find_header(Sheet& sheet, std::string_view text) {
-  constexpr std::size_t rows_searched = 20;
   std::size_t best_width = 0;
   for (const char separator : {',', ';', '\t', '|'}) {
     Sheet trial{.separator = separator};
-    read_rows(trial, text, "UTF-8", rows_searched);
+    read_rows(trial, text, "UTF-8", limit::sheet_header_rows);
     for (std::size_t index = 0; index < trial.rows.size(); ++index) {
       const SheetRow& row = trial.rows[index];
       const std::size_t width = filled_count(row);
@@ -162,8 +162,7 @@ Sheet parse_sheet(std::string_view bytes, const std::string& file) {
 }
 
 Sheet read_sheet(const std::filesystem::path& path) {
-  constexpr std::size_t largest_sheet_bytes = std::size_t{16} << 20;
-  return parse_sheet(read_file(path, largest_sheet_bytes), path.string());
+  return parse_sheet(read_file(path, limit::sheet_bytes), path.string());
 }
 
 std::optional<double> number_in(std::string_view cell) {

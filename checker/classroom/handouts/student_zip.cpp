@@ -3,6 +3,7 @@
 #include "classroom/handouts/bundle.hpp"
 #include "compile/snapshot.hpp"
 #include "compile/source_text.hpp"
+#include "model/limits.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 
@@ -35,7 +36,7 @@ std::vector<PackedFile> write_submission(const Installation& installation, const
   for (const Exercise& exercise : assignment.exercises) {
     PackedFile& file = submitted.emplace_back(PackedFile{&exercise, !std::filesystem::exists(exercise.file)});
     if (file.is_missing) continue;
-    const std::string answer = read_file(exercise.file, max_source_bytes);
+    const std::string answer = read_file(exercise.file, limit::source_bytes);
     file.is_untouched = answer == original_skeleton(exercise);
     file.own_headers = headers_of_its_own(installation, exercise, answer);
     files.push_back({exercise.name + ".cu", answer});

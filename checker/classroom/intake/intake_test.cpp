@@ -8,6 +8,7 @@
 #include "classroom/text_forms.hpp"
 #include "compile/source_text.hpp"
 #include "course/sample_course.hpp"
+#include "model/limits.hpp"
 
 namespace memlings::classroom {
 namespace {
@@ -163,7 +164,7 @@ TEST_CASE("files that are plainly no answers are counted, and still show a clone
 TEST_CASE("a file past a limit, or outside its folder, costs only itself") {
   std::string nested = zip_bytes({{"out_parameter.cu", "deep"}});
   for (int depth = 0; depth < ArchiveLimits().depth; ++depth) nested = zip_bytes({{"a.zip", nested}});
-  const TakenIn taken({{"s1/out_parameter.cu", std::string(max_source_bytes + 1, ' ')},
+  const TakenIn taken({{"s1/out_parameter.cu", std::string(limit::source_bytes + 1, ' ')},
                        {"s1/deep_copy.cu", "fine"},
                        {"s2/../s3/out_parameter.cu", "planted"},
                        {"s3/out_parameter.cu", ""},

@@ -12,6 +12,7 @@
 #include "compile/record.hpp"
 #include "compile/source_text.hpp"
 #include "course/stored_files.hpp"
+#include "model/limits.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -110,12 +111,11 @@ void copy_entry(ArchiveReader& reader, const fs::path& file, std::uint64_t limit
 
 /// Fills in the entry's path, or refuses it.
 FoundEntry entry_at(const EntryPath& archive, const std::string& raw_name, const WalkRequest& request) {
-  constexpr std::size_t longest_name = 1024;
-  std::string name = decoded_name(raw_name.substr(0, longest_name));
+  std::string name = decoded_name(raw_name.substr(0, limit::entry_path_bytes));
   std::replace(name.begin(), name.end(), '\\', '/');
   FoundEntry entry{.path = archive};
   for (const std::string& part : split(name, '/')) {
-    if (part == ".." || raw_name.size() > longest_name) {
+    if (part == ".." || raw_name.size() > limit::entry_path_bytes) {
       return unread(entry.path, fmt::format("the path `{}` leaves its folder or is too long", name));
     }
     if (!part.empty() && part != ".") entry.path.push_back(part);
@@ -254,8 +254,8 @@ class Walker {
       if (wants_fingerprint(entry, size)) entry.contents = fingerprint(read_if_possible(file).value_or(""));
       return graded(entry);
     }
-    if (size > max_source_bytes) throw Unreadable(too_large(max_source_bytes));
-    const std::string bytes = read_file(file, max_source_bytes);
+    if (size > limit::source_bytes) throw Unreadable(too_large(limit::source_bytes));
+    const std::string bytes = read_file(file, limit::source_bytes);
     graded(entry, &bytes);
   }
 
@@ -268,11 +268,11 @@ class Walker {
       if (wants_fingerprint(entry, header.stated_size)) add_fingerprint(entry, reader);
       return graded(entry);
     }
-    if (header.stated_size > max_source_bytes) throw Unreadable(too_large(max_source_bytes));
-    spending_.answers_bytes += max_source_bytes;  // A read that fails may have unpacked that much.
-    const std::string bytes = reader.read(max_source_bytes);
-    if (bytes.size() > max_source_bytes) throw Unreadable(too_large(max_source_bytes));
-    spending_.answers_bytes -= max_source_bytes - bytes.size();
+    if (header.stated_size > limit::source_bytes) throw Unreadable(too_large(limit::source_bytes));
+    spending_.answers_bytes += limit::source_bytes;  // A read that fails may have unpacked that much.
+    const std::string bytes = reader.read(limit::source_bytes);
+    if (bytes.size() > limit::source_bytes) throw Unreadable(too_large(limit::source_bytes));
+    spending_.answers_bytes -= limit::source_bytes - bytes.size();
     graded(entry, &bytes);
   }
 

@@ -7,18 +7,19 @@
 #include <string_view>
 #include <vector>
 
+#include "model/limits.hpp"
 #include "support/sandbox/worker.hpp"
 
 namespace memlings::classroom {
 
 /// These hold for each archive inside the download, with all that it holds. A zipped clone may bring its toolchain.
 struct ArchiveLimits {
-  std::uint64_t inner_archive_bytes = std::uint64_t{4} << 30;
-  std::uint64_t unpacked_bytes = std::uint64_t{8} << 30;  ///< What has to be unpacked, if only to get past it.
-  std::uint64_t all_answers_bytes = std::uint64_t{256} << 20;
-  std::uint64_t entries = 500'000;
-  int depth = 4;
-  sandbox::WorkerLimits reader{.cpu_seconds = 300};
+  std::uint64_t inner_archive_bytes = limit::inner_archive_bytes;
+  std::uint64_t unpacked_bytes = limit::unpacked_bytes;  ///< What has to be unpacked, if only to get past it.
+  std::uint64_t all_answers_bytes = limit::archive_answers_bytes;
+  std::uint64_t entries = limit::archive_entries;
+  int depth = limit::archive_depth;
+  sandbox::WorkerLimits reader{.cpu_seconds = limit::unpacking_cpu_seconds};
 };
 
 /// Something in the download. An archive counts as a folder.

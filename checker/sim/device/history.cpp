@@ -1,10 +1,9 @@
 #include "sim/device/history.hpp"
 
+#include "model/limits.hpp"
+
 namespace memlings {
 namespace {
-
-/// Older uses are forgotten, which can hide a mistake but cannot invent one.
-constexpr std::size_t most_uses_in_a_stream = 256;
 
 bool covers(const Footprint& all, const Footprint& part) {
   return all.reads.covers(part.reads) && all.writes.covers(part.writes) && all.atomic_reads.covers(part.atomic_reads) &&
@@ -17,7 +16,8 @@ void History::add(const std::shared_ptr<const Operation>& operation, Footprint f
   auto& streams = uses_[footprint.allocation];
   std::erase_if(streams, [&](const auto& stream) { return waited_.includes(stream.second.back().operation->moment); });
   std::deque<Use>& uses = streams[operation->moment.stream];
-  while (!uses.empty() && (uses.size() >= most_uses_in_a_stream || waited_.includes(uses.front().operation->moment))) {
+  // Forgetting older uses can hide a mistake, but cannot invent one.
+  while (!uses.empty() && (uses.size() >= limit::unwaited_uses || waited_.includes(uses.front().operation->moment))) {
     uses.pop_front();
   }
   // Whatever conflicts with the earlier use then conflicts with this one too.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "model/limits.hpp"
 #include "sim/device/kernel_memory.hpp"
 #include "sim/device/traffic.hpp"
 #include "support/wording.hpp"
@@ -16,7 +17,6 @@ constexpr std::uint64_t most_idle_polls = 2'000'000;
 constexpr std::uint64_t fair_sample_instructions = 20'000'000;
 constexpr std::uint64_t heap_alignment = 16;
 constexpr std::size_t longest_usual_print = 1024;
-constexpr std::size_t most_printed_bytes = 64 << 20;
 
 std::uint64_t heap_bytes_for(std::uint64_t size) {
   return std::max(heap_alignment, (size + heap_alignment - 1) / heap_alignment * heap_alignment);
@@ -123,7 +123,7 @@ class KernelRun final : public ptx::Machine {
     extra_work_units_ += work_cost::print + text.size() / work_cost::bytes_per_unit;
     // Wide fields can take minutes before the interpreter next asks whether to go on.
     if (text.size() > longest_usual_print && is_over_budget()) throw over_budget(Place::unknown);
-    if (output_.size() < most_printed_bytes) output_ += text;
+    if (output_.size() < limit::launch_output_bytes) output_ += text;
   }
 
   void assertion_failed(const ptx::Lanes& lane, std::string_view cuda_message) override {
@@ -215,9 +215,9 @@ class KernelRun final : public ptx::Machine {
     end.counts.launches = 1;
     end.counts.threads = launch_.launch.grid.volume() * launch_.launch.block.volume();
     card_.observers.tell(&Observer::on_launch_end, end);
-    if (output_.size() >= most_printed_bytes) {
-      output_ +=
-          fmt::format("\n[memlings: what the launch printed past {} is left out]\n", size_text(most_printed_bytes));
+    if (output_.size() >= limit::launch_output_bytes) {
+      output_ += fmt::format("\n[memlings: what the launch printed past {} is left out]\n",
+                             size_text(limit::launch_output_bytes));
     }
     if (!output_.empty()) card_.unprinted.push_back({launch_.operation, STDOUT_FILENO, std::move(output_)});
     if (!error_output_.empty()) card_.unprinted.push_back({launch_.operation, STDERR_FILENO, std::move(error_output_)});

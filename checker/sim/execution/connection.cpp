@@ -12,6 +12,7 @@
 #include <cstring>
 
 #include "guest/protocol/layout.hpp"
+#include "model/limits.hpp"
 #include "support/errors.hpp"
 #include "support/sandbox/usage.hpp"
 #include "support/wording.hpp"
@@ -26,15 +27,6 @@ constexpr int socket_buffer_bytes = 1 << 20;
 constexpr auto check_interval = 50ms;
 constexpr auto time_to_answer = 1s;
 
-// For confined programs. The kernel enforces the first three at once; the others are looked at now and then.
-constexpr std::uint64_t most_reserved_bytes = std::uint64_t{8} << 30;
-constexpr std::uint64_t largest_file_bytes = 16 << 20;
-constexpr std::uint64_t most_open_files = 32;
-constexpr std::uint64_t most_threads = 128;
-constexpr std::size_t most_files = 64;
-/// Only for a program that computes just enough to seem busy.
-constexpr double longest_wait_seconds = 60;
-
 bool holds_too_much(const std::filesystem::path& dir) {
   std::size_t count = 0;
   std::uint64_t size_in_bytes = 0;
@@ -42,7 +34,7 @@ bool holds_too_much(const std::filesystem::path& dir) {
   for (std::filesystem::directory_iterator file(dir, failure); !failure && file != end(file); file.increment(failure)) {
     std::error_code vanished;
     if (const std::uint64_t size = file->file_size(vanished); !vanished) size_in_bytes += size;
-    if (++count > most_files || size_in_bytes >= largest_file_bytes) return true;
+    if (++count > limit::confined_files || size_in_bytes >= limit::confined_file_bytes) return true;
   }
   return false;
 }
@@ -84,9 +76,9 @@ Command Connection::command_for(int arena_descriptor) const {
   command.arguments.insert(command.arguments.begin(), request_.executable.string());
   if (request_.confinement) {
     // The limit on time ends a program that has outlived the checker.
-    command.limits = {{RLIMIT_DATA, most_reserved_bytes},
-                      {RLIMIT_FSIZE, largest_file_bytes},
-                      {RLIMIT_NOFILE, most_open_files},
+    command.limits = {{RLIMIT_DATA, limit::confined_reserved_bytes},
+                      {RLIMIT_FSIZE, limit::confined_file_bytes},
+                      {RLIMIT_NOFILE, limit::confined_open_files},
                       {RLIMIT_CPU, 10 * static_cast<std::uint64_t>(request_.limits.host_cpu_seconds + 1)}};
   }
   return command;
@@ -213,16 +205,19 @@ void Connection::check_limits() {
 }
 
 void Connection::check_confined_limits(std::uint64_t threads) const {
-  if (threads > most_threads) {
-    throw LimitReached{Termination::over_memory, fmt::format("the host code runs more than {} threads", most_threads)};
+  if (threads > limit::confined_threads) {
+    throw LimitReached{Termination::over_memory,
+                       fmt::format("the host code runs more than {} threads", limit::confined_threads)};
   }
   if (holds_too_much(request_.working_dir)) {
-    throw LimitReached{Termination::over_memory, fmt::format("the host code writes more than {} or {} files",
-                                                             size_text(largest_file_bytes), most_files)};
+    throw LimitReached{Termination::over_memory,
+                       fmt::format("the host code writes more than {} or {} files",
+                                   size_text(limit::confined_file_bytes), limit::confined_files)};
   }
-  if (all_waited_seconds_ > longest_wait_seconds) {
+  // For a program that computes just enough to seem busy.
+  if (all_waited_seconds_ > limit::confined_wall_seconds) {
     throw LimitReached{Termination::over_time,
-                       "the host code has not ended after " + duration_text(longest_wait_seconds)};
+                       "the host code has not ended after " + duration_text(limit::confined_wall_seconds)};
   }
 }
 

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstring>
 
+#include "model/limits.hpp"
 #include "sim/device/dispatch.hpp"
 #include "support/wording.hpp"
 
@@ -15,8 +16,6 @@ using protocol::HostAccessKind;
 using protocol::Request;
 using protocol::RequestKind;
 
-constexpr std::uint64_t most_handed_over_bytes = 256 << 20;
-constexpr std::size_t most_outputs = 4096;
 constexpr std::uint64_t longest_name = 200;
 constexpr std::uint64_t most_bytes_of_locals = 32 << 10;
 constexpr std::chrono::milliseconds progress_interval{200};
@@ -135,7 +134,7 @@ bool Conversation::is_believed_drivers(std::string_view name) {
 }
 
 std::string Conversation::read_bytes(std::uint64_t address, std::uint64_t size) {
-  require_sound(size <= most_handed_over_bytes);
+  require_sound(size <= limit::driver_output_bytes);
   card_.spend(work_cost::call + size / work_cost::bytes_per_unit);
   std::string bytes(size, '\0');
   read({address, size}, reinterpret_cast<std::byte*>(bytes.data()));
@@ -145,9 +144,9 @@ std::string Conversation::read_bytes(std::uint64_t address, std::uint64_t size) 
 bool Conversation::serve_driver(const CallSite& site, const protocol::Words& words) {
   if (site.name == "memlingsHandOver") {
     const auto [name, name_size, element, data, size, tolerance, row_length, unused_1, unused_2, unused_3] = words;
-    handed_over_bytes_ += std::min(size, most_handed_over_bytes + 1);
-    require_sound(element <= memlings_f64 && handed_over_bytes_ <= most_handed_over_bytes &&
-                  result_.outputs.size() < most_outputs);
+    handed_over_bytes_ += std::min(size, limit::driver_output_bytes + 1);
+    require_sound(element <= memlings_f64 && handed_over_bytes_ <= limit::driver_output_bytes &&
+                  result_.outputs.size() < limit::driver_outputs);
     const Location location = card_.memory.locate(data);
     if (size > 0) card_.touch_from_host(site, data, size, HostAccessKind::read);
     const bool is_readable =

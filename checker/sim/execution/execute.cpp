@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "model/limits.hpp"
 #include "sim/execution/connection.hpp"
 #include "sim/execution/conversation.hpp"
 #include "sim/execution/execution.hpp"
@@ -8,8 +9,6 @@
 
 namespace memlings {
 namespace {
-
-constexpr std::uint64_t touched_bytes_limit = std::uint64_t{4} << 30;
 
 /// Adds up the launches of each kernel, in the order of their first.
 class KernelTotals final : public Observer {
@@ -29,7 +28,7 @@ CardSettings settings_for(const ExecutionRequest& request) {
           .scrambles_computed_stores = request.scramble != Scramble::nothing,
           .scrambles_moved_stores = request.scramble == Scramble::all_stores,
           .work_budget = request.limits.work,
-          .touched_bytes_limit = touched_bytes_limit};
+          .touched_bytes_limit = limit::written_cuda_bytes};
 }
 
 Termination termination_for(Halt::Cause cause) {

@@ -11,22 +11,22 @@
 
 #include "guest/protocol/case_calls.h"
 #include "model/card_choice.hpp"
+#include "model/limits.hpp"
 #include "model/verdict.hpp"
 #include "support/sandbox/confinement.hpp"
 
 namespace memlings {
 
-/// A unit of work is about one arithmetic instruction of a warp; memory accesses, copies and calls cost more.
-constexpr std::uint64_t default_work_budget = 500'000'000;
-
 struct Limits {
-  std::uint64_t work = default_work_budget;
+  /// A unit is about one arithmetic instruction of a warp; memory accesses, copies and calls cost more.
+  std::uint64_t work = limit::run_work;
   /// Ends the work early where its instructions are slow to simulate; 0 for never, as a grade must not depend on it.
   double simulator_cpu_seconds = 0;
-  double host_cpu_seconds = 10;
-  double idle_seconds = 12;  ///< Asleep or blocked, making no call. Not applied while standard input is a terminal.
-  std::size_t output_bytes = std::size_t{16} << 20;
-  std::uint64_t host_memory_bytes = std::uint64_t{8} << 30;
+  double host_cpu_seconds = limit::run_host_cpu_seconds;
+  double idle_seconds =
+      limit::run_idle_seconds;  ///< Asleep or blocked, making no call. Not applied while standard input is a terminal.
+  std::size_t output_bytes = limit::run_output_bytes;
+  std::uint64_t host_memory_bytes = limit::run_host_memory_bytes;
 };
 
 /// Which of the kernels' stores are falsified, to see whether the result depends on them.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "model/limits.hpp"
 #include "sim/ptx/builtins.hpp"
 #include "sim/ptx/names.hpp"
 #include "sim/ptx/opcodes.hpp"
@@ -10,15 +11,14 @@ namespace {
 
 using Kind = syntax::Operand::Kind;
 
-// With these limits, the frames and their gaps fit the local window and the host.
-constexpr u32 deepest_call = 8192;
+// With these limits and that of the depth, the frames and their gaps fit the local window and the host.
 constexpr u64 most_host_bytes_per_stack = 512 << 20;
 
 /// False if the launch has ended.
 bool enter(Warp& warp, const Instruction& call, u32 function, LaneMask lanes) {
   Frame& caller = *warp.frame;
   FramePool& pool = warp.grid.executable.function(function);
-  if (caller.depth >= deepest_call || caller.depth * pool.frame_bytes() > most_host_bytes_per_stack ||
+  if (caller.depth >= limit::call_depth || caller.depth * pool.frame_bytes() > most_host_bytes_per_stack ||
       caller.stack_bytes + caller.local.size + pool.code().local_bytes > largest_stack_bytes) {
     warp.end_launch(Ending::stack_overflow, call, lanes);
     return false;

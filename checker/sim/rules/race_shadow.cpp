@@ -1,13 +1,9 @@
 #include "sim/rules/race_shadow.hpp"
 
+#include "model/limits.hpp"
 #include "sim/device/halt.hpp"
 
 namespace memlings {
-namespace {
-
-constexpr std::uint64_t largest_shadow_bytes = std::uint64_t{3} << 30;
-
-}  // namespace
 
 RaceLine** RaceShadow::find_pages(const Allocation& allocation) {
   std::swap(recent_[0], recent_[1]);
@@ -40,7 +36,7 @@ RaceTrack::Words& RaceShadow::expand(RaceTrack& track) {
 }
 
 void RaceShadow::check_size() const {
-  if (line_count_ * sizeof(RaceLine) + std::uint64_t{expanded_} * sizeof(RaceTrack::Words) > largest_shadow_bytes) {
+  if (line_count_ * sizeof(RaceLine) + std::uint64_t{expanded_} * sizeof(RaceTrack::Words) > limit::race_record_bytes) {
     throw Halt(Halt::Cause::over_memory, "a launch touches more memory than can be checked for races");
   }
 }

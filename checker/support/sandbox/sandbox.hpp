@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "model/limits.hpp"
+
 namespace memlings {
 constexpr char resource_limit_rule[] = "resource-limit";
 constexpr char forbidden_call_rule[] = "forbidden-call";
@@ -31,8 +33,8 @@ struct Policy {
   Mechanism mechanism = Mechanism::bubblewrap;
   /// This and the next hold for each of the compiler's processes. A right answer that sorts with Thrust has taken 9 s
   /// and 1.3 GiB.
-  std::uint64_t compiler_cpu_seconds = 40;
-  std::uint64_t compiler_memory_bytes = std::uint64_t{2} << 30;
+  std::uint64_t compiler_cpu_seconds = limit::confined_compiler_cpu_seconds;
+  std::uint64_t compiler_memory_bytes = limit::confined_compiler_memory_bytes;
   std::uint64_t program_memory_bytes = std::uint64_t{1} << 30;
 };
 

@@ -5,13 +5,15 @@
 #include <functional>
 #include <string>
 
+#include "model/limits.hpp"
+
 namespace memlings::sandbox {
 
 /// These count the worker alone, and not the processes that it starts.
 struct WorkerLimits {
-  double cpu_seconds = 120;
-  std::uint64_t memory_bytes = std::uint64_t{3} << 30;
-  double wall_seconds = 1200;
+  double cpu_seconds = limit::worker_cpu_seconds;
+  std::uint64_t memory_bytes = limit::worker_memory_bytes;
+  double wall_seconds = limit::worker_wall_seconds;
   const std::atomic<bool>* cancelled = nullptr;
 };
 

@@ -1,6 +1,8 @@
 // What nvcc's generated code calls before `main`.
 #include "sim/device/call.hpp"
 
+#include "model/limits.hpp"
+
 namespace memlings {
 namespace {
 
@@ -18,13 +20,12 @@ struct FatBinaryHeader {
 };
 
 constexpr std::uint32_t fat_binary_magic = 0xBA55'ED50;
-constexpr std::uint64_t largest_fat_binary = 256 << 20;
 
 void register_module(Call& call, Pointer wrapper) {
   Card& card = call.card;
   const Pointer data{call.get<FatBinaryWrapper>(wrapper).data};
   const auto header = call.get<FatBinaryHeader>(data);
-  if (header.magic != fat_binary_magic || header.entries_size > largest_fat_binary) {
+  if (header.magic != fat_binary_magic || header.entries_size > limit::device_code_bytes) {
     throw unsupported("this form of embedded device code");
   }
   std::string entries(header.entries_size, '\0');
