@@ -1,10 +1,4 @@
-test('pages', python, args: [files('pages_test.py'), 'TextTest'])
-test(
-  'page-programs',
-  python,
-  args: [files('pages_test.py'), 'ProgramsTest'],
-  env: {'MEMLINGS_UNDER_TEST': memlings.full_path(), 'MEMLINGS_CACHE': meson.current_build_dir() / 'cache'},
-  depends: memlings,
-  timeout: 600,
-)
+test('pages', python, args: [files('pages_test.py'), 'TextTest'], kwargs: checker_test)
+test('page-programs', python, args: [files('pages_test.py'), 'ProgramsTest'], kwargs: checker_test)
+test('measured_figures', python, args: ['-B', files('measurements/figures_test.py')])
 subdir('site')

@@ -1,19 +1,16 @@
-"""The pages tell the truth: their links lead somewhere, and their programs get the verdicts that they state.
-
-MEMLINGS_UNDER_TEST names the built checker.
-"""
+"""The pages tell the truth: their links lead somewhere, and their programs get the verdicts that they state."""
 
 import json
 import os
 import re
-import subprocess
 import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import unquote
 
-PROJECT = Path(__file__).resolve().parents[1]
+from under_test import PROJECT, memlings
+
 RULE_PAGES = sorted(PROJECT.glob("docs/rules/*.md"))
 LISTINGS = sorted(PROJECT.glob("lessons/*/listings/*.cu"))
 FOLDERS = ("checker", "common", "docs", "lessons", "solutions")
@@ -100,9 +97,7 @@ class ProgramsTest(unittest.TestCase):
         def run(program):
             path, expectation = program
             profile = "windows" if expectation.endswith("(windows)") else "linux"
-            command = [os.environ["MEMLINGS_UNDER_TEST"], "run", path, "--profile", profile, "--json"]
-            return subprocess.run(command + ["-I", PROJECT / "common"], stdin=subprocess.DEVNULL, capture_output=True,
-                                  encoding="utf-8", env={**os.environ, "MEMLINGS_HOME": str(PROJECT)}, check=False)
+            return memlings("run", path, "--profile", profile, "--json", "-I", PROJECT / "common")
 
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             for (path, expectation), process in zip(programs, pool.map(run, programs)):

@@ -114,7 +114,7 @@ const std::vector<Mechanism>& all_mechanisms() {
       sandbox::require_reach(sandbox::nobody, Toolchain(test_installation(), nullptr).readable_by_tools());
       if (sandbox::is_usable(Mechanism::permissions)) found.push_back(Mechanism::permissions);
     } catch (const ToolError& error) {
-      MESSAGE("permissions are not tested: ", std::string(error.what()));
+      MESSAGE("not tested: permissions, since ", std::string(error.what()));
     }
     return found;
   }();

@@ -1,6 +1,19 @@
+# For the tests in Python; see under_test.py.
+checker_test = {
+  'env': {
+    'MEMLINGS_UNDER_TEST': memlings.full_path(),
+    'PYTHONPATH': meson.current_source_dir(),
+    'PYTHONDONTWRITEBYTECODE': '1',
+    'NVCC': nvcc.full_path(),
+  },
+  'depends': installed_targets + [fake_libcuda],
+  'timeout': 900,
+}
+
 subdir('fuzz')
-subdir('conformance')
-subdir('programs')
+foreach name : ['conformance/conformance', 'programs/hardware', 'programs/mistakes', 'programs/scenarios']
+  test(name.split('/')[1], python, args: files(name + '_test.py'), kwargs: checker_test)
+endforeach
 # A handout leaves these tests out, since they hold answers.
 if import('fs').is_dir('acceptance')
   subdir('acceptance')

@@ -15,6 +15,7 @@ from pathlib import Path
 
 from abused_home import LIBC, PATIENCE_SECONDS, ROUNDS, AbusedHome
 from trial_home import SKELETON, SOLUTION, write
+from under_test import need_from_machine
 
 SIGNALS = [signal.SIGKILL, signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP]
 CHECK = ("check", "wait_first")
@@ -217,8 +218,8 @@ class FullDisks(AbusedHome):
         """The mount is this process's own, so it ends with the test whatever happens."""
         folder.mkdir(exist_ok=True)
         is_private = LIBC.unshare(CLONE_NEWNS) == 0 and subprocess.call(["mount", "--make-rprivate", "/"]) == 0
-        if not is_private or subprocess.call(["mount", "-t", "tmpfs", "-o", "size=64m", "tmpfs", folder]) != 0:
-            self.skipTest("this user may not mount a small disk")
+        is_mounted = is_private and subprocess.call(["mount", "-t", "tmpfs", "-o", "size=64m", "tmpfs", folder]) == 0
+        need_from_machine(is_mounted, "the right to mount a small disk")
         self.addCleanup(subprocess.check_call, ["umount", "--lazy", folder])
         self.disk = folder
         self.ballast = os.open(folder, os.O_TMPFILE | os.O_WRONLY)

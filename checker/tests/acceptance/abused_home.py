@@ -13,7 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from trial_home import MEMLINGS, SKELETON, SOLUTION, SOURCE_ROOT, TrialHome, write
+from trial_home import SKELETON, SOLUTION, TrialHome, write
+from under_test import MEMLINGS, PROJECT
 
 SEED = os.environ.get("MEMLINGS_ABUSE_SEED", "1")
 ROUNDS = int(os.environ.get("MEMLINGS_ABUSE_ROUNDS", "1"))
@@ -45,7 +46,7 @@ class AbusedHome(TrialHome):
     def setUp(self) -> None:
         super().setUp()
         (self.home / "common").unlink()
-        shutil.copytree(SOURCE_ROOT / "common", self.home / "common")
+        shutil.copytree(PROJECT / "common", self.home / "common")
         self.random = random.Random(f"{SEED} {self.id()}")
         self.cache = self.scratch / "cache"
         self.temporary = self.scratch / "tmp"

@@ -1,13 +1,13 @@
 """The commands, run as a student or a script runs them."""
 
 import json
-import os
 import shutil
 import signal
 import subprocess
 import unittest
 
-from trial_home import MEMLINGS, SKELETON, SOLUTION, TrialHome, add_lesson, write
+from trial_home import SKELETON, SOLUTION, TrialHome, add_lesson, write
+from under_test import MEMLINGS, need_program
 
 ECHO = r"""#include <cstdio>
 int main(int count, char** words) {
@@ -158,8 +158,8 @@ class Commands(TrialHome):
         self.assertEqual((workspace / listed["solution"]).read_text(), SOLUTION)
         self.memlings("init", ".", status=2)
 
-    @unittest.skipUnless(shutil.which("clangd") or os.environ.get("CI"), "clangd is not installed")
     def test_clangd_understands_a_workspace(self):
+        need_program("clangd")
         both_sides = 'void* copy = malloc(4); memset(copy, 0, 4); memcpy(to, copy, 4); assert(abs(*to) < sqrtf(2)); free(copy);'
         write(self.file, SOLUTION + f"""#include <cstring>
             __global__ void on_device(int* to) {{ {both_sides} printf("a"); }}

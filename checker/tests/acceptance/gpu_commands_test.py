@@ -2,13 +2,13 @@
 
 import json
 import os
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-PROJECT = Path(__file__).resolve().parents[3]
+from under_test import BUILD, ENVIRONMENT, PROJECT, memlings
+
 PROGRAM = PROJECT / "checker/real_gpu/test_data/on_demand.cu"
 RESULTS = PROJECT / "docs/measurements/results.tsv"
 NO_CARD = {"FAKE_INIT_STATUS": "100"}
@@ -35,10 +35,8 @@ class CommandTest(unittest.TestCase):
         (self.folder / "compute-sanitizer").chmod(0o755)
 
     def memlings(self, *arguments, **settings):
-        environment = os.environ | settings
-        environment |= {"LD_LIBRARY_PATH": os.environ["FAKE_LIBCUDA_DIR"], "PATH": f"{self.folder}:{os.environ['PATH']}"}
-        return subprocess.run([os.environ["MEMLINGS_UNDER_TEST"], *map(str, arguments)], env=environment, cwd=self.folder,
-                              stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=240, check=False)
+        fakes = {"LD_LIBRARY_PATH": str(BUILD / "checker/real_gpu"), "PATH": f"{self.folder}:{os.environ['PATH']}"}
+        return memlings(*arguments, cwd=self.folder, environment=ENVIRONMENT | settings | fakes)
 
     def run_on_card(self, mode, *flags, **settings):
         done = self.memlings("run", PROGRAM, "--device", "gpu", "--json", *flags, "--", mode, **settings)

@@ -11,10 +11,11 @@ import tempfile
 import unittest
 import zipfile
 
-from trial_home import MEMLINGS, SKELETON, SOLUTION, WAIT, write
+from trial_home import SKELETON, SOLUTION, WAIT, write
 from other_user import CHECKER, DROP_ROOT, can_read_toolchain
 from small_container import hide_landlock, hold_to_memory
 from teaching_case import POSITIVE_ONLY, TeachingCase
+from under_test import MEMLINGS, need_from_machine
 
 GRADESCOPE_BYTES = 768_000_000
 SEED = "7654321"
@@ -126,8 +127,7 @@ class GradescopeTest(TeachingCase):
 
     def test_without_landlock_and_bubblewrap_file_permissions_keep_the_secrets(self):
         self.scratch.chmod(0o755)
-        if not can_read_toolchain(DROP_ROOT, CHECKER, self.top):
-            self.skipTest("needs root, and a build that other users can reach")
+        need_from_machine(can_read_toolchain(DROP_ROOT, CHECKER, self.top), "root, and a build that other users can reach")
         self.set_up_autograder()
         write(self.top / "bin/bwrap", "#!/bin/sh\nexit 1\n")
         (self.top / "bin/bwrap").chmod(0o755)

@@ -4,7 +4,6 @@ import csv
 import gzip
 import io
 import json
-import os
 import shlex
 import shutil
 import subprocess
@@ -16,9 +15,9 @@ import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
-ROOT = Path(__file__).resolve().parents[3]
-SAMPLE = ROOT / "docs/sample-class"
-MEMLINGS = os.environ["MEMLINGS_UNDER_TEST"]
+from under_test import ENVIRONMENT, MEMLINGS, PROJECT
+
+SAMPLE = PROJECT / "docs/sample-class"
 RIGHT = (SAMPLE / "download/student01_1001_5001_first_kernel.cu").read_bytes()
 SAMPLE_GRADES = [
     ["student", "total", "possible", "first_kernel", "out_parameter"],
@@ -39,7 +38,7 @@ class GradingTest(unittest.TestCase):
         cls.scratch = Path(tempfile.mkdtemp(prefix="memlings-test-")).resolve()
         cls.addClassCleanup(shutil.rmtree, cls.scratch)
         cls.out = cls.scratch / "成绩 it's $(here)"
-        cls.environment = {**os.environ, "MEMLINGS_HOME": str(ROOT), "MEMLINGS_CACHE": str(cls.scratch / "cache")}
+        cls.environment = {**ENVIRONMENT, "MEMLINGS_CACHE": str(cls.scratch / "cache")}
 
     def setUp(self):
         self.download = Path(tempfile.mkdtemp(dir=self.scratch))
@@ -129,7 +128,7 @@ class GradingTest(unittest.TestCase):
         (self.download / "empty").mkdir()
         (self.download / "link").mkdir()
         (self.download / "link/first_kernel.cu").write_bytes(RIGHT)
-        (self.download / "link/out_parameter.cu").symlink_to(ROOT / "solutions/01-double-pointer/out_parameter.cu")
+        (self.download / "link/out_parameter.cu").symlink_to(PROJECT / "solutions/01-double-pointer/out_parameter.cu")
         bomb, empty, link = self.grade(self.download)["students"]
         self.assertEqual([mark["points"] for mark in bomb["exercises"]], [10, 0])
         self.assertEqual([bomb["total"], empty["total"], link["total"]], [10, 0, 10])

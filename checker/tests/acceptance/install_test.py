@@ -11,9 +11,8 @@ import zipfile
 from pathlib import Path
 
 from other_user import DROP_ROOT, can_read_toolchain
+from under_test import BUILD, PROJECT, need_program
 
-SOURCE_ROOT = Path(__file__).resolve().parents[3]
-BUILD = Path(os.environ["MEMLINGS_UNDER_TEST"]).resolve().parents[2]
 EXERCISE = "lessons/01-double-pointer/out_parameter.cu"
 SOLUTION = "solutions/01-double-pointer/out_parameter.cu"
 LEAK = "int main() { void* lost; return cudaMalloc(&lost, 64); }\n"
@@ -22,12 +21,12 @@ LEAK = "int main() { void* lost; return cudaMalloc(&lost, 64); }\n"
 def as_a_stranger(scratch):
     """The words that hide the checkout and drop root, as far as this machine and the toolchain's place allow."""
     words = []
-    hide = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", BUILD, "--tmpfs", SOURCE_ROOT]
+    hide = ["bwrap", "--dev-bind", "/", "/", "--tmpfs", BUILD, "--tmpfs", PROJECT]
     for more in (hide, DROP_ROOT):
         if can_read_toolchain(words + more, scratch):
             words += more
         else:
-            print(f"going on without {more[0]}", file=sys.stderr)
+            print(f"not tested: a stranger's use under {more[0]}", file=sys.stderr)
     return words
 
 
@@ -103,8 +102,8 @@ class InstallTest(unittest.TestCase):
         with zipfile.ZipFile(self.user / "autograder.zip") as archive:
             packed = set(archive.namelist())
             self.assertTrue(archive.getinfo("memlings/memlings").external_attr >> 16 & 0o100)
-        needed = [*SOURCE_ROOT.glob("meson*"), *SOURCE_ROOT.glob("common/*"), *SOURCE_ROOT.glob("checker/**/*.?pp")]
-        names = {f"memlings/{path.relative_to(SOURCE_ROOT)}" for path in needed}
+        needed = [*PROJECT.glob("meson*"), *PROJECT.glob("common/*"), *PROJECT.glob("checker/**/*.?pp")]
+        names = {f"memlings/{path.relative_to(PROJECT)}" for path in needed}
         self.assertEqual({name for name in names - packed if "/acceptance/" not in name}, set())
 
     def test_outside_a_workspace_it_says_to_make_one_and_leaves_a_writable_prefix_alone(self):
@@ -150,12 +149,12 @@ class ReviewTest(unittest.TestCase):
         (self.top / name).write_text(text)
 
     def review(self, nvcc="/usr/bin/nvcc"):
-        command = [sys.executable, SOURCE_ROOT / "checker/setup/install/review_install.py", self.top, "/share", nvcc]
+        command = [sys.executable, PROJECT / "checker/setup/install/review_install.py", self.top, "/share", nvcc]
         return subprocess.run(command, env={**os.environ, "DESTDIR": str(self.top / "stage")}, capture_output=True,
                               text=True, check=True).stderr
 
-    @unittest.skipUnless(shutil.which("git"), "needs git")
     def test_answers_and_backups_in_the_checkout_are_not_installed(self):
+        need_program("git")
         for name in ("untouched", "edited", "committed"):
             self.write(f"lessons/01 一/{name}.cu", "skeleton")
         for words in (["init"], ["add", "."], ["-c", "user.name=a", "-c", "user.email=a@example.org", "commit", "-m."]):
@@ -179,7 +178,7 @@ class ReviewTest(unittest.TestCase):
         (self.top / "g++").symlink_to("ccache")
         environment = {"PATH": f"{self.top}:{self.top}/real tools:{os.environ['PATH']}"}
         for given in ("g++", "real tools/g++"):
-            found = subprocess.check_output([SOURCE_ROOT / "checker/setup/behind_ccache.sh", self.top / given],
+            found = subprocess.check_output([PROJECT / "checker/setup/behind_ccache.sh", self.top / given],
                                             env=environment, text=True)
             self.assertEqual(found, f"{self.top}/real tools/g++\n")
 

@@ -7,11 +7,10 @@ import zipfile
 
 from trial_home import DRIVER, SKELETON, SOLUTION, WAIT, add_lesson, write
 from teaching_case import HIDDEN_CASE, POSITIVE_ONLY, TeachingCase, contents_of
+from under_test import need_program
 
 WORKING = "// It works.\n" + SOLUTION
 RETOLD = "// A new story.\n" + SKELETON
-needs_git = unittest.skipUnless(shutil.which("git"), "needs git")
-needs_doxygen = unittest.skipUnless(shutil.which("doxygen"), "needs Doxygen")
 
 
 def text_under(folder):
@@ -63,8 +62,8 @@ class LeaksTest(TeachingCase):
                 self.memlings("reset", file.stem, *self.course)
                 self.assertEqual(file.read_text(), SKELETON)
 
-    @needs_git
     def test_so_is_one_whose_working_version_is_committed(self):
+        need_program("git")
         write(self.own, WORKING)
         self.commit(self.private)
         write(self.own, SKELETON)
@@ -101,8 +100,8 @@ class LeaksTest(TeachingCase):
         self.memlings("selfcheck", "wait_first")
         self.assertEqual(self.handed_out(self.file), RETOLD)
 
-    @needs_git
     def test_an_exercise_solved_in_place_is_refused_if_git_has_another_skeleton(self):
+        need_program("git")
         self.first_seen_as(self.file, SKELETON)
         write(self.file, RETOLD)
         self.commit(self.home)
@@ -165,8 +164,8 @@ class LeaksTest(TeachingCase):
         self.assertNotIn("a hidden value", text_under(self.out / "lessons"))
         self.assertFalse((self.out / "hidden").exists())
 
-    @needs_doxygen
     def test_a_site_shows_no_more_than_its_assignments_allow(self):
+        need_program("doxygen")
         self.first_seen_as(self.own, WORKING)
         write(self.own, SKELETON)
         write(self.own.with_name("README.md"), "# Labs\n\n[a](lesson.toml) [b](../../solutions/20-labs/own.cu)\n")
@@ -185,8 +184,8 @@ class LeaksTest(TeachingCase):
             self.assertEqual(pages_with(text), [])
         self.assertEqual([*self.out.glob("file-lesson*"), *self.out.glob("file-own*")], [])
 
-    @needs_doxygen
     def test_a_site_built_in_a_handout_shows_only_that(self):
+        need_program("doxygen")
         self.memlings("handout", str(self.out), *self.lab)
         self.memlings("docs", "--out", str(self.top / "site"), "--solutions", cwd=self.out)
         page = (self.top / "site/exercise-wait_first.html").read_text()

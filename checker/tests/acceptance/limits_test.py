@@ -1,13 +1,10 @@
-"""docs/limits.md gives the code's figures, and a limit is named when it is passed."""
+"""A limit is named when it is passed."""
 
-import os
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[3]
-MEMLINGS = os.environ["MEMLINGS_UNDER_TEST"]
+from under_test import PROJECT, memlings
 
 PAST_A_LIMIT = r"""
 #include <cstdio>
@@ -38,14 +35,10 @@ class LimitsTest(unittest.TestCase):
         self.folder = Path(scratch.name)
 
     def memlings(self, *words, status):
-        environment = {**os.environ, "MEMLINGS_HOME": str(ROOT), "MEMLINGS_CACHE": str(self.folder / "cache")}
-        ended = subprocess.run([MEMLINGS, *words], env=environment, cwd=self.folder, stdin=subprocess.DEVNULL,
-                               capture_output=True, text=True, timeout=600, check=False)
-        self.assertEqual(ended.returncode, status, ended.stderr)
-        return ended
+        return memlings(*words, status=status, cwd=self.folder)
 
     def test_a_file_one_byte_too_large_is_refused(self):
-        grade = ["grade", ROOT / "docs/sample-class/download", "--out", "results"]
+        grade = ["grade", PROJECT / "docs/sample-class/download", "--out", "results"]
         for name, mebibytes, words in (("a.cu", 16, ["run"]), ("a.toml", 1, [*grade, "--assignment"]),
                                        ("a.csv", 16, [*grade, "--gradebook"])):
             (self.folder / name).write_bytes(b" " * ((mebibytes << 20) + 1))

@@ -2,16 +2,7 @@
 found = run_command('find', meson.current_source_dir(), '-maxdepth', '1', '-name', '*_test.py', check: true)
 foreach script : found.stdout().strip().split('\n')
   name = import('fs').stem(script).replace('_test', '')
-  uses_every_core = name == 'selfcheck'
-  test(
-    name,
-    python,
-    args: ['-B', script],
-    env: name in ['gpu_commands', 'selfcheck'] ? card_test_environment : {'MEMLINGS_UNDER_TEST': memlings.full_path()},
-    depends: [installed_targets, fake_libcuda],
-    workdir: meson.project_source_root(),
-    suite: uses_every_core ? ['course'] : [],
-    is_parallel: not uses_every_core,
-    timeout: uses_every_core ? 3600 : 900,
-  )
+  # This one uses every core by itself.
+  own = name == 'selfcheck' ? {'suite': 'course', 'is_parallel': false, 'timeout': 3600} : {}
+  test(name, python, args: script, kwargs: checker_test + own)
 endforeach

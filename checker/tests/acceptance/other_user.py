@@ -1,12 +1,13 @@
 """Whether the built checker works for another user than root, which depends on where it and its toolchain lie."""
 
-import os
 import re
 import shutil
 import subprocess
 from pathlib import Path
 
-CHECKER = Path(os.environ["MEMLINGS_UNDER_TEST"]).resolve()
+from under_test import MEMLINGS
+
+CHECKER = Path(MEMLINGS).resolve()
 DROP_ROOT = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 
 

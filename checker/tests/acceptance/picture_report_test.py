@@ -12,10 +12,10 @@ import time
 import unittest
 from pathlib import Path
 
+import under_test
 from picture_browser import Browser, find_chromium
+from under_test import ENVIRONMENT, MEMLINGS, need
 
-MEMLINGS = os.path.abspath(os.environ["MEMLINGS_UNDER_TEST"])
-ENVIRONMENT = {"MEMLINGS_CACHE": str(Path(MEMLINGS).parents[2] / "cache"), **os.environ}
 PROGRAMS = Path(__file__).resolve().parent / "picture_programs"
 TAGS = "</script><script>window.escaped = 1</script><!--<script><img src=x>"
 scratch = tempfile.TemporaryDirectory()
@@ -27,9 +27,7 @@ def tearDownModule():
 
 
 def memlings(*arguments):
-    return subprocess.run(
-        [MEMLINGS, *map(str, arguments)], cwd=folder, env=ENVIRONMENT, capture_output=True, text=True, errors="replace"
-    )
+    return under_test.memlings(*arguments, cwd=folder)
 
 
 def run(program, scenario, *flags):
@@ -99,10 +97,7 @@ class Page(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         chromium = find_chromium()
-        if chromium is None and os.environ.get("CI") == "true":
-            raise RuntimeError("CI must have Chromium on its PATH")
-        if chromium is None:
-            raise unittest.SkipTest("the report's page is not tested: install Chromium (Debian: `chromium`)")
+        need(chromium, "Chromium")
         cls.browser = Browser(chromium)
         cls.addClassCleanup(cls.browser.close)
 

@@ -1,12 +1,12 @@
 """An instructor's own exercise, graded for a class with one answer of each kind."""
 
 import json
-import os
 import shutil
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+
+from under_test import memlings
 
 HERE = Path(__file__).resolve().parent
 
@@ -21,11 +21,8 @@ class ScoresTest(unittest.TestCase):
         kept = lab / "course/.memlings/skeletons"
         kept.mkdir(parents=True, exist_ok=True)
         shutil.copy(lab / "course/solutions/20-labs/tiled_matmul.cu", kept)
-        graded = subprocess.run(
-            [os.environ["MEMLINGS_UNDER_TEST"], "grade", lab / "class", "--out", scratch / "out", "--json",
-             "--course", lab / "course", "--assignment", lab / "assignment.toml"],
-            env={**os.environ, "MEMLINGS_HOME": str(HERE.parents[2]), "MEMLINGS_CACHE": str(scratch / "cache")},
-            stdout=subprocess.PIPE, check=True)
+        graded = memlings("grade", lab / "class", "--out", scratch / "out", "--json", "--course", lab / "course",
+                          "--assignment", lab / "assignment.toml", status=0)
         cls.marks = {it["student"]: it["exercises"][0] for it in json.loads(graded.stdout)["students"]}
 
     def test_each_kind_of_answer_earns_its_share(self):

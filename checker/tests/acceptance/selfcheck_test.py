@@ -1,10 +1,10 @@
 """The whole course is proved, and its variants earn points in the order that docs/scores.md states."""
 
 import json
-import os
-import subprocess
 import unittest
 from collections import defaultdict
+
+from under_test import PROJECT, memlings
 
 KINDS = ("dodges", "wrong", "memory-error", "untidy", "passes")
 
@@ -32,8 +32,7 @@ class CourseTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         # `--shipped` keeps this true in a checkout where a student has edited the exercises.
-        command = [os.environ["MEMLINGS_UNDER_TEST"], "selfcheck", "--shipped", "--json"]
-        cls.process = subprocess.run(command, stdout=subprocess.PIPE, check=False)
+        cls.process = memlings("selfcheck", "--shipped", "--json", cwd=PROJECT, seconds=3600)
         cls.proofs = json.loads(cls.process.stdout)["proofs"]
         cls.by_exercise = defaultdict(dict)
         for proof in cls.proofs:

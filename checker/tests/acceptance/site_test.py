@@ -14,9 +14,8 @@ import unittest
 from pathlib import Path
 
 from picture_browser import Browser, find_chromium
+from under_test import ENVIRONMENT, MEMLINGS, PROJECT, need
 
-PROJECT = Path(__file__).resolve().parents[3]
-MEMLINGS = os.environ["MEMLINGS_UNDER_TEST"]
 SKELETON = '// </script><script>console.log("ran")</script> \\endcode @endcode ```\n/** @brief kept */\nint answer;\n'
 ODD_PAGE = r"""# Mail me@example.org about <b>
 
@@ -50,15 +49,12 @@ and `it's <<<1, 2>>>`, `\n`, ``a ` b``, **bold `float**` here**, *thin*, 2 * 3 *
 
 
 def require(found, name):
-    if not found and os.environ.get("CI") == "true":
-        raise AssertionError(f"{name} is not installed, and CI must test the site")
-    if not found:
-        raise unittest.SkipTest(f"{name} is not installed, so the site is not tested")
+    need(found, name)
     return found
 
 
 def memlings(*arguments, **environment):
-    environment = {**os.environ, "MEMLINGS_HOME": str(PROJECT), **environment}
+    environment = {**ENVIRONMENT, **environment}
     return subprocess.run([MEMLINGS, *arguments], cwd=PROJECT, env=environment, capture_output=True, text=True)
 
 

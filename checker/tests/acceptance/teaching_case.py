@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from trial_home import SOLUTION, SOURCE_ROOT, TrialHome, write
+from trial_home import SOLUTION, TrialHome, write
+from under_test import PROJECT
 
 HIDDEN_CASE = 'TEST_CASE("a hidden value") { driver::hand_over_value("result", doubled(-5)); }\n'
 POSITIVE_ONLY = SOLUTION.replace("*value *= 2", "*value = 2 * fabsf(*value)")
@@ -26,7 +27,7 @@ class TeachingCase(TrialHome):  # type: ignore[misc]
     def setUp(self) -> None:
         super().setUp()
         for name in ("checker", "memlings", "meson.build", "meson_options.txt", ".gitignore"):
-            (self.home / name).symlink_to(SOURCE_ROOT / name)
+            (self.home / name).symlink_to(PROJECT / name)
         self.private = self.top / "private"
         write(self.private / "hidden/01-waiting/wait_first.cpp", HIDDEN_CASE)
         write(self.top / "lab.toml", ASSIGNMENT)

@@ -1,15 +1,13 @@
 """`new`, `submit` and `handout`, on a throw-away course and the real checker's sources."""
 
-import json
-import os
 import shutil
-import struct
 import subprocess
 import unittest
 import zipfile
 
-from trial_home import MEMLINGS, SKELETON, SOLUTION, SOURCE_ROOT, WAIT, TrialHome, write
-from teaching_case import ASSIGNMENT, HIDDEN_CASE, POSITIVE_ONLY, TeachingCase, contents_of
+from trial_home import SKELETON, SOLUTION, write
+from teaching_case import POSITIVE_ONLY, TeachingCase, contents_of
+from under_test import PROJECT
 
 
 class NewTest(TeachingCase):
@@ -110,7 +108,7 @@ class HandoutTest(TeachingCase):
     def check_no_real_solution_in(self, handout):
         """The checker's sources and the manual come along, and must not give the real course away."""
         everything = b"\0".join(content for content in contents_of(handout).values() if content)
-        for solution in SOURCE_ROOT.glob("solutions/*/*.cu"):
+        for solution in PROJECT.glob("solutions/*/*.cu"):
             self.assertNotIn(solution.name, [path.name for path in handout.rglob(solution.name)])
             self.assertFalse(solution.read_bytes()[-300:] in everything, solution)
 

@@ -3,14 +3,12 @@
 import json
 import os
 import shutil
-import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
 
-SOURCE_ROOT = Path(__file__).resolve().parents[3]
-MEMLINGS = os.environ["MEMLINGS_UNDER_TEST"]
+from under_test import PROJECT, memlings
 
 SOLUTION = """#include "check.cuh"
 __global__ void twice(float* value) { *value *= 2; }
@@ -78,7 +76,7 @@ class TrialHome(unittest.TestCase):
         add_lesson(self.home, "01-waiting", ["wait_first", "wait_again"])
         add_lesson(self.home, "02-more", ["wait_at_last"])
         for shared in ("common", "docs"):
-            (self.home / shared).symlink_to(SOURCE_ROOT / shared)
+            (self.home / shared).symlink_to(PROJECT / shared)
         self.file = self.home / "lessons/01-waiting/wait_first.cu"
         self.environment = {
             **{name: value for name, value in os.environ.items() if name != "NO_COLOR"},
@@ -89,18 +87,7 @@ class TrialHome(unittest.TestCase):
 
     def memlings(self, *words: str, status: int = 0, typed: str = "", cwd: Path | None = None) -> tuple[str, str]:
         """Checks the exit status, and returns standard output and standard error."""
-        ended = subprocess.run(
-            [MEMLINGS, *words],
-            cwd=cwd or self.home,
-            env=self.environment,
-            input=typed,
-            capture_output=True,
-            encoding="utf-8",
-            errors="surrogateescape",
-            timeout=120,
-            check=False,
-        )
-        self.assertEqual(ended.returncode, status, ended.stdout + ended.stderr)
+        ended = memlings(*words, status=status, typed=typed, cwd=cwd or self.home, environment=self.environment)
         return ended.stdout, ended.stderr
 
     def document(self, *words: str, status: int = 0, cwd: Path | None = None) -> Any:

@@ -12,7 +12,8 @@ import termios
 import time
 import unittest
 
-from trial_home import MEMLINGS, SKELETON, SOLUTION, WAIT, TrialHome, write
+from trial_home import SKELETON, SOLUTION, WAIT, TrialHome, write
+from under_test import MEMLINGS
 
 LEAVES_SCREEN = "\033[?25h\033[?1049l"
 

@@ -1,4 +1,4 @@
-"""Holds the simulator to what a real card did. MEMLINGS_UNDER_TEST names the built checker."""
+"""Holds the simulator to what a real card did."""
 
 import csv
 import json
@@ -10,6 +10,7 @@ from collections import defaultdict
 
 from approximations import is_within_bound
 from record import COUNTS, HERE, PROJECT, driver_of, fingerprint
+from under_test import memlings, need
 
 RECORD = HERE / "h100"
 UNRECORDED_CALLS = {"cudaMallocManaged", "cudaMemPrefetchAsync", "cudaMemPrefetchAsync_v2", "cudaMemAdvise",
@@ -19,11 +20,6 @@ UNRECORDED_OPCODES = {"trap", "brkpt"}
 CALLS_OF_OLDER_TOOLKITS = {"cudaThreadExit", "cudaThreadSynchronize", "cudaThreadGetLimit", "cudaThreadSetLimit",
                            "cudaThreadGetCacheConfig", "cudaThreadSetCacheConfig"}
 ADVICE = "observe it on a card with record.py, or list it as unrecorded here and in docs/gpu.md"
-
-
-def memlings(*arguments):
-    command = [os.environ["MEMLINGS_UNDER_TEST"], *map(str, arguments)]
-    return json.loads(subprocess.run(command, capture_output=True, text=True, timeout=240, check=False).stdout)
 
 
 def recorded_groups(program):
@@ -59,7 +55,7 @@ class Record(unittest.TestCase):
         self.assertTrue(groups)
         for group, text in groups.items():
             with self.subTest(group):
-                verdict = memlings("run", "--json", HERE / f"{program}.cu", "--", group)
+                verdict = json.loads(memlings("run", "--json", HERE / f"{program}.cu", "--", group).stdout)
                 cards, ours = observations(text), observations(verdict["stdout"])
                 self.assertTrue(cards)
                 if not is_same_toolkit:  # Each release has calls and attributes that another lacks, but only a few.
@@ -85,10 +81,10 @@ class Record(unittest.TestCase):
         self.assertTrue(files)
         for (source, recorded_fingerprint), cards in files.items():
             with self.subTest(str(source.relative_to(PROJECT))):
-                if not source.exists() or fingerprint(source) != recorded_fingerprint:
-                    self.skipTest("the file has changed since it was recorded")
+                need(source.exists() and fingerprint(source) == recorded_fingerprint,
+                     f"a new record of {source.name}, which has changed; see record.py")
                 command = ("check", source.stem, "--file", source) if driver_of(source) else ("run", source)
-                kernels = memlings(*command, "--json")["kernels"]
+                kernels = json.loads(memlings(*command, "--json").stdout)["kernels"]
                 self.assertEqual({kernel["name"]: {name: kernel[name] for name in COUNTS} for kernel in kernels}, cards)
 
 

@@ -20,8 +20,8 @@ PROJECT = HERE.parents[2]
 PROGRAMS = ("calls", "instructions")
 # The card gets the PTX that the simulator gets.
 NVCC = ("nvcc", "-w", "-arch=compute_75", "-code=compute_75", f"-I{PROJECT}/common", f"-I{PROJECT}/checker")
-HARNESS = ("driver/main.cpp", "driver/helpers.cpp", "gpu/on_card/case_harness.cpp",
-           "gpu/on_card/allocation_guard.cpp")
+HARNESS = ("guest/driver/main.cpp", "guest/driver/helpers.cpp", "real_gpu/on_card/case_harness.cpp",
+           "real_gpu/on_card/allocation_guard.cpp")
 METRICS = {
     "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum": "load_requests",
     "l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum": "load_sectors",

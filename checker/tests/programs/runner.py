@@ -2,10 +2,11 @@
 
 import json
 import os
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Callable, Iterable, TypeVar
+
+from under_test import memlings
 
 HERE = Path(__file__).parent
 Item = TypeVar("Item")
@@ -13,8 +14,7 @@ Result = TypeVar("Result")
 
 
 def run(*arguments: object, stdin: str = "") -> dict[str, Any]:
-    command = [os.environ["MEMLINGS_UNDER_TEST"], "run", "--json", *map(str, arguments)]
-    done = subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=240, check=False)
+    done = memlings("run", "--json", *arguments, typed=stdin)
     verdict: dict[str, Any] = json.loads(done.stdout)
     verdict["exit_status"] = done.returncode
     return verdict
