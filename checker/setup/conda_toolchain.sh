@@ -16,6 +16,7 @@ find_package_manager() {
 # Prints the pinned packages, with the release of CUDA that the user chose.
 list_packages() {
   local -a changes=(-e '')
+  [[ $HOSTTYPE != aarch64 ]] || changes+=(-e 's/_linux-64=/_linux-aarch64=/')
   [[ -z $cuda ]] || changes+=(-e "s/^\(cuda-.*\)=.*/\1=$cuda/")
   # These refuse a newer g++, and this one finds the environment's headers and libraries only with the specs.
   [[ $cuda != 12.[0-3] ]] || changes+=(-e 's/^gxx=.*/gxx=12\nconda-gcc-specs=12/')

@@ -8,6 +8,7 @@ dependencies:
   - cuda-profiler-api=13.0  # many listings include its header
   - gxx=13.4
   - binutils=2.46
+  - sysroot_linux-64=2.28  # the oldest glibc that what is built runs with; 2.17 lacks memfd_create
   - meson=1.12
   - ninja=1.13
   - pkg-config=0.29
@@ -18,6 +19,10 @@ dependencies:
   - nlohmann_json=3.12
   - doctest=2.5
   - uchardet=0.0.8
+  - libseccomp=2.6
+  - libutf8proc=2.11
+  - cmark-gfm=0.29  # with its extensions
+  - cereal=1.3
   - libarchive=3.8
   - elfutils=0.194
   - zlib=1.3  # libdw's pkg-config file asks for this one and the next

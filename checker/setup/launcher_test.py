@@ -28,7 +28,7 @@ FAKES = {
         case "$*" in
           *-P*) echo "${HOST_MACROS-__clang__ 12}" ;;
           -dumpfullversion) echo 12.2.0 ;;
-          *) [ "${0##*/}" != "${BLIND_COMPILER-}" ] ;;
+          *) [ "${0##*/}" != "${BLIND_COMPILER-}" ] && [ "$(cat)" != "#include <${ABSENT_HEADER-}>" ] ;;
         esac""",
     "pkg-config": '[ "$2" != "${ABSENT_LIBRARY-}" ] && case $1 in --modversion) echo 99 ;; esac',
     "python3": "",
@@ -241,6 +241,12 @@ class LauncherTest(unittest.TestCase):
         self.assertEqual(self.stderr.count("memlings: "), 1)
         for advice in ("sudo apt-get install meson libdw-dev\n", "is version 11.5", "CUDA Toolkit", "micromamba"):
             self.assertIn(advice, self.stderr)
+
+    def test_a_library_that_pkg_config_does_not_know_is_looked_for_by_its_header(self):
+        for header, package in [("cereal/version.hpp", "libcereal-dev"),
+                                ("cmark-gfm-core-extensions.h", "libcmark-gfm-extensions-dev")]:
+            self.start(status=3, ABSENT_HEADER=header)
+            self.assertIn(f"sudo apt-get install {package}\n", self.stderr)
 
     def test_a_failed_step_shows_its_cause_and_is_tried_again(self):
         self.install("micromamba")

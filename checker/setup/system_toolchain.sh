@@ -16,6 +16,11 @@ system_needs=(
   'libdw-dev|libdw|has_library libdw 0'
   'libuchardet-dev|uchardet|has_library uchardet 0'
   'libarchive-dev|libarchive|has_library libarchive 3'
+  'libseccomp-dev|libseccomp 2.5 or newer|has_library libseccomp 2.5'
+  'libutf8proc-dev|utf8proc|has_library libutf8proc 2'
+  'libcmark-gfm-dev|cmark-gfm|has_library libcmark-gfm 0.29'
+  "libcmark-gfm-extensions-dev|cmark-gfm's extensions|has_header cmark-gfm-core-extensions.h"
+  'libcereal-dev|cereal|has_header cereal/version.hpp'
 )
 
 has_program() { command -v "$1" >/dev/null; }
@@ -26,8 +31,11 @@ has_library() {
   pkg-config --atleast-version="$2" "$1" 2>/dev/null && library_versions+=" $1-$(pkg-config --modversion "$1")"
 }
 
+# For what has no pkg-config file of its own.
+has_header() { finds_header "${cxx:-g++}" "$1"; }
+
 # Debian's doctest has no pkg-config file.
-has_doctest() { has_library doctest 2 || finds_header "${cxx:-g++}" doctest/doctest.h; }
+has_doctest() { has_library doctest 2 || has_header doctest/doctest.h; }
 
 # Usage: finds_header CXX HEADER [FLAG...]
 finds_header() { "$1" "${@:3}" -E -x c++ - <<<"#include <$2>" &>/dev/null; }
