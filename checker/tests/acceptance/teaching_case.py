@@ -23,7 +23,7 @@ def contents_of(folder: Path) -> dict[Path, bytes | bool]:
     return {path: path.is_file() and path.read_bytes() for path in paths}
 
 
-class TeachingCase(TrialHome):  # type: ignore[misc]
+class TeachingCase(TrialHome):
     def setUp(self) -> None:
         super().setUp()
         for name in ("checker", "memlings", "meson.build", "meson_options.txt", ".gitignore"):
