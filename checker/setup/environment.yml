@@ -23,6 +23,7 @@ dependencies:
   - libutf8proc=2.11
   - cmark-gfm=0.29  # with its extensions
   - cereal=1.3
+  - nettle=3.10
   - libarchive=3.8
   - elfutils=0.194
   - zlib=1.3  # libdw's pkg-config file asks for this one and the next

@@ -20,6 +20,7 @@ system_needs=(
   'libutf8proc-dev|utf8proc|has_library libutf8proc 2'
   'libcmark-gfm-dev|cmark-gfm|has_library libcmark-gfm 0.29'
   "libcmark-gfm-extensions-dev|cmark-gfm's extensions|has_header cmark-gfm-core-extensions.h"
+  'nettle-dev|Nettle 3.4 or newer|has_library nettle 3.4'
   'libcereal-dev|cereal|has_header cereal/version.hpp'
 )
 
