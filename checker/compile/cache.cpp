@@ -7,10 +7,10 @@
 #include <charconv>
 
 #include "compile/cache_ledger.hpp"
-#include "compile/record.hpp"
 #include "model/limits.hpp"
 #include "support/environment.hpp"
 #include "support/errors.hpp"
+#include "support/record.hpp"
 #include "support/temporary_paths.hpp"
 
 namespace memlings {

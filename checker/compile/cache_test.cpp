@@ -8,7 +8,6 @@
 #include <random>
 #include <thread>
 
-#include "compile/record.hpp"
 #include "compile/test_folder.hpp"
 
 using namespace memlings;
@@ -130,17 +129,4 @@ TEST_CASE("a cache that cannot be written is merely empty") {
   const CacheLock lock = cache.lock("key", nullptr);
   cache.store("key", {"value"});
   CHECK_FALSE(cache.load("key"));
-}
-
-TEST_CASE("a record comes back whole, and a cut one is refused") {
-  using Counts = std::map<std::string, double>;
-  const std::string bytes = to_record(std::vector<std::string>{"a", ""}, std::optional<int>(3), Counts{{"b", 0.5}});
-  std::vector<std::string> texts;
-  std::optional<int> number;
-  Counts counts;
-  REQUIRE(from_record(bytes, texts, number, counts));
-  CHECK(texts == std::vector<std::string>{"a", ""});
-  CHECK(number == 3);
-  CHECK(counts == Counts{{"b", 0.5}});
-  CHECK_FALSE(from_record(bytes.substr(0, bytes.size() - 1), texts, number, counts));
 }

@@ -16,7 +16,7 @@ struct CompilerFacts {
   std::vector<std::string> stages;  ///< What those two start in turn, such as cicc and cc1plus.
 };
 
-void fields(auto& visit, CompilerFacts& facts) {
+void serialize(auto& visit, CompilerFacts& facts) {
   visit(facts.system_include_dirs, facts.fast_linker_flag, facts.real_nvcc, facts.real_host_compiler, facts.stages);
 }
 

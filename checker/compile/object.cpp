@@ -8,9 +8,9 @@
 #include "compile/compiler_errors.hpp"
 #include "compile/compiler_limits.hpp"
 #include "compile/dependencies.hpp"
-#include "compile/record.hpp"
 #include "compile/side_by_side.hpp"
 #include "compile/text_scan.hpp"
+#include "support/record.hpp"
 
 namespace memlings {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "compile/compiler_limits.hpp"
 #include "compile/expected_compilers.hpp"
-#include "compile/record.hpp"
 #include "model/limits.hpp"
 #include "support/environment.hpp"
+#include "support/record.hpp"
 
 namespace memlings {
 namespace {

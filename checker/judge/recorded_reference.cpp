@@ -97,7 +97,9 @@ bool add_line(std::string_view kind, RecordedLine& line, Reference& cases) {
     Output output{.element = static_cast<MemlingsElement>(element),
                   .tolerance = line.number<double>(),
                   .row_length = line.number<std::uint64_t>()};
-    output.bytes = from_base64(line.word());
+    std::optional<std::string> bytes = from_base64(line.word());
+    if (!bytes) return false;
+    output.bytes = std::move(*bytes);
     output.name = line.name();
     cases.back().outputs.push_back(std::move(output));
   } else {

@@ -1,67 +1,67 @@
 // The fields of what the judge keeps in the cache. Each binding names them all, so a new field cannot be forgotten.
 #pragma once
-#include "compile/record.hpp"
 #include "course/exercise.hpp"
 #include "judge/reference.hpp"
 #include "model/card_choice.hpp"
+#include "support/record.hpp"
 
 namespace memlings {
 
-void fields(auto& record, SourceLine& value) {
+void serialize(auto& record, SourceLine& value) {
   auto& [file, line] = value;
   record(file, line);
 }
 
-void fields(auto& record, Note& value) {
+void serialize(auto& record, Note& value) {
   auto& [where, message] = value;
   record(where, message);
 }
 
-void fields(auto& record, Finding& value) {
+void serialize(auto& record, Finding& value) {
   auto& [rule, severity, where, message, detail, notes, help, is_hidden] = value;
   record(rule, severity, where, message, detail, notes, help, is_hidden);
 }
 
-void fields(auto& record, KernelCounts& value) {
+void serialize(auto& record, KernelCounts& value) {
   auto& [name, launches, threads, load_requests, load_sectors, store_requests, store_sectors, bank_conflicts] = value;
   record(name, launches, threads, load_requests, load_sectors, store_requests, store_sectors, bank_conflicts);
 }
 
-void fields(auto& record, Criterion& value) {
+void serialize(auto& record, Criterion& value) {
   auto& [name, passed, message, id, help, was_judged, is_hidden, is_gate, outcome] = value;
   record(name, passed, message, id, help, was_judged, is_hidden, is_gate, outcome);
 }
 
-void fields(auto& record, ExerciseOutcome& value) {
+void serialize(auto& record, ExerciseOutcome& value) {
   auto& [name, seed, cases, requirements] = value;
   record(name, seed, cases, requirements);
 }
 
-void fields(auto& record, Verdict& value) {
+void serialize(auto& record, Verdict& value) {
   auto& [status, reason, exit_code, output, error_output, compiler_output, findings, kernels, compile_seconds,
          run_seconds, exercise, unrecorded_sections, unrecorded_ending] = value;
   record(status, reason, exit_code, output, error_output, compiler_output, findings, kernels, compile_seconds,
          run_seconds, exercise);
 }
 
-void fields(auto& record, CardChoice& value) {
+void serialize(auto& record, CardChoice& value) {
   auto& [profile, memory_bytes, pinnable_bytes, instructions_per_second, watchdog_seconds] = value;
   record(profile, memory_bytes, pinnable_bytes, instructions_per_second, watchdog_seconds);
 }
 
-void fields(auto& record, Requirement& value) {
+void serialize(auto& record, Requirement& value) {
   auto& [id, name, help, measures, at_least, at_most, at_least_times, at_most_times, moves_only, cases, declared_at,
          kind, is_gate] = value;
   record(id, name, help, measures, at_least, at_most, at_least_times, at_most_times, moves_only, cases, declared_at,
          kind, is_gate);
 }
 
-void fields(auto& record, Output& value) {
+void serialize(auto& record, Output& value) {
   auto& [name, element, bytes, tolerance, row_length] = value;
   record(name, element, bytes, tolerance, row_length);
 }
 
-void fields(auto& record, ReferenceCase& value) {
+void serialize(auto& record, ReferenceCase& value) {
   auto& [name, outputs, expected_rules, measures, work, input_values_loaded, result_depends_on_kernels, is_hidden] =
       value;
   record(name, outputs, expected_rules, measures, work, input_values_loaded, result_depends_on_kernels, is_hidden);

@@ -1,4 +1,5 @@
 #pragma once
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -6,7 +7,7 @@ namespace memlings {
 
 /// Without padding or line ends.
 std::string to_base64(std::string_view bytes);
-/// The reverse. It checks nothing: what is no digit counts as zero.
-std::string from_base64(std::string_view text);
+/// The reverse. Nothing if `text` is not base64.
+std::optional<std::string> from_base64(std::string_view text);
 
 }  // namespace memlings

@@ -1,6 +1,8 @@
 support_uses = [model_dep]
 
-support_libraries = support_uses + [fmt_dep, threads_dep]
+# Debian ships cereal with no pkg-config file.
+cpp.has_header('cereal/cereal.hpp', dependencies: fmt_dep, required: true)
+support_libraries = support_uses + [fmt_dep, threads_dep, dependency('nettle', include_type: 'system')]
 support_build = {'include_directories': checker_includes, 'dependencies': support_libraries}
 support_lib = static_library(
   'support',
@@ -34,7 +36,14 @@ sandbox_lib = static_library(
 support_dep = declare_dependency(link_with: [sandbox_lib, support_lib], kwargs: support_build)
 
 support_tests = {
-  'support': ['child_process_test.cpp', 'files_test.cpp', 'janitor_test.cpp', 'text_test.cpp', 'wording_test.cpp'],
+  'support': [
+    'child_process_test.cpp',
+    'files_test.cpp',
+    'janitor_test.cpp',
+    'record_test.cpp',
+    'text_test.cpp',
+    'wording_test.cpp',
+  ],
   'sandbox': ['sandbox/permissions_test.cpp', 'sandbox/sandbox_test.cpp', 'sandbox/worker_test.cpp'],
 }
 foreach name, sources : support_tests

@@ -26,6 +26,7 @@ TEST_CASE("fingerprints, which stored files hold, are those of FNV-1a") {
 
 TEST_CASE("base64 has the usual digits, and gives bytes of every length back") {
   CHECK(to_base64("CUDA") == "Q1VEQQ");
+  CHECK_FALSE(from_base64("Q1V?QQ"));
   std::string bytes;
   for (int value = 255; value >= 0; --value) {
     CHECK(from_base64(to_base64(bytes)) == bytes);

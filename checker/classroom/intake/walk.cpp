@@ -9,12 +9,12 @@
 
 #include "classroom/archives/archive_reader.hpp"
 #include "classroom/text_forms.hpp"
-#include "compile/record.hpp"
 #include "compile/source_text.hpp"
 #include "course/stored_files.hpp"
 #include "model/limits.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
+#include "support/record.hpp"
 #include "support/text.hpp"
 #include "support/wording.hpp"
 
@@ -82,7 +82,7 @@ struct Unpacked {
   std::optional<std::string> bytes;
 };
 
-void fields(auto& field, Unpacked& it) {
+void serialize(auto& field, Unpacked& it) {
   field(it.entry.path, it.entry.kind, it.entry.problem, it.entry.modified, it.entry.may_hide_answer, it.entry.contents,
         it.bytes);
 }

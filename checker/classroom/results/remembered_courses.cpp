@@ -6,8 +6,8 @@
 #include <map>
 
 #include "classroom/results/first_release.hpp"
-#include "compile/record.hpp"
 #include "support/errors.hpp"
+#include "support/record.hpp"
 
 namespace memlings::classroom {
 namespace {

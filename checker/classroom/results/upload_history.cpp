@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compile/record.hpp"
+#include "support/record.hpp"
 
 namespace memlings::classroom {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "compile/record.hpp"
 #include "judge/reference_run.hpp"
 #include "support/errors.hpp"
+#include "support/record.hpp"
 #include "support/text.hpp"
 
 namespace memlings::classroom {

@@ -4,11 +4,11 @@
 #include <set>
 
 #include "classroom/text_forms.hpp"
-#include "compile/record.hpp"
+#include "support/record.hpp"
 
 namespace memlings::classroom {
 
-void fields(auto& record, OverrideTies::Tie& tie) {
+void serialize(auto& record, OverrideTies::Tie& tie) {
   auto& [points, reason, submission] = tie;
   record(points, reason, submission);
 }
