@@ -1,12 +1,24 @@
 classroom_uses = [support_dep, model_dep, compile_dep, course_dep, judge_dep, output_dep]
 
 classroom_libraries = classroom_uses + [dependency('libarchive', include_type: 'system')]
+
+# What `submit` needs, and so a student's build.
+assignment_dep = declare_dependency(
+  link_with: static_library(
+    'assignment',
+    'archives/zip_writer.cpp',
+    'assignment.cpp',
+    'handouts/student_zip.cpp',
+    dependencies: classroom_libraries,
+    override_options: cold_code,
+  ),
+  dependencies: classroom_libraries,
+)
+
 classroom_dep = declare_dependency(
   link_with: static_library(
     'classroom',
     'archives/archive_reader.cpp',
-    'archives/zip_writer.cpp',
-    'assignment.cpp',
     'exports/gradebook.cpp',
     'exports/graded_class.cpp',
     'exports/pages.cpp',
@@ -15,7 +27,6 @@ classroom_dep = declare_dependency(
     'exports/tables.cpp',
     'handouts/bundle.cpp',
     'handouts/handout.cpp',
-    'handouts/student_zip.cpp',
     'intake/file_list.cpp',
     'intake/file_names.cpp',
     'intake/intake.cpp',
@@ -38,10 +49,10 @@ classroom_dep = declare_dependency(
     'scoring/score.cpp',
     'scoring/slurm.cpp',
     'text_forms.cpp',
-    dependencies: classroom_libraries,
-    override_options: ['optimization=0', 'unity=on', 'unity_size=17'],
+    dependencies: assignment_dep,
+    override_options: ['optimization=0', 'unity=on', 'unity_size=15'],
   ),
-  dependencies: classroom_libraries,
+  dependencies: assignment_dep,
 )
 
 test(

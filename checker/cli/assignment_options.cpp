@@ -13,9 +13,9 @@ namespace memlings::classroom {
 
 namespace fs = std::filesystem;
 
-void add_assignment_options(CommandSyntax& command, AssignmentChoice& choice) {
-  command.values("--lessons", "01,02", "these lessons or exercises; else all", append_to(choice.lessons));
-  command.value("--assignment", "FILE", "what this assignment file sets", store(choice.file));
+void add_assignment_options(CLI::App& command, AssignmentChoice& choice) {
+  command.add_option("--lessons", choice.lessons, "these lessons or exercises; else all")->type_name("01,02");
+  command.add_option("--assignment", choice.file, "what this assignment file sets")->type_name("FILE");
 }
 
 fs::path zip_path(const std::string& typed) {

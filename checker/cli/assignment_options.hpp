@@ -1,12 +1,12 @@
 // What `submit`, `handout` and `gradescope` share.
 #pragma once
 #include "classroom/assignment.hpp"
-#include "cli/command_syntax.hpp"
-#include "cli/session.hpp"
+#include "cli/commands.hpp"
+#include "cli/console_session.hpp"
 
 namespace memlings::classroom {
 
-void add_assignment_options(CommandSyntax& command, AssignmentChoice& choice);
+void add_assignment_options(CLI::App& command, AssignmentChoice& choice);
 
 /// Throws `UsageError` unless the name ends in .zip, so that a slip of the keyboard replaces no source file.
 std::filesystem::path zip_path(const std::string& typed);

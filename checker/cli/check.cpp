@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/console_session.hpp"
 #include "cli/interruption.hpp"
-#include "cli/session.hpp"
+#include "cli/picture_step.hpp"
+#include "cli/real_card_step.hpp"
 #include "cli/solution.hpp"
 #include "cli/source_quotes.hpp"
 #include "output/json/json.hpp"
+#include "output/terminal/course_text.hpp"
 #include "support/errors.hpp"
 #include "support/wording.hpp"
 
@@ -21,6 +24,8 @@ struct CheckOptions {
   std::string file;
   bool solution = false;
   std::uint64_t seed = default_seed;
+  RealCardStep real_card;
+  PictureStep pictures;
 };
 
 Answer answer_to(const Session& session, const Exercise& exercise, const CheckOptions& options) {
@@ -59,15 +64,20 @@ void write_next_step(Page& page, const Session& session, const Exercise& exercis
   page.prose({{"next exercise: ", Ink::bold}, {session.shown_path(next->file)}}, 2);
 }
 
-int check_one(Session& session, const Answer& answer, std::uint64_t seed, const CommonOptions& common) {
-  const Exercise& exercise = *answer.exercise;
+int check_one(Session& session, const Exercise& exercise, const CheckOptions& options, const CommonOptions& common) {
+  const Answer answer = answer_to(session, exercise, options);
   StatusLine status;
   status.show({{"checking " + exercise.name + "…", Ink::faint}});
-  Attempt attempt = session.check(answer, seed, interrupted());
-  status.clear();
+  Attempt attempt = session.check(answer, options.seed, interrupted());
   session.record(answer, attempt);
-  for (const auto& step : common.after_verdict)
-    step({session.installation, &exercise, answer.file, seed}, attempt.verdict);
+  const CheckRequest request{.file = answer.file, .seed = options.seed, .supervision = {.cancelled = &interrupted()}};
+  status.show({{options.real_card.activity(), Ink::faint}});
+  options.real_card.ask_about_answer(session.installation, exercise, request, attempt.verdict);
+  status.clear();
+  if (options.pictures.is_wanted() && !interrupted()) {
+    options.pictures.write(picture::record_case(session.installation, exercise, request, attempt.verdict),
+                           attempt.verdict);
+  }
   const bool is_own_file = session.is_own_file(answer);
   if (is_own_file && !session.progress.is_done(exercise)) session.progress.choose(exercise);
   if (common.as_json) {
@@ -83,6 +93,7 @@ int check_one(Session& session, const Answer& answer, std::uint64_t seed, const 
 
 int check_many(Session& session, const std::vector<const Exercise*>& exercises, const CheckOptions& options,
                const CommonOptions& common) {
+  if (options.pictures.is_wanted()) throw UsageError("--html and --trace show one exercise; give its name");
   std::vector<Answer> answers;
   std::size_t name_columns = 0;
   for (const Exercise* exercise : exercises) {
@@ -94,11 +105,12 @@ int check_many(Session& session, const std::vector<const Exercise*>& exercises, 
   int exit_status = exit_passed;
   StatusLine status;
   status.show(progress_bar(0, answers.size(), 40));
-  session.check_each(answers, options.seed, [&](const Answer& answer, const Verdict& simulated) {
+  session.check_each(answers, options.seed, interrupted(), [&](const Answer& answer, const Verdict& simulated) {
     Verdict& verdict = verdicts.emplace_back(simulated);
-    for (const auto& step : common.after_verdict) {
-      step({session.installation, answer.exercise, answer.file, options.seed, nullptr, true}, verdict);
-    }
+    const std::string absence = options.real_card.ask_about_answer(session.installation, *answer.exercise,
+                                                                   {answer.file, options.seed}, verdict);
+    // A list shows no sections, and "passed" alone would suggest that the card had agreed.
+    if (!absence.empty()) warn(answer.exercise->name + ": " + absence);
     if (verdict.status == Status::passed) {
       ++passed;
     } else if (exit_status != exit_failed) {
@@ -116,20 +128,18 @@ int check_many(Session& session, const std::vector<const Exercise*>& exercises, 
   return exit_status;
 }
 
-int check_command(const CommonOptions& common, const CheckOptions& options) {
+int check_command(const CommonOptions& common, CheckOptions options) {
   if (options.all && !(options.name + options.file).empty()) throw UsageError("--all takes no name and no --file");
   if (options.solution && !options.file.empty()) throw UsageError("give --file or --solution, not both");
-  Session session(common);
-  if (options.file.empty() && !options.solution) session.repair_progress();
+  Session session = open_session(common);
+  options.real_card.find_card();
+  if (options.file.empty() && !options.solution) repair_progress(session);
   if (options.all) return check_many(session, session.course.exercises(), options, common);
 
   const std::string& name = options.name.empty() ? options.file : options.name;
-  if (name.empty())
-    return check_one(session, answer_to(session, session.exercise_named(name), options), options.seed, common);
+  if (name.empty()) return check_one(session, session.exercise_named(name), options, common);
   const Selection selection = session.course.find(name);
-  if (!selection.is_lesson) {
-    return check_one(session, answer_to(session, *selection.exercises.front(), options), options.seed, common);
-  }
+  if (!selection.is_lesson) return check_one(session, *selection.exercises.front(), options, common);
   if (!options.file.empty())
     throw UsageError(fmt::format("--file needs the name of one exercise; `{}` is a lesson", name));
   return check_many(session, selection.exercises, options, common);
@@ -141,17 +151,17 @@ int check_current_exercise(const CommonOptions& common) {
   return check_command(common, {});
 }
 
-void add_check_command(Commands& commands) {
+Action declare_check(CLI::App& command, CommonOptions& common) {
   const auto options = std::make_shared<CheckOptions>();
-  CommandSyntax& command =
-      commands.add_with("check", "check an exercise, a lesson or the whole course", check_command, options);
-  command.value("NAME", "NAME", "an exercise or lesson; else the current exercise", store(options->name));
-  command.flag("--all", options->all, "check every exercise");
-  command.value("--file", "FILE", "check this file as the exercise", store(options->file));
-  command.flag("--solution", options->solution, "check the reference solution");
-  command.value("--seed", "N", "draw other input values",
-                [options](const std::string& text) { options->seed = whole_number("--seed", text, 0, UINT64_MAX); });
-  commands.add_json_flag(command);
+  command.add_option("NAME", options->name, "an exercise or lesson; else the current exercise");
+  command.add_flag("--all", options->all, "check every exercise");
+  command.add_option("--file", options->file, "check this file as the exercise")->type_name("FILE");
+  command.add_flag("--solution", options->solution, "check the reference solution");
+  takes_number(command.add_option("--seed", options->seed, "draw other input values"), 0, UINT64_MAX);
+  add_json_flag(command, common);
+  options->real_card.add_options(command);
+  options->pictures.add_options(command);
+  return [&common, options] { return check_command(common, *options); };
 }
 
 }  // namespace memlings

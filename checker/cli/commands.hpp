@@ -1,48 +1,32 @@
 /// @file
-/// What all commands share.
+/// Each command has a file of its name, which declares its options to CLI11 and returns its action.
 #pragma once
+#include <CLI/CLI.hpp>
 #include <cstdint>
-#include <string>
-#include <vector>
+#include <functional>
+#include <memory>
 
-#include "judge/judge.hpp"
+#include "cli/common_options.hpp"
 
 namespace memlings {
 
-constexpr int exit_passed = 0;
-constexpr int exit_failed = 1;
-constexpr int exit_wrong_call = 2;
-constexpr int exit_no_verdict = 3;
+using DeclareCommand = Action(CLI::App& command, CommonOptions& common);
 
-constexpr int exit_status_of(Status status) {
-  return status == Status::passed ? exit_passed : status == Status::no_verdict ? exit_no_verdict : exit_failed;
-}
+DeclareCommand declare_check, declare_run, declare_list, declare_hint, declare_explain, declare_solution, declare_reset,
+    declare_init, declare_doctor, declare_completion, declare_manual, declare_measure, declare_submit;
+/// For instructors and authors. The student's build has those of `absent_commands.cpp` in their place.
+DeclareCommand declare_selfcheck, declare_grade, declare_handout, declare_gradescope, declare_new, declare_docs;
 
-/// What `check` or `run` has just judged on the simulator: an exercise's `file` with a `seed`, or a program.
-struct Judged {
-  const Installation& installation;
-  const Exercise* exercise = nullptr;
-  std::filesystem::path file;
-  std::uint64_t seed = default_seed;
-  const RunRequest* program = nullptr;
-  bool is_one_of_many = false;
-};
+/// Every command with all its options, for the shells and the man page.
+void visit_commands(const std::function<void(const CLI::App& command)>& visit);
 
-/// What any command may be given.
-struct CommonOptions {
-  /// The steps that options such as `--device` add. Those after a verdict may change it before it is shown.
-  std::vector<std::function<void(RunRequest&)>> before_run;
-  std::vector<std::function<void(const Judged&, Verdict&)>> after_verdict;
-  std::vector<std::string> courses;
-  std::vector<std::string> program_arguments;  ///< The words after `--`.
-  bool as_json = false;
-};
+void add_json_flag(CLI::App& command, CommonOptions& common);
 
-/// What `memlings` does with no command, on a terminal and without one. Both return the exit status.
-int watch_command(const CommonOptions& common);
-int check_current_exercise(const CommonOptions& common);
+/// `choices` is such as "a|b", and also stands in the help.
+CLI::Option* takes_one_of(CLI::Option* option, const std::string& choices);
+bool has_choices(const CLI::Option& option);
 
-/// Reads the command line and runs its command. Throws `UsageError`.
-int dispatch(const std::vector<std::string>& words);
+/// CLI11 alone would take "-1" as a huge number and "010" as octal.
+CLI::Option* takes_number(CLI::Option* option, std::uint64_t least, std::uint64_t most);
 
 }  // namespace memlings

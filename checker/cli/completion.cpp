@@ -1,11 +1,12 @@
 #include <fmt/core.h>
 
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
-#include "cli/session.hpp"
+#include "cli/console_session.hpp"
 #include "course/rule_pages.hpp"
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {
@@ -24,12 +25,17 @@ struct Offers {
   const char* nothing;
 };
 
-std::string offer(const ArgumentSummary& argument, const Offers& offers) {
-  if (argument.completes == Completes::exercises) return fmt::format(fmt::runtime(offers.names), "exercises");
-  if (argument.completes == Completes::rules) return fmt::format(fmt::runtime(offers.names), "rules");
-  if (argument.completes == Completes::choices) return fmt::format(fmt::runtime(offers.choices), argument.choices);
-  if (argument.completes == Completes::files) return offers.files;
-  return argument.completes == Completes::folders ? offers.folders : offers.nothing;
+std::string offer(const CLI::Option& option, const Offers& offers) {
+  const std::string type = option.nonpositional() || has_choices(option) ? option.get_type_name() : option.get_name();
+  if (has_choices(option)) return fmt::format(fmt::runtime(offers.choices), joined(split(type, '|'), " "));
+  if (type == "NAME") return fmt::format(fmt::runtime(offers.names), "exercises");
+  if (type == "RULE") return fmt::format(fmt::runtime(offers.names), "rules");
+  if (type == "FILE" || type == "DOWNLOAD") return offers.files;
+  return type == "DIR" ? offers.folders : offers.nothing;
+}
+
+bool takes_value(const CLI::Option& option) {
+  return option.get_expected_min() > 0;
 }
 
 /// Leaves out what would end a quoted description.
@@ -38,26 +44,26 @@ std::string quotable(std::string description) {
   return description;
 }
 
-std::string bash_script(const std::vector<CommandSummary>& commands) {
+std::string bash_script() {
   constexpr Offers offers{R"(words=$("$1" completion --names {} 2>/dev/null))", "compopt -o default",
                           "compopt -o dirnames", "words='{}'", ":"};
   std::string names;
   std::string cases;
-  for (const CommandSummary& command : commands) {
-    names += command.name + " ";
+  visit_commands([&](const CLI::App& command) {
+    names += command.get_name() + " ";
     std::string flags;
     std::string positional = offers.nothing;
-    for (const ArgumentSummary& argument : command.arguments) {
-      if (argument.flag.empty()) {
-        positional = offer(argument, offers);
+    for (const CLI::Option* option : command.get_options()) {
+      if (!option->nonpositional()) {
+        positional = offer(*option, offers);
         continue;
       }
-      flags += argument.flag + " ";
-      if (argument.takes_value)
-        cases += fmt::format("    {}:{}:*) {} ;;\n", command.name, argument.flag, offer(argument, offers));
+      flags += option->get_name() + " ";
+      if (takes_value(*option))
+        cases += fmt::format("    {}:{}:*) {} ;;\n", command.get_name(), option->get_name(), offer(*option, offers));
     }
-    cases += fmt::format("    {0}:*:-*) words='{1}' ;;\n    {0}:*) {2} ;;\n", command.name, flags, positional);
-  }
+    cases += fmt::format("    {0}:*:-*) words='{1}' ;;\n    {0}:*) {2} ;;\n", command.get_name(), flags, positional);
+  });
   return fmt::format(R"(# shellcheck shell=bash
 _memlings() {{
   local words='' command=${{COMP_WORDS[1]}}
@@ -72,21 +78,22 @@ complete -F _memlings memlings ./memlings
                      names, cases);
 }
 
-std::string zsh_script(const std::vector<CommandSummary>& commands) {
+std::string zsh_script() {
   constexpr Offers offers{"{{compadd -- $($program completion --names {} 2>/dev/null)}}", "_files", "_files -/", "({})",
                           " "};
   std::string names;
   std::string cases;
-  for (const CommandSummary& command : commands) {
-    names += fmt::format("    '{}:{}'\n", command.name, quotable(command.description));
-    cases += fmt::format("    {}) _arguments", command.name);
-    for (const ArgumentSummary& argument : command.arguments) {
-      const std::string flag =
-          argument.flag.empty() ? "" : fmt::format("{}[{}]", argument.flag, quotable(argument.description));
-      cases += fmt::format(" \\\n      '*{}{}'", flag, argument.takes_value ? ":value:" + offer(argument, offers) : "");
+  visit_commands([&](const CLI::App& command) {
+    names += fmt::format("    '{}:{}'\n", command.get_name(), quotable(command.get_description()));
+    cases += fmt::format("    {}) _arguments", command.get_name());
+    for (const CLI::Option* option : command.get_options()) {
+      const std::string flag = !option->nonpositional()
+                                   ? ""
+                                   : fmt::format("{}[{}]", option->get_name(), quotable(option->get_description()));
+      cases += fmt::format(" \\\n      '*{}{}'", flag, takes_value(*option) ? ":value:" + offer(*option, offers) : "");
     }
     cases += " ;;\n";
-  }
+  });
   return fmt::format(R"(#compdef memlings
 _memlings() {{
   local program=${{~words[1]}}
@@ -106,7 +113,7 @@ if [[ $funcstack[1] == _memlings ]]; then _memlings "$@"; else compdef _memlings
                      names, cases);
 }
 
-std::string fish_script(const std::vector<CommandSummary>& commands) {
+std::string fish_script() {
   constexpr Offers offers{" -fa '(__memlings_names {})'", " -F", " -fa '(__fish_complete_directories)'", " -fa '{}'",
                           " -f"};
   std::string script = R"(function __memlings_names
@@ -115,19 +122,19 @@ std::string fish_script(const std::vector<CommandSummary>& commands) {
 end
 complete -c memlings -f
 )";
-  for (const CommandSummary& command : commands) {
-    script += fmt::format("complete -c memlings -n __fish_use_subcommand -a {} -d '{}'\n", command.name,
-                          quotable(command.description));
-    for (const ArgumentSummary& argument : command.arguments) {
-      script += fmt::format("complete -c memlings -n '__fish_seen_subcommand_from {}'", command.name);
-      if (!argument.flag.empty()) {
-        const bool is_long = argument.flag.starts_with("--");
-        script += fmt::format(" {} {} -d '{}'{}", is_long ? "-l" : "-s", argument.flag.substr(is_long ? 2 : 1),
-                              quotable(argument.description), argument.takes_value ? " -r" : "");
+  visit_commands([&](const CLI::App& command) {
+    script += fmt::format("complete -c memlings -n __fish_use_subcommand -a {} -d '{}'\n", command.get_name(),
+                          quotable(command.get_description()));
+    for (const CLI::Option* option : command.get_options()) {
+      script += fmt::format("complete -c memlings -n '__fish_seen_subcommand_from {}'", command.get_name());
+      if (option->nonpositional()) {
+        const bool is_long = option->get_name().starts_with("--");
+        script += fmt::format(" {} {} -d '{}'{}", is_long ? "-l" : "-s", option->get_name().substr(is_long ? 2 : 1),
+                              quotable(option->get_description()), takes_value(*option) ? " -r" : "");
       }
-      script += offer(argument, offers) + "\n";
+      script += offer(*option, offers) + "\n";
     }
-  }
+  });
   return script;
 }
 
@@ -137,7 +144,7 @@ void print_names(const CommonOptions& common, const std::string& kind) {
   if (kind == "rules") {
     names = rule_names(locate_installation().home);
   } else {
-    const Session session(common);
+    const Session session = open_session(common);
     for (const Exercise* exercise : session.course.exercises()) names.push_back(exercise->name);
     for (const Lesson& lesson : session.course.lessons()) names.push_back(lesson.name);
   }
@@ -148,25 +155,25 @@ void print_names(const CommonOptions& common, const std::string& kind) {
   }
 }
 
-int completion_command(Commands& commands, const CompletionOptions& options) {
+int completion_command(const CommonOptions& common, const CompletionOptions& options) {
   if (!options.kind_of_names.empty()) {
-    print_names(commands.common(), options.kind_of_names);
+    print_names(common, options.kind_of_names);
     return exit_passed;
   }
   if (options.shell.empty()) throw UsageError("name a shell: `memlings completion bash`, `zsh` or `fish`");
   const auto script = options.shell == "bash" ? bash_script : options.shell == "zsh" ? zsh_script : fish_script;
-  print(Channel::output, script(commands.summaries()));
+  print(Channel::output, script());
   return exit_passed;
 }
 
 }  // namespace
 
-void add_completion_command(Commands& commands) {
+Action declare_completion(CLI::App& command, CommonOptions& common) {
   const auto options = std::make_shared<CompletionOptions>();
-  CommandSyntax& command = commands.add("completion", "print a script that completes commands and names",
-                                        [&commands, options] { return completion_command(commands, *options); });
-  command.value("SHELL", "bash|zsh|fish", "your shell", store(options->shell));
-  command.value("--names", "exercises|rules", "print names, as the scripts ask", store(options->kind_of_names));
+  takes_one_of(command.add_option("SHELL", options->shell, "your shell"), "bash|zsh|fish");
+  takes_one_of(command.add_option("--names", options->kind_of_names, "print names, as the scripts ask"),
+               "exercises|rules");
+  return [&common, options] { return completion_command(common, *options); };
 }
 
 }  // namespace memlings

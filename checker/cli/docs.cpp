@@ -5,11 +5,11 @@
 #include <memory>
 
 #include "classroom/assignment.hpp"
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
+#include "cli/console_session.hpp"
 #include "cli/interruption.hpp"
-#include "cli/session.hpp"
 #include "cli/site_course.hpp"
 #include "judge/authoring/skeleton_choice.hpp"
 #include "support/capture.hpp"
@@ -30,7 +30,6 @@ struct Options {
 Course course_to_show(const Session& session, const Options& options) {
   std::map<std::string, std::size_t> allowed_hints;
   for (const std::string& file : options.assignments) {
-    if (file.empty()) throw UsageError("--assignment needs the name of a file");
     for (const Exercise& exercise : classroom::choose_assignment(session.course, {.file = file}).exercises) {
       std::size_t& allowed = allowed_hints.try_emplace(exercise.name, exercise.hints.size()).first->second;
       allowed = std::min(allowed, exercise.hints.size());
@@ -58,7 +57,7 @@ Course course_to_show(const Session& session, const Options& options) {
 }
 
 int docs_command(const CommonOptions& common, const Options& options) {
-  const Session session(common);
+  const Session session = open_session(common);
   const ScratchDir scratch;
   const Course course = course_to_show(session, options);
   write_file_atomically(scratch.path() / "course.json", describe_course(course, scratch.path()));
@@ -84,16 +83,17 @@ int docs_command(const CommonOptions& common, const Options& options) {
 }  // namespace
 }  // namespace site
 
-void add_docs_command(Commands& commands) {
+Action declare_docs(CLI::App& command, CommonOptions& common) {
   const auto options = std::make_shared<site::Options>();
-  CommandSyntax& docs = commands.add_with("docs", "build the lessons and the manual as a web site, with Doxygen",
-                                          site::docs_command, options);
-  docs.value("--out", "DIR", "the folder for the site", store(options->folder), CommandSyntax::required);
-  docs.flag("--solutions", options->with_solutions, "add the reference solutions");
-  docs.values("--assignment", "FILE", "show its exercises with only the hints that it allows; may be repeated",
-              append_to(options->assignments));
-  docs.value("--repository", "URL", "show on the front page how to clone the course from there",
-             store(options->repository));
+  command.add_option("--out", options->folder, "the folder for the site")->type_name("DIR")->required();
+  command.add_flag("--solutions", options->with_solutions, "add the reference solutions");
+  command
+      .add_option("--assignment", options->assignments,
+                  "show its exercises with only the hints that it allows; may be repeated")
+      ->type_name("FILE");
+  command.add_option("--repository", options->repository, "show on the front page how to clone the course from there")
+      ->type_name("URL");
+  return [&common, options] { return site::docs_command(common, *options); };
 }
 
 }  // namespace memlings

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
+#include "cli/console_session.hpp"
 #include "cli/interruption.hpp"
-#include "cli/session.hpp"
 #include "compile/expected_compilers.hpp"
 #include "course/installed.hpp"
 #include "support/capture.hpp"
@@ -75,7 +75,7 @@ std::string progress_folder(const Installation& installation) {
 }
 
 std::string course_size(const CommonOptions& common) {
-  const Session session(common);
+  const Session session = open_session(common);
   return fmt::format("{} in {}, from {}", counted(session.course.exercises().size(), "exercise"),
                      counted(session.course.lessons().size(), "lesson"), session.installation.home.string());
 }
@@ -138,8 +138,8 @@ int doctor_command(const CommonOptions& common) {
 
 }  // namespace
 
-void add_doctor_command(Commands& commands) {
-  commands.add_with("doctor", "say what is installed, what is missing and what to do", doctor_command);
+Action declare_doctor(CLI::App&, CommonOptions& common) {
+  return [&common] { return doctor_command(common); };
 }
 
 }  // namespace memlings

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
 #include "course/error_page.hpp"
@@ -40,12 +40,10 @@ int explain_command(const CommonOptions&, const std::string& rule) {
 
 }  // namespace
 
-void add_explain_command(Commands& commands) {
-  const auto rule = std::make_shared<std::string>();
-  CommandSyntax& command =
-      commands.add_with("explain", "explain a rule or a CUDA error, or list the rules", explain_command, rule);
-  command.value("RULE", "RULE", "as a finding names it, such as missing-sync; or an error's name or number",
-                store(*rule));
+Action declare_explain(CLI::App& command, CommonOptions& common) {
+  const auto options = std::make_shared<std::string>();
+  command.add_option("RULE", *options, "as a finding names it, such as missing-sync; or an error's name or number");
+  return [&common, options] { return explain_command(common, *options); };
 }
 
 }  // namespace memlings

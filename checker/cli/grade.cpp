@@ -1,19 +1,17 @@
 #include <fmt/core.h>
 
-#include <limits>
-#include <memory>
-
 #include "classroom/results/first_release.hpp"
 #include "classroom/results/remembered_courses.hpp"
 #include "classroom/scoring/override_ties.hpp"
 #include "classroom/scoring/repeat_commands.hpp"
 #include "classroom/scoring/slurm.hpp"
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/configuration.hpp"
+#include "cli/console_session.hpp"
 #include "cli/grade_summary.hpp"
 #include "cli/interruption.hpp"
-#include "cli/session.hpp"
 #include "judge/authoring/skeleton_choice.hpp"
+#include "judge/parallel.hpp"
 #include "support/errors.hpp"
 
 namespace memlings {
@@ -23,7 +21,8 @@ namespace {
 namespace fs = std::filesystem;
 
 struct GradeOptions {
-  IntakeRequest intake;
+  std::string download;
+  std::string layout;
   std::string out;
   AssignmentChoice assignment;
   std::string gradebook;
@@ -48,18 +47,25 @@ std::optional<Gradebook> open_gradebook(const GradeOptions& options, const Assig
                    assignment.title);
 }
 
+std::optional<Layout> layout_named(const std::string& name) {
+  for (const Layout layout : {Layout::folders, Layout::canvas, Layout::moodle, Layout::blackboard}) {
+    if (name_of(layout) == name) return layout;
+  }
+  return std::nullopt;
+}
+
 void refuse_bad_folders(const GradeOptions& options) {
   std::error_code missing;
-  if (!fs::exists(options.intake.download, missing)) {
-    throw UsageError("there is no folder or archive called " + options.intake.download.string());
+  if (!fs::exists(options.download, missing)) {
+    throw UsageError("there is no folder or archive called " + options.download);
   }
-  if (fs::equivalent(options.intake.download, options.out, missing)) {
+  if (fs::equivalent(options.download, options.out, missing)) {
     throw UsageError("--out must be another folder than the one that is graded");
   }
   for (const std::string& folder : result_folders()) {
-    if (!fs::equivalent(options.intake.download, fs::path(options.out) / folder, missing)) continue;
-    throw UsageError(fmt::format("{} is where results are written; move the download, or choose another --out",
-                                 options.intake.download.string()));
+    if (!fs::equivalent(options.download, fs::path(options.out) / folder, missing)) continue;
+    throw UsageError(
+        fmt::format("{} is where results are written; move the download, or choose another --out", options.download));
   }
 }
 
@@ -72,7 +78,7 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
   ResultsFolder results(options.out);
   const bool has_own_courses = options.forgets_courses || options.is_array_task;
   const std::vector<fs::path> remembered = has_own_courses ? std::vector<fs::path>() : remembered_courses(results);
-  const Session session(with_default_courses(common, remembered));
+  const Session session = open_session(with_default_courses(common, remembered));
   refuse_dropped_course(remembered, session.workspace.added_courses);
   Assignment assignment = choose_assignment(session.course, options.assignment);
   if (!has_own_courses) refuse_lost_hidden_cases(results, assignment.exercises);
@@ -86,16 +92,16 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
       sandbox::choose_mechanism(options.waives_sandbox ? sandbox::Isolation::waived : sandbox::Isolation::required);
   Grading grading{session.installation, assignment, results, options.seed.value_or(0), mechanism, interrupted()};
   if (options.is_array_task) {
-    run_array_task(grading, options.intake.download);
+    run_array_task(grading, options.download);
     return exit_passed;
   }
 
   grading.seed = results.open(options.seed);
   remember_courses(results, session.workspace.added_courses, assignment.exercises);
   add_missing_records(results);
-  WrittenFiles files(results.root(), {options.intake.download, options.gradebook, options.assignment.file});
+  WrittenFiles files(results.root(), {options.download, options.gradebook, options.assignment.file});
   files.write(ResultsFolder::assignment_name, assignment_toml(assignment));
-  Intake intake = take_in({options.intake.download, options.intake.layout, session.installation.home, &interrupted()},
+  Intake intake = take_in({options.download, layout_named(options.layout), session.installation.home, &interrupted()},
                           session.course, assignment, results);
   if (gradebook) {
     gradebook->maximum(intake.layout);  // A refusal should come before the checks.
@@ -132,46 +138,35 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
   return grades.unsettled_count() == 0 ? exit_passed : exit_no_verdict;
 }
 
-void add_grade(Commands& commands) {
-  const auto options = std::make_shared<GradeOptions>();
-  GradeOptions& it = *options;
-  CommandSyntax& grade = commands.add_with("grade", "grade a class, from a folder or a learning platform's download",
-                                           grade_command, options);
-  grade.value(
-      "DOWNLOAD", "FILE", "a folder or an archive", [&it](const std::string& text) { it.intake.download = text; },
-      CommandSyntax::required);
-  grade.value("--out", "DIR", "where the results go; the same folder resumes", store(it.out), CommandSyntax::required);
-  grade.values("--lessons", "NAME", "the lessons or exercises to grade, such as 01,02",
-               append_to(it.assignment.lessons));
-  grade.value("--assignment", "FILE", "the assignment file", store(it.assignment.file));
-  grade.value("--gradebook", "FILE", "the platform's exported sheet, to fill for upload", store(it.gradebook));
-  grade.value("--column", "TITLE", "the gradebook's column to fill", store(it.column));
-  grade.value("--layout", "folders|canvas|moodle|blackboard", "how the download is laid out, if that is misjudged",
-              [&it](const std::string& text) {
-                for (const Layout layout : {Layout::folders, Layout::canvas, Layout::moodle, Layout::blackboard}) {
-                  if (name_of(layout) == text) it.intake.layout = layout;
-                }
-              });
-  grade.value("--seed", "N", "the seed of the inputs; by default a fresh one for each class",
-              [&it](const std::string& text) {
-                it.seed = whole_number("--seed", text, 0, std::numeric_limits<std::int64_t>::max());
-              });
-  grade.value("--jobs", "N", "how many checks to make at once; by default one a core", [&it](const std::string& text) {
-    it.jobs = static_cast<unsigned>(whole_number("--jobs", text, 1, most_array_tasks));
-  });
-  grade.flag("--forget-courses", it.forgets_courses,
-             "use only the --course folders given now, not those that --out remembers");
-  grade.flag("--slurm", it.uses_slurm, "make the checks in a Slurm job array");
-  grade.flag("--array-task", it.is_array_task, "what --slurm runs on each node");
-  grade.flag("--no-sandbox", it.waives_sandbox, "run the submitted code without isolation");
-  commands.add_json_flag(grade);
-}
-
 }  // namespace
 }  // namespace classroom
 
-void add_grade_command(Commands& commands) {
-  classroom::add_grade(commands);
+Action declare_grade(CLI::App& command, CommonOptions& common) {
+  const auto options = std::make_shared<classroom::GradeOptions>();
+  command.add_option("DOWNLOAD", options->download, "a folder or an archive")->required();
+  command.add_option("--out", options->out, "where the results go; the same folder resumes")
+      ->type_name("DIR")
+      ->required();
+  command.add_option("--lessons", options->assignment.lessons, "the lessons or exercises to grade, such as 01,02")
+      ->type_name("NAME");
+  command.add_option("--assignment", options->assignment.file, "the assignment file")->type_name("FILE");
+  command.add_option("--gradebook", options->gradebook, "the platform's exported sheet, to fill for upload")
+      ->type_name("FILE");
+  command.add_option("--column", options->column, "the gradebook's column to fill")->type_name("TITLE");
+  takes_one_of(command.add_option("--layout", options->layout, "how the download is laid out, if that is misjudged"),
+               "folders|canvas|moodle|blackboard");
+  takes_number(
+      command.add_option("--seed", options->seed, "the seed of the inputs; by default a fresh one for each class"), 0,
+      INT64_MAX);
+  takes_number(command.add_option("--jobs", options->jobs, "how many checks to make at once; by default one a core"), 1,
+               classroom::most_array_tasks);
+  command.add_flag("--forget-courses", options->forgets_courses,
+                   "use only the --course folders given now, not those that --out remembers");
+  command.add_flag("--slurm", options->uses_slurm, "make the checks in a Slurm job array");
+  command.add_flag("--array-task", options->is_array_task, "what --slurm runs on each node");
+  command.add_flag("--no-sandbox", options->waives_sandbox, "run the submitted code without isolation");
+  add_json_flag(command, common);
+  return [&common, options] { return classroom::grade_command(common, *options); };
 }
 
 }  // namespace memlings

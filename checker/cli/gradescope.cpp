@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 #include <sys/random.h>
 
+#include <charconv>
+
 #include "classroom/platforms/autograder.hpp"
 #include "classroom/platforms/gradescope_results.hpp"
 #include "cli/assignment_options.hpp"
@@ -19,6 +21,7 @@ struct GradescopeOptions {
   classroom::AssignmentChoice assignment;
   std::string out;
   std::string root;  ///< Of `--grade`.
+  std::string micromamba;
   std::optional<std::uint64_t> seed;
   classroom::AutograderSettings autograder;
 };
@@ -29,18 +32,24 @@ std::uint64_t fresh_seed() {
   return seed;
 }
 
-std::uint64_t seed_from(const std::string& source, std::string_view text) {
-  return whole_number(source, std::string(trimmed(text)), 0, INT64_MAX);  // As `grade` takes it.
+std::uint64_t read_seed(const fs::path& file) {
+  std::uint64_t seed = 0;
+  const std::string text(trimmed(read_file(file)));
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
+  if (error != std::errc() || end != text.data() + text.size()) {
+    throw UsageError(file.string() + " should hold the class's seed, a whole number");
+  }
+  return seed;
 }
 
 int grade_on_gradescope(const CommonOptions& common, const GradescopeOptions& options) {
   if (!options.out.empty()) throw UsageError("give --out or --grade, not both");
   const fs::path seed_file = fs::path(options.root) / "source" / classroom::seed_file_name;
   if (!options.seed && !fs::exists(seed_file)) throw UsageError("--grade needs the class's --seed");
-  const Session session(common);
+  const Session session = open_session(common);
   const classroom::GradescopeRun run{
       .root = options.root,
-      .seed = options.seed ? *options.seed : seed_from(seed_file, read_file(seed_file)),
+      .seed = options.seed ? *options.seed : read_seed(seed_file),
       .isolation = options.autograder.waives_sandbox ? sandbox::Isolation::waived : sandbox::Isolation::required,
       .cancelled = &interrupted(),
       .tell_staff = [](const std::string& text) { print(Channel::output, text); }};
@@ -52,11 +61,11 @@ int grade_on_gradescope(const CommonOptions& common, const GradescopeOptions& op
 int gradescope_command(const CommonOptions& common, const GradescopeOptions& options) {
   if (!options.root.empty()) return grade_on_gradescope(common, options);
   const fs::path zip = classroom::zip_path(options.out.empty() ? "autograder.zip" : options.out);
-  const Session session(common);
+  const Session session = open_session(common);
   const classroom::Assignment assignment = classroom::assignment_to_publish(session, options.assignment);
   classroom::AutograderSettings settings = options.autograder;
   settings.seed = options.seed ? *options.seed : fresh_seed();
-  if (settings.micromamba.empty()) settings.micromamba = classroom::find_micromamba();
+  settings.micromamba = options.micromamba.empty() ? classroom::find_micromamba() : fs::path(options.micromamba);
   write_file_atomically(zip,
                         classroom::autograder_zip(session.installation.home, session.course, assignment, settings));
   if (settings.micromamba.empty()) {
@@ -74,22 +83,19 @@ int gradescope_command(const CommonOptions& common, const GradescopeOptions& opt
 
 }  // namespace
 
-void add_gradescope_command(Commands& commands) {
+Action declare_gradescope(CLI::App& command, CommonOptions& common) {
   const auto options = std::make_shared<GradescopeOptions>();
-  CommandSyntax& command =
-      commands.add_with("gradescope", "write an autograder for Gradescope", gradescope_command, options);
   constexpr std::uint64_t most_minutes = 40;
-  command.value("--out", "ZIP", "else autograder.zip", store(options->out));
+  command.add_option("--out", options->out, "else autograder.zip")->type_name("ZIP");
   classroom::add_assignment_options(command, options->assignment);
-  command.value("--seed", "N", "the class's seed; else a fresh one",
-                [options](const std::string& text) { options->seed = seed_from("--seed", text); });
-  command.value("--micromamba", "FILE", "the one to carry; else yours",
-                [options](const std::string& text) { options->autograder.micromamba = text; });
-  command.value("--minutes", "N", "the time limit set on Gradescope; else 10", [options](const std::string& text) {
-    options->autograder.minutes = static_cast<unsigned>(whole_number("--minutes", text, 1, most_minutes));
-  });
-  command.flag("--no-sandbox", options->autograder.waives_sandbox, "run submissions without isolation");
-  command.value("--grade", "DIR", "grade DIR/submission, as the zip does on Gradescope", store(options->root));
+  takes_number(command.add_option("--seed", options->seed, "the class's seed; else a fresh one"), 0, INT64_MAX);
+  command.add_option("--micromamba", options->micromamba, "the one to carry; else yours")->type_name("FILE");
+  takes_number(
+      command.add_option("--minutes", options->autograder.minutes, "the time limit set on Gradescope; else 10"), 1,
+      most_minutes);
+  command.add_flag("--no-sandbox", options->autograder.waives_sandbox, "run submissions without isolation");
+  command.add_option("--grade", options->root, "grade DIR/submission, as the zip does on Gradescope")->type_name("DIR");
+  return [&common, options] { return gradescope_command(common, *options); };
 }
 
 }  // namespace memlings

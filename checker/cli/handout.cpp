@@ -2,6 +2,8 @@
 #include "cli/assignment_options.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
+#include "judge/parallel.hpp"
+#include "output/terminal/course_text.hpp"
 #include "support/errors.hpp"
 
 namespace memlings {
@@ -13,7 +15,7 @@ struct HandoutOptions {
 };
 
 int handout_command(const CommonOptions& common, const HandoutOptions& options) {
-  const Session session(common);
+  const Session session = open_session(common);
   const classroom::Assignment assignment = classroom::assignment_with_solutions(session, options.assignment);
   StatusLine status;
   const auto show_progress = [&](std::size_t recorded) {
@@ -32,12 +34,11 @@ int handout_command(const CommonOptions& common, const HandoutOptions& options) 
 
 }  // namespace
 
-void add_handout_command(Commands& commands) {
+Action declare_handout(CLI::App& command, CommonOptions& common) {
   const auto options = std::make_shared<HandoutOptions>();
-  CommandSyntax& command =
-      commands.add_with("handout", "write a student repository without solutions", handout_command, options);
-  command.value("DIR", "DIR", "a new folder", store(options->folder), CommandSyntax::required);
+  command.add_option("DIR", options->folder, "a new folder")->required();
   classroom::add_assignment_options(command, options->assignment);
+  return [&common, options] { return handout_command(common, *options); };
 }
 
 }  // namespace memlings

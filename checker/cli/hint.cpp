@@ -1,16 +1,17 @@
 #include <fmt/core.h>
 
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/session.hpp"
+#include "cli/console_session.hpp"
+#include "output/terminal/course_text.hpp"
 
 namespace memlings {
 namespace {
 
 int hint_command(const CommonOptions& common, const std::string& name) {
-  Session session(common);
+  Session session = open_session(common);
   session.require_workspace();
-  session.repair_progress();
+  repair_progress(session);
   const Exercise& exercise = session.exercise_named(name);
   const std::size_t shown = session.progress.show_next_hint(exercise);
   Page page = page_for(Channel::output);
@@ -27,10 +28,10 @@ int hint_command(const CommonOptions& common, const std::string& name) {
 
 }  // namespace
 
-void add_hint_command(Commands& commands) {
-  const auto name = std::make_shared<std::string>();
-  CommandSyntax& command = commands.add_with("hint", "give the next hint", hint_command, name);
-  command.value("NAME", "NAME", "an exercise; else the current one", store(*name));
+Action declare_hint(CLI::App& command, CommonOptions& common) {
+  const auto options = std::make_shared<std::string>();
+  command.add_option("NAME", *options, "an exercise; else the current one");
+  return [&common, options] { return hint_command(common, *options); };
 }
 
 }  // namespace memlings

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
+#include "cli/console_session.hpp"
 #include "cli/interruption.hpp"
-#include "cli/session.hpp"
 #include "course/hidden_cases.hpp"
 #include "judge/authoring/skeleton_choice.hpp"
 #include "output/json/json.hpp"
@@ -50,7 +50,7 @@ int init_command(const CommonOptions& common, const std::string& folder) {
   const Installation installation = locate_installation();
   const fs::path root = fs::weakly_canonical(fs::absolute(folder) / "x").parent_path();
   Workspace workspace = workspace_at(root);
-  workspace.added_courses = with_courses(workspace.added_courses, common);
+  workspace.added_courses = with_courses(workspace.added_courses, common.courses);
   require_apart(root, installation.home, folder);
   for (const fs::path& added : workspace.added_courses) require_apart(root, added, folder);
   Course course = load_course(installation, workspace);
@@ -74,11 +74,10 @@ int init_command(const CommonOptions& common, const std::string& folder) {
 
 }  // namespace
 
-void add_init_command(Commands& commands) {
-  const auto folder = std::make_shared<std::string>();
-  CommandSyntax& command =
-      commands.add_with("init", "make a workspace of your own, or bring one up to date", init_command, folder);
-  command.value("DIR", "DIR", "its folder", store(*folder), CommandSyntax::required);
+Action declare_init(CLI::App& command, CommonOptions& common) {
+  const auto options = std::make_shared<std::string>();
+  command.add_option("DIR", *options, "its folder")->required();
+  return [&common, options] { return init_command(common, *options); };
 }
 
 }  // namespace memlings

@@ -1,17 +1,18 @@
 #include <algorithm>
 
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/session.hpp"
+#include "cli/console_session.hpp"
 #include "output/json/json.hpp"
+#include "output/terminal/course_text.hpp"
 
 namespace memlings {
 namespace {
 
 int list_command(const CommonOptions& common) {
-  Session session(common);
+  Session session = open_session(common);
   if (!session.has_workspace()) warn("this folder is in no workspace; `memlings init DIR` makes one");
-  session.repair_progress();
+  repair_progress(session);
   const std::vector<ListedExercise> exercises = session.listing();
   if (common.as_json) {
     print(Channel::output, exercises_json(exercises));
@@ -26,8 +27,9 @@ int list_command(const CommonOptions& common) {
 
 }  // namespace
 
-void add_list_command(Commands& commands) {
-  commands.add_json_flag(commands.add_with("list", "list the exercises, and which are done", list_command));
+Action declare_list(CLI::App& command, CommonOptions& common) {
+  add_json_flag(command, common);
+  return [&common] { return list_command(common); };
 }
 
 }  // namespace memlings

@@ -1,6 +1,10 @@
-#include <algorithm>
+#include <unistd.h>
 
-#include "cli/commands.hpp"
+#include <algorithm>
+#include <cstdlib>
+
+#include "cli/common_options.hpp"
+#include "cli/configuration.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "output/json/json.hpp"
@@ -16,6 +20,16 @@ bool asks_for_json(const std::vector<std::string>& words) {
   return std::find(words.begin(), ours_end, "--json") != ours_end;
 }
 
+/// Starts over through the launcher, which builds the rest first. Returns only if that cannot be started.
+void hand_over_to_whole_checker(const std::vector<std::string>& words) {
+  const std::string launcher = own_sources() / "memlings";
+  std::vector<const char*> arguments{"sh", launcher.c_str()};
+  for (const std::string& word : words) arguments.push_back(word.c_str());
+  arguments.push_back(nullptr);
+  ::setenv("MEMLINGS_WHOLE_CHECKER", "1", 1);
+  ::execv("/bin/sh", const_cast<char* const*>(arguments.data()));
+}
+
 int run(const std::vector<std::string>& words) {
   const auto fail = [&](const std::string& message, int status) {
     if (asks_for_json(words)) print(Channel::output, error_json(message));
@@ -25,6 +39,9 @@ int run(const std::vector<std::string>& words) {
   try {
     const Janitor janitor;
     return dispatch(words);
+  } catch (const NeedsWholeChecker&) {
+    hand_over_to_whole_checker(words);
+    return fail("cannot start the launcher, which builds this command", exit_no_verdict);
   } catch (const UsageError& error) {
     return fail(error.what(), exit_wrong_call);
   } catch (const ToolError& error) {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
 
@@ -93,24 +93,30 @@ std::string roff_text(std::string_view text) {
   return escaped;
 }
 
-std::string command_section(const CommandSummary& command) {
-  std::string usage = "memlings " + command.name;
-  std::string entries;
-  for (const ArgumentSummary& argument : command.arguments) {
-    if (argument.flag == "--course") continue;
-    if (argument.is_required) {
-      usage += " " + argument.usage;
-    } else if (argument.flag.empty()) {
-      usage += " [" + argument.usage + "]";
-    }
-    entries += fmt::format(".TP\n.B {}\n{}\n", roff_text(argument.usage), roff_text(argument.description));
-  }
-  return fmt::format(".SS {}\n{}\n{}", roff_text(usage), roff_text(command.description), entries);
+/// "--seed N", "--all", "NAME" or "bash|zsh|fish".
+std::string usage_of(const CLI::Option& option) {
+  if (!option.nonpositional()) return has_choices(option) ? option.get_type_name() : option.get_name();
+  return option.get_expected_min() == 0 ? option.get_name() : option.get_name() + " " + option.get_type_name();
 }
 
-int manual_command(const std::vector<CommandSummary>& commands) {
+std::string command_section(const CLI::App& command) {
+  std::string usage = "memlings " + command.get_name();
+  std::string entries;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_name() == "--course") continue;
+    if (option->get_required()) {
+      usage += " " + usage_of(*option);
+    } else if (!option->nonpositional()) {
+      usage += " [" + usage_of(*option) + "]";
+    }
+    entries += fmt::format(".TP\n.B {}\n{}\n", roff_text(usage_of(*option)), roff_text(option->get_description()));
+  }
+  return fmt::format(".SS {}\n{}\n{}", roff_text(usage), roff_text(command.get_description()), entries);
+}
+
+int manual_command() {
   std::string sections;
-  for (const CommandSummary& command : commands) sections += command_section(command);
+  visit_commands([&](const CLI::App& command) { sections += command_section(command); });
   print(Channel::output,
         fmt::format(page_in_roff, fmt::arg("version", build_configuration.version), fmt::arg("commands", sections)));
   return exit_passed;
@@ -118,9 +124,8 @@ int manual_command(const std::vector<CommandSummary>& commands) {
 
 }  // namespace
 
-void add_manual_command(Commands& commands) {
-  commands.add("manual", "print the man page, which `man -l -` shows",
-               [&commands] { return manual_command(commands.summaries()); });
+Action declare_manual(CLI::App&, CommonOptions&) {
+  return manual_command;
 }
 
 }  // namespace memlings

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
@@ -81,14 +81,13 @@ int measure_command(const CommonOptions& common, MeasureOptions options) {
 
 }  // namespace
 
-void add_measure_command(Commands& commands) {
+Action declare_measure(CLI::App& command, CommonOptions& common) {
   const auto options = std::make_shared<MeasureOptions>();
-  CommandSyntax& command =
-      commands.add_with("measure", "run the lessons' experiments on your card", measure_command, options);
-  command.value("--out", "DIR", "where the data and plots go; by default, measurements", store(options->out));
-  command.flag("--managed", options->with_managed_memory, "also measure managed memory");
-  command.value("--show", "FILE", "show a saved results.tsv, and measure nothing", store(options->show));
-  commands.add_json_flag(command);
+  command.add_option("--out", options->out, "where the data and plots go; by default, measurements")->type_name("DIR");
+  command.add_flag("--managed", options->with_managed_memory, "also measure managed memory");
+  command.add_option("--show", options->show, "show a saved results.tsv, and measure nothing")->type_name("FILE");
+  add_json_flag(command, common);
+  return [&common, options] { return measure_command(common, *options); };
 }
 
 }  // namespace memlings

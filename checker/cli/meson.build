@@ -44,44 +44,57 @@ build_configuration = configure_file(
   },
 )
 
-cli_sources = files(
+# CLI11 is slow to compile, so the files that include it make one batch for students and one for the rest.
+one_batch = ['optimization=0', 'unity=on', 'unity_size=99']
+student_commands = files(
   'arguments.cpp',
   'assignment_options.cpp',
   'check.cpp',
   'completion.cpp',
-  'configuration.cpp',
-  'console.cpp',
-  'device_option.cpp',
-  'docs.cpp',
   'doctor.cpp',
   'explain.cpp',
+  'hint.cpp',
+  'init.cpp',
+  'list.cpp',
+  'manual.cpp',
+  'measure.cpp',
+  'options.cpp',
+  'picture_step.cpp',
+  'real_card_step.cpp',
+  'reset.cpp',
+  'run.cpp',
+  'solution.cpp',
+  'submit.cpp',
+)
+instructor_commands = files(
+  'docs.cpp',
   'grade.cpp',
   'grade_summary.cpp',
   'gradescope.cpp',
   'handout.cpp',
-  'hint.cpp',
-  'init.cpp',
-  'interruption.cpp',
-  'list.cpp',
-  'main.cpp',
-  'manual.cpp',
-  'measure.cpp',
   'new.cpp',
-  'picture_options.cpp',
-  'reset.cpp',
-  'run.cpp',
   'selfcheck.cpp',
-  'session.cpp',
   'site_course.cpp',
-  'solution.cpp',
+)
+console_sources = files(
+  'configuration.cpp',
+  'console.cpp',
+  'console_session.cpp',
+  'interruption.cpp',
+  'main.cpp',
   'source_quotes.cpp',
-  'submit.cpp',
   'watch/screen.cpp',
   'watch/terminal.cpp',
   'watch/watch.cpp',
   'watch/watch_report.cpp',
   'watch/watched_answer.cpp',
 )
+
+student_needs = [real_gpu_dep, course_dep, assignment_dep, cli11_dep]
+student_parts = [
+  static_library('console', console_sources, build_configuration, dependencies: student_needs, override_options: one_batch),
+  static_library('commands', student_commands, dependencies: student_needs, override_options: one_batch),
+]
 
 # Installing removes the build's search path, on which a conda environment's or a cluster's libraries are found.
 library_dirs = []
@@ -95,11 +108,22 @@ endforeach
 
 memlings = executable(
   'memlings',
-  cli_sources,
-  build_configuration,
+  instructor_commands,
+  link_with: student_parts,
   dependencies: [cli_uses, cli11_dep],
   link_depends: [runtime_lib, driver_lib],
-  override_options: cold_code,
+  override_options: one_batch,
   install: true,
   install_rpath: ':'.join(library_dirs),
+)
+
+# What the launcher builds until a command of the rest is used.
+student_checker = executable(
+  'memlings-student',
+  'absent_commands.cpp',
+  link_with: student_parts,
+  dependencies: student_needs,
+  link_depends: [runtime_lib, driver_lib],
+  override_options: ['optimization=0'],
+  build_by_default: false,
 )

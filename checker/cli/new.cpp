@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
-#include "cli/session.hpp"
+#include "cli/console_session.hpp"
 #include "course/installed.hpp"
 #include "course/scaffold.hpp"
 #include "support/errors.hpp"
@@ -23,8 +23,8 @@ int new_command(const CommonOptions& common, const NewOptions& options) {
   if (workspace.is_handout)
     throw UsageError("this is a handout; add the exercise to the course, and hand it out again");
   // The last folder gets the exercise, so it alone may be new.
-  CommonOptions others = common;
-  if (!others.courses.empty()) others.courses.pop_back();
+  std::vector<std::string> others = common.courses;
+  if (!others.empty()) others.pop_back();
   std::vector<fs::path> roots{installation.home};
   roots.insert(roots.end(), workspace.added_courses.begin(), workspace.added_courses.end());
   roots = with_courses(roots, others);
@@ -52,11 +52,10 @@ int new_command(const CommonOptions& common, const NewOptions& options) {
 
 }  // namespace
 
-void add_new_command(Commands& commands) {
+Action declare_new(CLI::App& command, CommonOptions& common) {
   const auto options = std::make_shared<NewOptions>();
-  CommandSyntax& command = commands.add_with("new", "add an exercise to start from", new_command, options);
-  command.value("EXERCISE", "", "LESSON/NAME; it goes into the last --course", store(options->exercise),
-                CommandSyntax::required);
+  command.add_option("EXERCISE", options->exercise, "LESSON/NAME; it goes into the last --course")->required();
+  return [&common, options] { return new_command(common, *options); };
 }
 
 }  // namespace memlings

@@ -1,13 +1,13 @@
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/session.hpp"
+#include "cli/console_session.hpp"
 #include "course/skeletons.hpp"
 
 namespace memlings {
 namespace {
 
 int reset_command(const CommonOptions& common, const std::string& name) {
-  const Session session(common);
+  const Session session = open_session(common);
   session.require_workspace();
   for (const Exercise* exercise : session.course.find(name).exercises) {
     const std::optional<std::filesystem::path> backup = restore_skeleton(*exercise);
@@ -22,11 +22,10 @@ int reset_command(const CommonOptions& common, const std::string& name) {
 
 }  // namespace
 
-void add_reset_command(Commands& commands) {
-  const auto name = std::make_shared<std::string>();
-  CommandSyntax& command =
-      commands.add_with("reset", "restore a skeleton, and keep your version beside it", reset_command, name);
-  command.value("NAME", "NAME", "an exercise or lesson", store(*name), CommandSyntax::required);
+Action declare_reset(CLI::App& command, CommonOptions& common) {
+  const auto options = std::make_shared<std::string>();
+  command.add_option("NAME", *options, "an exercise or lesson")->required();
+  return [&common, options] { return reset_command(common, *options); };
 }
 
 }  // namespace memlings

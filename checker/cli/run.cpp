@@ -2,16 +2,30 @@
 
 #include <cstdlib>
 
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
+#include "cli/picture_step.hpp"
+#include "cli/real_card_step.hpp"
 #include "cli/source_quotes.hpp"
 #include "output/json/json.hpp"
+#include "output/picture/recorder.hpp"
 #include "support/errors.hpp"
 
 namespace memlings {
 namespace {
+
+struct RunOptions {
+  RunRequest request;  ///< Its other parts follow as they were typed.
+  std::vector<std::string> files;
+  std::vector<std::string> include_dirs;
+  std::string budget = "1";
+  std::string default_stream;
+  std::string fmad;
+  RealCardStep real_card;
+  PictureStep pictures;
+};
 
 double budget_from(const std::string& text) {
   constexpr double most = 1e6;
@@ -23,9 +37,20 @@ double budget_from(const std::string& text) {
   return factor;
 }
 
-int run_command(const CommonOptions& common, RunRequest request) {
-  StatusLine status;
+RunRequest request_of(const RunOptions& options, const CommonOptions& common) {
+  RunRequest request = options.request;
+  request.files.assign(options.files.begin(), options.files.end());
+  request.include_dirs.assign(options.include_dirs.begin(), options.include_dirs.end());
+  request.budget = budget_from(options.budget);
+  request.per_thread_default_stream = options.default_stream == "per-thread";
+  request.fused_multiply_add = options.fmad != "false";
   request.arguments = common.program_arguments;
+  return request;
+}
+
+int run_command(const CommonOptions& common, RunOptions options) {
+  StatusLine status;
+  RunRequest request = request_of(options, common);
   request.supervision.cancelled = &interrupted();
   request.supervision.on_progress = [&](double share_of_budget, std::string_view kernel) {
     // Outside a kernel the program may be waiting for a line that the user is typing.
@@ -39,11 +64,18 @@ int run_command(const CommonOptions& common, RunRequest request) {
     request.supervision.on_error_output = [&](std::string_view bytes) { status.print_above(Channel::error, bytes); };
   }
   const Installation installation = locate_installation();
-  for (const auto& step : common.before_run) step(request);
+  options.real_card.find_card();
+  picture::RecordedRun recorded;
+  if (options.pictures.is_wanted()) request.supervision.observer = picture::record_into(recorded.recording);
   Verdict verdict = run_program(installation, request);
   if (interrupted() && verdict.reason.empty()) verdict.reason = "the run was stopped";
+  status.show({{options.real_card.activity(), Ink::faint}});
+  options.real_card.ask_about_program(installation, request, verdict);
   status.clear();
-  for (const auto& step : common.after_verdict) step({.installation = installation, .program = &request}, verdict);
+  if (options.pictures.is_wanted() && !interrupted()) {
+    picture::describe_program(recorded, installation, request);
+    options.pictures.write(recorded, verdict);
+  }
 
   const bool has_news = verdict.status != Status::passed || !verdict.findings.empty() || !verdict.sections.empty();
   if (common.as_json) {
@@ -59,24 +91,22 @@ int run_command(const CommonOptions& common, RunRequest request) {
 
 }  // namespace
 
-void add_run_command(Commands& commands) {
-  const auto request = std::make_shared<RunRequest>();
-  CommandSyntax& command =
-      commands.add_with("run", "run any CUDA program, and name its memory mistakes", run_command, request);
-  command.values("FILE", "FILE", "its source files; its arguments follow a --", append_to(request->files),
-                 CommandSyntax::required);
-  command.values("-I", "DIR", "look for headers here too", append_to(request->include_dirs));
-  command.values("-D", "X[=Y]", "define a macro", append_to(request->defines));
-  command.flag("-G", request->device_debug, "keep the mistakes that the optimiser would erase");
-  command.value("--profile", "linux|windows", "the system to simulate", store(request->card.profile));
-  command.value("--budget", "N", "allow N times the work, time and output",
-                [request](const std::string& text) { request->budget = budget_from(text); });
-  command.value("--default-stream", "legacy|per-thread", "as for nvcc",
-                [request](const std::string& text) { request->per_thread_default_stream = text == "per-thread"; });
-  command.value("--fmad", "true|false", "as for nvcc",
-                [request](const std::string& text) { request->fused_multiply_add = text == "true"; });
-  command.flag("--use_fast_math", request->fast_math, "as for nvcc");
-  commands.add_json_flag(command);
+Action declare_run(CLI::App& command, CommonOptions& common) {
+  const auto options = std::make_shared<RunOptions>();
+  command.add_option("FILE", options->files, "its source files; its arguments follow a --")->required();
+  command.add_option("-I", options->include_dirs, "look for headers here too")->type_name("DIR");
+  command.add_option("-D", options->request.defines, "define a macro")->type_name("X[=Y]");
+  command.add_flag("-G", options->request.device_debug, "keep the mistakes that the optimiser would erase");
+  takes_one_of(command.add_option("--profile", options->request.card.profile, "the system to simulate"),
+               "linux|windows");
+  command.add_option("--budget", options->budget, "allow N times the work, time and output")->type_name("N");
+  takes_one_of(command.add_option("--default-stream", options->default_stream, "as for nvcc"), "legacy|per-thread");
+  takes_one_of(command.add_option("--fmad", options->fmad, "as for nvcc"), "true|false");
+  command.add_flag("--use_fast_math", options->request.fast_math, "as for nvcc");
+  add_json_flag(command, common);
+  options->real_card.add_options(command);
+  options->pictures.add_options(command);
+  return [&common, options] { return run_command(common, *options); };
 }
 
 }  // namespace memlings

@@ -4,14 +4,16 @@
 
 #include "classroom/assignment.hpp"
 #include "classroom/scoring/score.hpp"
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/console_session.hpp"
 #include "cli/interruption.hpp"
-#include "cli/session.hpp"
 #include "cli/source_quotes.hpp"
 #include "course/skeletons.hpp"
 #include "course/stored_files.hpp"
+#include "judge/parallel.hpp"
 #include "output/json/json.hpp"
+#include "output/terminal/course_text.hpp"
 #include "support/wording.hpp"
 
 namespace memlings {
@@ -56,25 +58,25 @@ std::vector<Exercise> exercises_to_prove(const Session& session, const Selfcheck
 Page describe(const Proof& proof, bool with_verdict) {
   Page page = page_for(Channel::output);
   page.prose({proof.holds ? Span{"ok    ", Ink::green} : Span{"FAIL  ", Ink::red},
-              {fmt::format("{}: {}", proof.exercise, proof.subject), Ink::bold},
+              {fmt::format("{}: {}", proof.exercise, proof.title), Ink::bold},
               {proof.seed == default_seed ? "" : fmt::format(" (seed {})", proof.seed)},
               {proof.message.empty() ? "" : ": " + proof.message}},
              6);
   if (!with_verdict || !proof.verdict.exercise) return page;
   // A variant's lines are in no file.
-  const bool is_in_a_file = proof.subject == "solution" || proof.subject == "skeleton";
+  const bool is_in_a_file = proof.kind == Proof::Kind::solution || proof.kind == Proof::Kind::skeleton;
   const QuoteLine quote_nothing = [](const SourceLine&) { return std::nullopt; };
   write_check(page, proof.verdict, is_in_a_file ? quote_from_files() : quote_nothing);
   return page.gap();
 }
 
 bool is_surviving_mutant(const Proof& proof) {
-  return proof.is_mutant && proof.verdict.status == Status::passed;
+  return proof.kind == Proof::Kind::mutant && proof.verdict.status == Status::passed;
 }
 
 std::optional<double> percent_of(const Proof& proof, const std::vector<Proof>& proofs) {
   const auto skeleton = std::find_if(proofs.begin(), proofs.end(), [&](const Proof& it) {
-    return it.exercise == proof.exercise && it.seed == proof.seed && it.subject == "skeleton";
+    return it.exercise == proof.exercise && it.seed == proof.seed && it.kind == Proof::Kind::skeleton;
   });
   if (skeleton == proofs.end() || !proof.verdict.exercise) return std::nullopt;
   const classroom::Score score =
@@ -90,13 +92,14 @@ std::string mutant_summary(const std::vector<Proof>& proofs) {
   const std::size_t unlisted = count([](const Proof& it) { return is_surviving_mutant(it) && !it.holds; });
   return fmt::format(
       "of {}, {} still pass: {} listed as harmless, and {} not{}\n",
-      counted(count([](const Proof& it) { return it.is_mutant; }), "mutant"), survivors, survivors - unlisted, unlisted,
+      counted(count([](const Proof& it) { return it.kind == Proof::Kind::mutant; }), "mutant"), survivors,
+      survivors - unlisted, unlisted,
       unlisted == 0 ? ""
                     : "; add a case or a requirement that fails each, or list it under [[harmless]] in variants.toml");
 }
 
 int selfcheck_command(const CommonOptions& common, const SelfcheckOptions& options) {
-  const Session session(common);
+  const Session session = open_session(common);
   SelfcheckRequest request{.exercises = exercises_to_prove(session, options),
                            .jobs = options.jobs == 0 ? core_count() : options.jobs,
                            .tries_mutants = options.mutants,
@@ -115,10 +118,10 @@ int selfcheck_command(const CommonOptions& common, const SelfcheckOptions& optio
   std::vector<ListedProof> listed;
   std::size_t held = 0;
   for (const Proof& proof : proofs) {
-    listed.push_back({proof.exercise, proof.subject, proof.seed, proof.holds, proof.message, &proof.verdict,
+    listed.push_back({proof.exercise, proof.title, proof.seed, proof.holds, proof.message, &proof.verdict,
                       percent_of(proof, proofs)});
     held += proof.holds ? 1 : 0;
-    if (proof.holds && proof.subject == "skeleton" && !options.shipped) {
+    if (proof.holds && proof.kind == Proof::Kind::skeleton && !options.shipped) {
       const Exercise& exercise = session.exercise_named(proof.exercise);
       if (!session.progress.is_done(exercise)) forget_attempt(exercise);
     }
@@ -134,21 +137,17 @@ int selfcheck_command(const CommonOptions& common, const SelfcheckOptions& optio
 
 }  // namespace
 
-void add_selfcheck_command(Commands& commands) {
+Action declare_selfcheck(CLI::App& command, CommonOptions& common) {
   const auto options = std::make_shared<SelfcheckOptions>();
-  CommandSyntax& command =
-      commands.add_with("selfcheck", "prove the skeletons, solutions and variants", selfcheck_command, options);
-  command.values("NAME", "NAME", "exercises or lessons; else the whole course", append_to(options->names));
-  command.values("--seed", "N", "a seed to try; may be repeated", [options](const std::string& text) {
-    options->seeds.push_back(whole_number("--seed", text, 0, UINT64_MAX));
-  });
-  command.value("--jobs", "N", "checks at a time; else one a core", [options](const std::string& text) {
-    options->jobs = static_cast<unsigned>(whole_number("--jobs", text, 1, 1024));
-  });
-  command.flag("--verbose", options->verbose, "print each verdict");
-  command.flag("--shipped", options->shipped, "prove the skeletons as they were before any edit");
-  command.flag("--mutants", options->mutants, "make small changes to each solution, and list those that still pass");
-  commands.add_json_flag(command);
+  command.add_option("NAME", options->names, "exercises or lessons; else the whole course");
+  takes_number(command.add_option("--seed", options->seeds, "a seed to try; may be repeated"), 0, UINT64_MAX);
+  takes_number(command.add_option("--jobs", options->jobs, "checks at a time; else one a core"), 1, 1024);
+  command.add_flag("--verbose", options->verbose, "print each verdict");
+  command.add_flag("--shipped", options->shipped, "prove the skeletons as they were before any edit");
+  command.add_flag("--mutants", options->mutants,
+                   "make small changes to each solution, and list those that still pass");
+  add_json_flag(command, common);
+  return [&common, options] { return selfcheck_command(common, *options); };
 }
 
 }  // namespace memlings

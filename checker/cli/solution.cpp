@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "cli/command_syntax.hpp"
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/console_session.hpp"
 #include "compile/source_text.hpp"
 #include "output/terminal/difference.hpp"
 #include "support/errors.hpp"
@@ -17,9 +18,9 @@ struct SolutionOptions {
 };
 
 int solution_command(const CommonOptions& common, const SolutionOptions& options) {
-  Session session(common);
+  Session session = open_session(common);
   session.require_workspace();
-  session.repair_progress();
+  repair_progress(session);
   const Exercise& exercise = session.exercise_named(options.name);
   require_solution(exercise);
   if (!options.is_confirmed && !session.progress.is_done(exercise) &&
@@ -50,12 +51,11 @@ void write_solution(Page& page, const Session& session, const Exercise& exercise
   if (!write_difference(page, students, reference)) page.gap().prose({{"your file is the same as the reference"}});
 }
 
-void add_solution_command(Commands& commands) {
+Action declare_solution(CLI::App& command, CommonOptions& common) {
   const auto options = std::make_shared<SolutionOptions>();
-  CommandSyntax& command =
-      commands.add_with("solution", "show the reference solution against your file", solution_command, options);
-  command.value("NAME", "NAME", "an exercise; else the current one", store(options->name));
-  command.flag("--yes", options->is_confirmed, "do not ask, though the exercise is not done");
+  command.add_option("NAME", options->name, "an exercise; else the current one");
+  command.add_flag("--yes", options->is_confirmed, "do not ask, though the exercise is not done");
+  return [&common, options] { return solution_command(common, *options); };
 }
 
 }  // namespace memlings

@@ -1,5 +1,5 @@
 #pragma once
-#include "cli/session.hpp"
+#include "judge/session.hpp"
 #include "output/terminal/page.hpp"
 
 namespace memlings {

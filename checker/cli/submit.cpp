@@ -23,9 +23,9 @@ Span state_of(const Session& session, const classroom::PackedFile& file) {
 
 int submit_command(const CommonOptions& common, SubmitOptions options) {
   const fs::path zip = classroom::zip_path(options.out);
-  Session session(common);
+  Session session = open_session(common);
   session.require_workspace();
-  session.repair_progress();
+  repair_progress(session);
   if (session.workspace.is_handout && options.assignment.file.empty() && options.assignment.lessons.empty()) {
     options.assignment.file = session.workspace.root / handout_file;
   }
@@ -53,12 +53,11 @@ int submit_command(const CommonOptions& common, SubmitOptions options) {
 
 }  // namespace
 
-void add_submit_command(Commands& commands) {
+Action declare_submit(CLI::App& command, CommonOptions& common) {
   const auto options = std::make_shared<SubmitOptions>();
-  CommandSyntax& command =
-      commands.add_with("submit", "pack your exercises into a zip to hand in", submit_command, options);
-  command.value("--out", "ZIP", "else submission.zip", store(options->out));
+  command.add_option("--out", options->out, "else submission.zip")->type_name("ZIP");
   classroom::add_assignment_options(command, options->assignment);
+  return [&common, options] { return submit_command(common, *options); };
 }
 
 }  // namespace memlings

@@ -1,14 +1,10 @@
 #include <algorithm>
-#include <array>
 
+#include "judge/answer_program.hpp"
 #include "judge/case_runs.hpp"
 #include "judge/check_verdict.hpp"
-#include "judge/epilogue.hpp"
 #include "judge/judge.hpp"
-#include "judge/linked_run.hpp"
-#include "judge/parallel.hpp"
 #include "judge/records.hpp"
-#include "judge/reference_run.hpp"
 #include "judge/requirements.hpp"
 #include "judge/untrusted.hpp"
 #include "support/stopwatch.hpp"
@@ -16,43 +12,16 @@
 namespace memlings {
 namespace {
 
-struct Parts {
-  Object answer;
-  Object driver;
-  ReferenceRun reference;
-};
-
-/// All but the answer usually come from the cache. When they do not, the three are made side by side; but not for a
-/// submission, whose machine may have room for only one compiler.
-Parts make_parts(const CheckSetup& setup, const Unit& answer) {
-  Parts parts;
-  const std::array<std::function<void()>, 3> tasks{
-      [&] { parts.answer = compile(setup.toolchain, answer.sources, answer.options); },
-      [&] { parts.reference = run_reference(setup); },
-      [&] { parts.driver = compile(setup.toolchain, setup.driver.sources, setup.driver.options); }};
-  for_each_index(tasks.size(), setup.toolchain.policy ? 1 : tasks.size(),
-                 [&](std::size_t index) { tasks.at(index)(); });
-  return parts;
-}
-
 struct Check {
   Verdict verdict;
   bool is_repeatable = false;  ///< Whether it rests on nothing but the files, and not on time.
 };
 
-Check link_and_run(const CheckSetup& setup, const Unit& answer, const Parts& parts) {
-  if (parts.answer.refusal) return {refused_verdict(blaming_the_answer(*parts.answer.refusal, setup.exercise))};
-  if (!parts.reference.failure.empty()) return {{.reason = parts.reference.failure}};
-  if (parts.driver.refusal)
-    return {{.reason = "the exercise's driver does not build: " + parts.driver.refusal->reason}};
-  const Reference& reference = parts.reference.cases;
-  validate_case_names(setup.exercise, reference);
-
-  const ExerciseProgram program(setup, answer, parts.answer, parts.driver);
-  if (program.refusal()) return {refused_verdict(*program.refusal())};
-
+Check run_and_judge(const CheckSetup& setup, const Unit& answer, const AnswerProgram& program) {
+  if (program.refusal()) return {*program.refusal()};
+  const Reference& reference = program.reference();
   const Stopwatch stopwatch;
-  const CaseResults results = run_cases(setup, program, reference);
+  const CaseResults results = run_cases(setup, program.linked(), reference);
   // The cases after a killed one are not run, so whatever the others found is not the whole grade.
   for (const CaseResult& result : results) {
     if (result.execution.termination == Termination::cancelled) return {{.reason = result.execution.reason}};
@@ -76,15 +45,12 @@ Verdict judge_answer(const CheckSetup& setup, const Unit& answer) {
       return cached;
     }
   }
-  Parts parts = make_parts(setup, answer);
-  auto [verdict, is_repeatable] = link_and_run(setup, answer, parts);
+  const AnswerProgram program(setup, answer);
+  auto [verdict, is_repeatable] = run_and_judge(setup, answer, program);
   // A stopped rerun looks like one whose result has changed, so nothing of a stopped check can be trusted.
   if (setup.toolchain.is_cancelled()) return {.reason = cancelled_reason};
-  verdict.compiler_output = parts.answer.compiler_output;
-  if (is_repeatable) {
-    parts.reference.dependencies.merge(parts.answer.dependencies);
-    cache.store(key, {to_record(verdict), parts.reference.dependencies});
-  }
+  verdict.compiler_output = program.compiler_output();
+  if (is_repeatable) cache.store(key, {to_record(verdict), program.dependencies()});
   return verdict;
 }
 

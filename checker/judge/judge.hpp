@@ -58,13 +58,15 @@ void record_reference(const Installation& installation, const Exercise& exercise
 
 /// One claim about the course: a skeleton fails, a solution passes, a variant gets its verdict.
 struct Proof {
+  enum class Kind { standard, skeleton, solution, variant, mutant, stale_entry };
+
   std::string exercise;
-  std::string subject;  ///< "standard", "skeleton", "solution", a variant's name, or a mutant's change.
+  Kind kind = Kind::standard;
+  std::string title;  ///< The kind's name, a variant's name, or a mutant's change.
   std::uint64_t seed = 0;
   bool holds = false;
   std::string message;  ///< What was expected and what came.
   Verdict verdict;
-  bool is_mutant = false;
 };
 
 struct SelfcheckRequest {

@@ -15,6 +15,7 @@ judge_dep = declare_dependency(
     'work_spread.cpp',
     'wrong_pattern.cpp',
     # What builds and runs.
+    'answer_program.cpp',
     'case_runs.cpp',
     'check_exercise.cpp',
     'epilogue.cpp',
@@ -25,6 +26,7 @@ judge_dep = declare_dependency(
     'recorded_reference.cpp',
     'reference_run.cpp',
     'run_program.cpp',
+    'session.cpp',
     'untrusted.cpp',
     # What proves a course.
     'authoring/expected_verdicts.cpp',

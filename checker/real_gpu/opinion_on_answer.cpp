@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "guest/driver/conventions.hpp"
+#include "judge/answer_program.hpp"
 #include "judge/case_judgement.hpp"
 #include "judge/comparison.hpp"
 #include "judge/elements.hpp"
 #include "judge/parallel.hpp"
-#include "judge/reference_run.hpp"
 #include "real_gpu/opinion_steps.hpp"
 #include "support/errors.hpp"
 #include "support/wording.hpp"
@@ -25,15 +25,10 @@ void refuse_special_cards(const CardChoice& card) {
 
 /// Runs the answer on the simulator once more, to learn what a verdict does not say. Returns whether it uses shared
 /// memory.
-bool require_every_case_to_end(const CheckSetup& setup, const Unit& answer, const Reference& reference) {
-  const Object answer_object = compile(setup.toolchain, answer.sources, answer.options);
-  const Object driver_object = compile(setup.toolchain, setup.driver.sources, setup.driver.options);
-  if (answer_object.refusal || driver_object.refusal) throw StaysAway{"it does not compile"};
-  const ExerciseProgram program(setup, answer, answer_object, driver_object);
-  if (program.refusal()) throw StaysAway{"it does not compile"};
+bool require_every_case_to_end(const AnswerProgram& program) {
   std::atomic<bool> uses_shared_memory = false;
-  for_each_index(reference.size(), jobs_for_one_check(), [&](std::size_t index) {
-    Execution execution = program.run_case(index, {.limits = case_limits(reference[index].work)});
+  for_each_index(program.reference().size(), jobs_for_one_check(), [&](std::size_t index) {
+    Execution execution = program.run_case(index);
     if (execution.had_sticky_error || !reached_end_of_case(execution)) throw StaysAway{did_not_end};
     if (execution.measures["largest_shared_bytes"] > 0) uses_shared_memory = true;
   });
@@ -103,10 +98,11 @@ void ask_about_answer(const CardUse& use, const Exercise& exercise, const CheckR
   const Toolchain toolchain(use.installation, use.cancelled);
   const CheckSetup setup(toolchain, exercise, request.seed);
   const Unit answer = setup.answer(request.file, request.text);
-  const ReferenceRun simulated = run_reference(setup);
-  if (!simulated.failure.empty()) throw StaysAway{simulated.failure};
-  const Reference& reference = simulated.cases;
-  const bool uses_shared_memory = require_every_case_to_end(setup, answer, reference);
+  const AnswerProgram simulated(setup, answer);
+  if (const auto& refusal = simulated.refusal())
+    throw StaysAway{refusal->reason.empty() ? "it does not compile" : refusal->reason};
+  const Reference& reference = simulated.reference();
+  const bool uses_shared_memory = require_every_case_to_end(simulated);
 
   const CardProgram program(toolchain, use.card, {answer, setup.driver});
   refuse_managed_memory(use, program);

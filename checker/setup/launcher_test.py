@@ -43,7 +43,7 @@ FAKES = {
         echo ninja >>"$ROOT/calls"; echo "[1/2] Compiling"
         """ + PAUSE.format("ninja") + """
         [ -z "${BUILD_ERROR-}" ] || { echo "FAILED: a.o"; echo "$BUILD_ERROR"; exit 1; }
-        mkdir -p "$2/checker/cli"; cp "$ROOT/checker" "$2/checker/cli/memlings\"""",
+        mkdir -p "$2/checker/cli"; case $5 in checker/*) cp "$ROOT/checker" "$2/$5" ;; esac""",
     "micromamba": """
         echo "${0##*/} create" >>"$ROOT/calls"; echo "$*" >"$ROOT/create-arguments"
         [ -z "${NETWORK_ERROR-}" ] || { echo "$NETWORK_ERROR"; exit 1; }
@@ -126,6 +126,14 @@ class LauncherTest(unittest.TestCase):
         self.assertIn("step 1 of 2", self.stderr)
         self.assertEqual(self.start(status=1, CHECKER_STATUS="1"), [])
         self.assertEqual(self.stderr, "")
+
+    def test_the_whole_checker_is_built_when_it_is_asked_for_and_used_from_then_on(self):
+        built = self.home / ".memlings/build/checker/cli"
+        self.start()
+        self.assertEqual([path.name for path in built.iterdir()], ["memlings-student"])
+        self.assertEqual(self.start("grade", MEMLINGS_WHOLE_CHECKER="1"), ["ninja"])
+        (built / "memlings-student").unlink()
+        self.assertEqual(self.start("check"), [])
 
     def test_a_changed_source_is_rebuilt_whatever_its_time_but_an_exercise_is_not(self):
         source = self.home / "checker/a.cpp"

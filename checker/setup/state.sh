@@ -3,7 +3,9 @@
 
 state_dir=$MEMLINGS_HOME/.memlings
 build_dir=$state_dir/build
+# The instructors' commands are built when one is first used: the student's checker then starts the launcher again.
 checker=$build_dir/checker/cli/memlings
+[ -n "${MEMLINGS_WHOLE_CHECKER-}" ] || [ -e "$checker" ] || checker=$checker-student
 
 # Sets toolchain (`system` or `conda`), nvcc, cxx and cuda (a release that the user chose) as the last set-up did.
 recall_toolchain() {
@@ -32,7 +34,7 @@ describe_compilers() {
 fingerprint() {
   {
     describe_compilers
-    printf '%s\n' "${MEMLINGS_TOOLCHAIN:-$toolchain}" "${MEMLINGS_CUDA:-$cuda}" "${MEMLINGS_MESON_ARGS-}"
+    printf '%s\n' "${MEMLINGS_TOOLCHAIN:-$toolchain}" "${MEMLINGS_CUDA:-$cuda}" "${MEMLINGS_MESON_ARGS-}" "$checker"
     set -- meson.build meson_options.txt docs/meson.build checker common
     if [ "$toolchain" = system ]; then
       list_system_nvccs

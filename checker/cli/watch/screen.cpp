@@ -9,6 +9,7 @@
 #include "cli/solution.hpp"
 #include "cli/source_quotes.hpp"
 #include "course/rule_pages.hpp"
+#include "output/terminal/course_text.hpp"
 #include "output/terminal/markdown.hpp"
 #include "output/terminal/unicode.hpp"
 #include "support/errors.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/session.hpp"
+#include "judge/session.hpp"
 #include "output/terminal/verdict_text.hpp"
 
 namespace memlings {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "cli/console.hpp"
+#include "cli/console_session.hpp"
 #include "cli/interruption.hpp"
 #include "cli/watch/screen.hpp"
 #include "cli/watch/terminal.hpp"
@@ -226,9 +227,9 @@ void WatchLoop::reset() {
 int watch_command(const CommonOptions& common) {
   if (common.as_json || !is_terminal(Channel::input) || !is_terminal(Channel::output))
     return check_current_exercise(common);
-  Session session(common);
+  Session session = open_session(common);
   session.require_workspace();
-  session.repair_progress();
+  repair_progress(session);
   if (interrupted()) return exit_no_verdict;
   const Exercise& last = WatchLoop(session).run();
   const std::vector<ListedExercise> listing = session.listing();

@@ -33,7 +33,7 @@ std::string show_report(const Session& session, const Answer& answer) {
   try {
     const Verdict verdict = session.check(answer, default_seed, interrupted()).verdict;
     const CheckRequest request{.file = answer.file, .supervision = {.cancelled = &interrupted()}};
-    const picture::RecordedRun run = picture::replay_case(session.installation, *answer.exercise, request, verdict);
+    const picture::RecordedRun run = picture::record_case(session.installation, *answer.exercise, request, verdict);
     if (interrupted()) return {};
     const std::filesystem::path page = session.workspace.state_dir() / "report.html";
     write_file_atomically(page, picture::report_page(run, verdict));

@@ -1,7 +1,7 @@
 #pragma once
 #include <string>
 
-#include "cli/session.hpp"
+#include "judge/session.hpp"
 
 namespace memlings {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "cli/session.hpp"
+#include "judge/session.hpp"
 
 namespace memlings {
 

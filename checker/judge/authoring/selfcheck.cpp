@@ -20,21 +20,20 @@ struct Claim {
   Proof proof;
   std::string expect;
   CheckRequest check;
-  bool fills_cache = false;
   int mutated_line = 0;
   std::string why_harmless;  ///< Of a mutant that is listed as harmless.
 };
 
 Claim standard_claim(const Exercise& exercise, const Expectations& expectations) {
   const std::vector<std::string> lacking = shortfalls(exercise, expectations);
-  return {
-      &exercise,
-      {.exercise = exercise.name, .subject = "standard", .holds = lacking.empty(), .message = joined(lacking, "; ")}};
+  return {&exercise,
+          {.exercise = exercise.name, .title = "standard", .holds = lacking.empty(), .message = joined(lacking, "; ")}};
 }
 
-Claim claim_about(const Exercise& exercise, std::uint64_t seed, const std::string& subject, const std::string& expect) {
+Claim claim_about(const Exercise& exercise, std::uint64_t seed, Proof::Kind kind, const std::string& title,
+                  const std::string& expect) {
   return {&exercise,
-          {.exercise = exercise.name, .subject = subject, .seed = seed},
+          {.exercise = exercise.name, .kind = kind, .title = title, .seed = seed},
           expect,
           {.file = exercise.solution, .seed = seed}};
 }
@@ -42,13 +41,15 @@ Claim claim_about(const Exercise& exercise, std::uint64_t seed, const std::strin
 void add_claims(const Exercise& exercise, const Expectations& expectations, std::uint64_t seed,
                 std::vector<Claim>& claims) {
   if (!expectations.skeleton.empty()) {
-    CheckRequest& check = claims.emplace_back(claim_about(exercise, seed, "skeleton", expectations.skeleton)).check;
+    CheckRequest& check =
+        claims.emplace_back(claim_about(exercise, seed, Proof::Kind::skeleton, "skeleton", expectations.skeleton))
+            .check;
     check.file = exercise.file;
     check.text = original_skeleton(exercise);
   }
   const std::string solution = read_source(exercise.solution);
   for (const Variant& variant : expectations.variants) {
-    Claim& claim = claims.emplace_back(claim_about(exercise, seed, variant.name, variant.expect));
+    Claim& claim = claims.emplace_back(claim_about(exercise, seed, Proof::Kind::variant, variant.name, variant.expect));
     try {
       claim.check.text = variant_text(solution, variant);
     } catch (const UsageError& mistake) {
@@ -62,8 +63,7 @@ void add_mutants(const Exercise& exercise, const Expectations& expectations, std
                  std::vector<Claim>& claims) {
   std::vector<HarmlessChange> unused = expectations.harmless;
   for (Mutant& mutant : mutants_of(read_source(exercise.solution))) {
-    Claim& claim = claims.emplace_back(claim_about(exercise, seed, mutant.change, expect_pass));
-    claim.proof.is_mutant = true;
+    Claim& claim = claims.emplace_back(claim_about(exercise, seed, Proof::Kind::mutant, mutant.change, expect_pass));
     claim.check.text = std::move(mutant.text);
     claim.mutated_line = mutant.line;
     const auto is_this = [&](const HarmlessChange& it) { return it.change == mutant.change; };
@@ -74,7 +74,7 @@ void add_mutants(const Exercise& exercise, const Expectations& expectations, std
   }
   for (const HarmlessChange& stale : unused) {
     if (stale.is_for_whole_lesson) continue;
-    Claim& claim = claims.emplace_back(claim_about(exercise, seed, stale.change, ""));
+    Claim& claim = claims.emplace_back(claim_about(exercise, seed, Proof::Kind::stale_entry, stale.change, ""));
     claim.proof.message = fmt::format("{}:{} lists it as harmless, but no such change is made", stale.declared_at.file,
                                       stale.declared_at.line);
   }
@@ -86,7 +86,7 @@ std::vector<Claim> claims_of(const SelfcheckRequest& request) {
     const Expectations expectations = load_expectations(exercise);
     if (!request.tries_mutants) claims.push_back(standard_claim(exercise, expectations));
     for (const std::uint64_t seed : request.seeds) {
-      claims.emplace_back(claim_about(exercise, seed, "solution", expect_pass)).fills_cache = true;
+      claims.emplace_back(claim_about(exercise, seed, Proof::Kind::solution, "solution", expect_pass));
       (request.tries_mutants ? add_mutants : add_claims)(exercise, expectations, seed, claims);
     }
   }
@@ -99,7 +99,8 @@ std::vector<Claim*> in_working_order(std::vector<Claim>& claims) {
   order.reserve(claims.size());
   for (Claim& claim : claims) order.push_back(&claim);
   std::stable_sort(order.begin(), order.end(), [](const Claim* a, const Claim* b) {
-    return std::pair(a->proof.seed, !a->fills_cache) < std::pair(b->proof.seed, !b->fills_cache);
+    return std::pair(a->proof.seed, a->proof.kind != Proof::Kind::solution) <
+           std::pair(b->proof.seed, b->proof.kind != Proof::Kind::solution);
   });
   return order;
 }
@@ -119,7 +120,7 @@ void prove(const Installation& installation, Claim& claim) {
   if (claim.expect.empty()) return;
   Proof& proof = claim.proof;
   proof.verdict = check_exercise(installation, *claim.exercise, claim.check);
-  if (proof.is_mutant) return judge_mutant(claim);
+  if (proof.kind == Proof::Kind::mutant) return judge_mutant(claim);
   proof.holds = meets_expectation(proof.verdict, claim.expect);
   proof.message = fmt::format("expected {}, and got {}", claim.expect == expect_pass ? "a pass" : claim.expect,
                               outcome_text(proof.verdict));

@@ -1,7 +1,6 @@
 #include "output/picture/recorded_run.hpp"
 
-#include "judge/case_judgement.hpp"
-#include "judge/reference_run.hpp"
+#include "judge/answer_program.hpp"
 #include "output/picture/recorder.hpp"
 
 namespace memlings::picture {
@@ -38,7 +37,7 @@ void describe_program(RecordedRun& run, const Installation& installation, const 
   }
 }
 
-RecordedRun replay_case(const Installation& installation, const Exercise& exercise, const CheckRequest& request,
+RecordedRun record_case(const Installation& installation, const Exercise& exercise, const CheckRequest& request,
                         const Verdict& verdict) {
   const Toolchain toolchain(installation, request.supervision.cancelled);
   const CheckSetup setup(toolchain, exercise, request.seed);
@@ -47,17 +46,11 @@ RecordedRun replay_case(const Installation& installation, const Exercise& exerci
   add_users_files(run.sources, answer.sources);
   if (verdict.status == Status::compile_error || !verdict.exercise) return run;
 
-  const Object answer_object = compile(toolchain, answer.sources, answer.options);
-  const Object driver_object = compile(toolchain, setup.driver.sources, setup.driver.options);
-  const Reference reference = run_reference(setup).cases;
-  if (answer_object.refusal || driver_object.refusal || reference.empty()) return run;
-  const ExerciseProgram program(setup, answer, answer_object, driver_object);
+  const AnswerProgram program(setup, answer);
   if (program.refusal()) return run;
-
-  const std::size_t index = case_to_show(reference, *verdict.exercise);
-  run.case_name = reference[index].name;
-  program.run_case(
-      index, {.limits = case_limits(reference[index].work), .supervision = {.observer = record_into(run.recording)}});
+  const std::size_t index = case_to_show(program.reference(), *verdict.exercise);
+  run.case_name = program.reference()[index].name;
+  program.run_case(index, {.observer = record_into(run.recording)});
   return run;
 }
 

@@ -13,11 +13,11 @@ struct RecordedRun {
   Recording recording;    ///< Empty if nothing ran.
 };
 
-/// Completes the subject of a program that was run with `record_into(subject.recording)`.
+/// Completes the record of a program that was run with `record_into(run.recording)`.
 void describe_program(RecordedRun& run, const Installation& installation, const RunRequest& request);
 
 /// Runs the first case that failed in `verdict`, or else the first, once more.
-RecordedRun replay_case(const Installation& installation, const Exercise& exercise, const CheckRequest& request,
+RecordedRun record_case(const Installation& installation, const Exercise& exercise, const CheckRequest& request,
                         const Verdict& verdict);
 
 }  // namespace memlings::picture

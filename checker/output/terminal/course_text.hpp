@@ -2,21 +2,10 @@
 #include <string>
 #include <vector>
 
+#include "model/listed_exercise.hpp"
 #include "output/terminal/page.hpp"
 
 namespace memlings {
-
-/// One exercise in a list of them. Paths are relative to the workspace.
-struct ListedExercise {
-  std::string name;
-  std::string lesson;
-  std::string lesson_title;
-  std::string file;
-  std::string solution;
-  int points = 0;
-  bool is_done = false;
-  bool is_current = false;
-};
 
 /// Returns the line of the page that the current exercise is on.
 std::size_t write_exercise_list(Page& page, const std::vector<ListedExercise>& exercises);

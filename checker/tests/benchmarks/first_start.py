@@ -42,7 +42,7 @@ def main() -> int:
         first = seconds_of([clone / "memlings"], clone, environment, status=1)
         launched, direct = (
             statistics.median(seconds_of([program, "--version"], clone, environment) for _ in range(REPEATS))
-            for program in (clone / "memlings", clone / ".memlings/build/checker/cli/memlings")
+            for program in (clone / "memlings", clone / ".memlings/build/checker/cli/memlings-student")
         )
     print(f"first start with the {toolchain} toolchain: {first:.0f} s; the target is {FIRST_TARGET_SECONDS} s")
     print(f"later starts: the launcher adds {launched - direct:.3f} s; the target is {LAUNCHER_TARGET_SECONDS} s")

@@ -15,7 +15,7 @@ if [[ -f $source_dir/bin/micromamba ]]; then
 fi
 # A zip that was packed again may have lost its permissions.
 find . -name '*.sh' -type f -exec chmod +x {} +
-sh ./memlings --version
+sh ./memlings gradescope --help >/dev/null # This builds the checker with that command.
 rm -rf "$source_dir/downloads"
 
 # The cache knows frozen files by their times, and an image keeps only whole seconds of those.

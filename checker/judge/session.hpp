@@ -2,12 +2,11 @@
 #include <functional>
 #include <optional>
 
-#include "cli/commands.hpp"
 #include "course/course.hpp"
 #include "course/progress.hpp"
 #include "course/workspace.hpp"
-#include "judge/parallel.hpp"
-#include "output/terminal/course_text.hpp"
+#include "judge/judge.hpp"
+#include "model/listed_exercise.hpp"
 
 namespace memlings {
 
@@ -24,15 +23,18 @@ struct Answer {
 };
 
 /// The folders of `--course`, checked, without repeats, after `known`.
-std::vector<std::filesystem::path> with_courses(std::vector<std::filesystem::path> known, const CommonOptions& common);
+std::vector<std::filesystem::path> with_courses(std::vector<std::filesystem::path> known,
+                                                const std::vector<std::string>& folders);
 
 /// The installation's lessons and those that the workspace adds, with the workspace's paths.
 Course load_course(const Installation& installation, const Workspace& workspace);
 
-/// The course, the workspace and the progress that a command works with.
+/// The course, the workspace and the progress that a command or an editor works with.
 class Session {
  public:
-  explicit Session(const CommonOptions& common);
+  /// The workspace is the one that the current folder lies in. `courses` are as `--course` gives them.
+  Session(Installation installation, const std::vector<std::string>& courses,
+          std::function<void(const std::string&)> on_warning);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
 
@@ -48,7 +50,8 @@ class Session {
   void require_workspace() const;
 
   /// If the progress file was damaged, checks each edited exercise again.
-  void repair_progress();
+  void repair_progress(const std::atomic<bool>& cancelled,
+                       const std::function<void(std::size_t checked, std::size_t total)>& on_progress);
 
   /// The exercise of that name; for a lesson or for no name, the one to work on there.
   const Exercise& exercise_named(const std::string& name) const;
@@ -61,9 +64,9 @@ class Session {
   Attempt check(const Answer& answer, std::uint64_t seed, const std::atomic<bool>& cancelled) const;
   /// Records the result, if it is one on the student's own file.
   void record(const Answer& answer, const Attempt& attempt);
-  /// Checks and records on all cores, and reports in order until interrupted.
-  void check_each(const std::vector<Answer>& answers, std::uint64_t seed,
-                  const std::function<void(const Answer&, const Verdict&)>& report);
+  /// Checks and records on all cores, and reports in order until cancelled.
+  void check_each(const std::vector<Answer>& answers, std::uint64_t seed, const std::atomic<bool>& cancelled,
+                  const std::function<void(const Answer&, const Verdict&)>& on_verdict);
 };
 
 }  // namespace memlings

@@ -1,4 +1,4 @@
-#include "cli/session.hpp"
+#include "judge/session.hpp"
 
 #include <fmt/core.h>
 
@@ -6,12 +6,10 @@
 #include <deque>
 #include <future>
 
-#include "cli/configuration.hpp"
-#include "cli/console.hpp"
-#include "cli/interruption.hpp"
 #include "course/installed.hpp"
 #include "course/skeletons.hpp"
 #include "course/stored_files.hpp"
+#include "judge/parallel.hpp"
 #include "support/errors.hpp"
 
 namespace memlings {
@@ -19,9 +17,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Workspace current_workspace(const Installation& installation, const CommonOptions& common) {
+Workspace current_workspace(const Installation& installation, const std::vector<std::string>& courses) {
   Workspace workspace = find_workspace(fs::current_path(), installation.home);
-  workspace.added_courses = with_courses(workspace.added_courses, common);
+  workspace.added_courses = with_courses(workspace.added_courses, courses);
   return workspace;
 }
 
@@ -32,8 +30,8 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
 
 }  // namespace
 
-std::vector<fs::path> with_courses(std::vector<fs::path> known, const CommonOptions& common) {
-  for (const std::string& folder : common.courses) {
+std::vector<fs::path> with_courses(std::vector<fs::path> known, const std::vector<std::string>& folders) {
+  for (const std::string& folder : folders) {
     if (!is_course_root(folder)) {
       throw UsageError(fmt::format("--course needs a folder that holds lessons/ or hidden/; `{}` does not", folder));
     }
@@ -60,11 +58,12 @@ Course load_course(const Installation& installation, const Workspace& workspace)
   return course;
 }
 
-Session::Session(const CommonOptions& common)
-    : installation(locate_installation()),
-      workspace(current_workspace(installation, common)),
+Session::Session(Installation installed, const std::vector<std::string>& courses,
+                 std::function<void(const std::string&)> warn)
+    : installation(std::move(installed)),
+      workspace(current_workspace(installation, courses)),
       course(load_course(installation, workspace)),
-      on_warning(warn),
+      on_warning(std::move(warn)),
       progress(workspace.state_dir(), [this](const std::string& message) { on_warning(message); }) {}
 
 bool Session::has_workspace() const {
@@ -76,7 +75,8 @@ void Session::require_workspace() const {
   throw UsageError("this folder is in no workspace; go to yours, or make one with `memlings init DIR`");
 }
 
-void Session::repair_progress() {
+void Session::repair_progress(const std::atomic<bool>& cancelled,
+                              const std::function<void(std::size_t checked, std::size_t total)>& on_progress) {
   if (!progress.needs_rebuild()) return;
   std::vector<Answer> edited;
   for (const Exercise* exercise : course.exercises()) {
@@ -85,17 +85,11 @@ void Session::repair_progress() {
       edited.push_back({exercise, shown_path(exercise->file)});
     }
   }
-  StatusLine status;
   std::size_t checked = 0;
-  const auto show_status = [&] {
-    status.show({{fmt::format("rebuilding your progress: {}/{}", checked, edited.size())}});
-  };
-  show_status();
-  check_each(edited, default_seed, [&](const Answer&, const Verdict&) {
-    ++checked;
-    show_status();
-  });
-  if (!interrupted()) progress.finish_rebuild();
+  on_progress(checked, edited.size());
+  check_each(edited, default_seed, cancelled,
+             [&](const Answer&, const Verdict&) { on_progress(++checked, edited.size()); });
+  if (!cancelled) progress.finish_rebuild();
 }
 
 const Exercise& Session::exercise_named(const std::string& name) const {
@@ -155,26 +149,26 @@ void Session::record(const Answer& answer, const Attempt& attempt) {
   progress.record_check(*answer.exercise, *attempt.source, attempt.verdict.status == Status::passed);
 }
 
-void Session::check_each(const std::vector<Answer>& answers, std::uint64_t seed,
-                         const std::function<void(const Answer&, const Verdict&)>& report) {
+void Session::check_each(const std::vector<Answer>& answers, std::uint64_t seed, const std::atomic<bool>& cancelled,
+                         const std::function<void(const Answer&, const Verdict&)>& on_verdict) {
   // One unreadable file must not hide the other verdicts.
   const auto check_one = [&](const Answer& answer) {
     try {
-      return check(answer, seed, interrupted());
+      return check(answer, seed, cancelled);
     } catch (const UsageError& error) {
       return Attempt{
           {.reason = error.what(), .exercise = ExerciseOutcome{.name = answer.exercise->name, .seed = seed}}};
     }
   };
   std::deque<std::future<Attempt>> running;
-  for (std::size_t next = 0; next < answers.size() && !interrupted(); ++next) {
+  for (std::size_t next = 0; next < answers.size() && !cancelled; ++next) {
     while (running.size() < core_count() && next + running.size() < answers.size()) {
       running.push_back(std::async(std::launch::async, check_one, answers[next + running.size()]));
     }
     const Attempt attempt = running.front().get();
     running.pop_front();
     record(answers[next], attempt);
-    report(answers[next], attempt.verdict);
+    on_verdict(answers[next], attempt.verdict);
   }
 }
 
