@@ -60,7 +60,7 @@ int docs_command(const CommonOptions& common, const Options& options) {
   const Session session = open_session(common);
   const ScratchDir scratch;
   const Course course = course_to_show(session, options);
-  write_file_atomically(scratch.path() / "course.json", describe_course(course, scratch.path()));
+  write_file_atomically(scratch.path() / "course.json", describe_course(course));
 
   Command builder{.arguments = {"python3", "-B", "-Xutf8", own_sources() / "checker/output/site/build_site.py",
                                 scratch.path(), options.folder}};

@@ -1,44 +1,68 @@
 #include "cli/site_course.hpp"
 
+#include <nlohmann/json.hpp>
+
+#include "compile/source_text.hpp"
 #include "course/skeletons.hpp"
 #include "model/limits.hpp"
-#include "output/json/json_text.hpp"
+#include "support/errors.hpp"
 #include "support/files.hpp"
 
 namespace memlings {
 namespace {
 
-/// The skeleton goes to `scratch`, so that no student's edit is published.
-RawJson describe_exercise(const Exercise& exercise, const std::filesystem::path& scratch) {
-  const std::filesystem::path skeleton = scratch / "skeletons" / exercise.course_file.filename();
-  write_file_atomically(skeleton, original_skeleton(exercise));
-  JsonList requirements;
-  for (const Requirement& requirement : exercise.requirements) requirements.add(requirement.name);
-  JsonObject json;
-  json.add("name", exercise.name).add("file", exercise.course_file).add("skeleton", skeleton);
-  json.add("solution", exercise.solution).add("hints", json_list(exercise.hints));
-  return json.add("requirements", requirements.done()).done();
+/// It has the skeleton in place of the file's text, so that no student's edit is published.
+nlohmann::json describe_exercise(const Exercise& exercise) {
+  nlohmann::json requirements = nlohmann::json::array();
+  for (const Requirement& requirement : exercise.requirements) requirements.push_back(requirement.name);
+  const bool has_solution = std::filesystem::is_regular_file(exercise.solution);
+  return {{"name", exercise.name},
+          {"file", exercise.course_file.string()},
+          {"skeleton", decode_source(original_skeleton(exercise), exercise.course_file.string())},
+          {"solution", has_solution ? read_source(exercise.solution) : ""},
+          {"hints", exercise.hints},
+          {"requirements", requirements}};
+}
+
+/// Which files a page links to is not known yet, so this takes every one that is not plain UTF-8 as it lies.
+void add_decoded_files(const std::filesystem::path& folder, nlohmann::json& course) {
+  namespace fs = std::filesystem;
+  std::error_code no_folder;
+  for (const fs::directory_entry& file :
+       fs::recursive_directory_iterator(folder, fs::directory_options::skip_permission_denied, no_folder)) {
+    std::error_code broken_link;
+    if (!file.is_regular_file(broken_link) || file.file_size() > limit::site_page_bytes) continue;
+    const std::string path = fs::canonical(file).string();
+    try {
+      const std::string text = read_source(file);
+      if (text != read_file(file)) course["decoded"][path] = text;
+    } catch (const UsageError& problem) {
+      course["undecodable"][path] = problem.what();
+    }
+  }
 }
 
 }  // namespace
 
-std::string describe_course(const Course& course, const std::filesystem::path& scratch) {
-  JsonList lessons;
+std::string describe_course(const Course& course) {
+  nlohmann::json described{{"roots", nlohmann::json::array()},
+                           {"lessons", nlohmann::json::array()},
+                           {"decoded", nlohmann::json::object()},
+                           {"undecodable", nlohmann::json::object()},
+                           {"page_bytes", limit::site_page_bytes}};
   for (const Lesson& lesson : course.lessons()) {
-    JsonList exercises;
-    for (const Exercise& exercise : lesson.exercises) exercises.add(describe_exercise(exercise, scratch));
-    JsonObject json;
-    json.add("name", lesson.name).add("title", lesson.title).add("folder", lesson.folder);
-    lessons.add(json.add("exercises", exercises.done()).done());
+    nlohmann::json exercises = nlohmann::json::array();
+    for (const Exercise& exercise : lesson.exercises) exercises.push_back(describe_exercise(exercise));
+    described["lessons"].push_back(
+        {{"name", lesson.name}, {"title", lesson.title}, {"folder", lesson.folder.string()}, {"exercises", exercises}});
   }
-  JsonList roots;
-  for (const std::filesystem::path& root : course.roots()) roots.add(root);
-  return JsonObject()
-      .add("roots", roots.done())
-      .add("lessons", lessons.done())
-      .add("page_bytes", limit::site_page_bytes)
-      .done()
-      .text;
+  for (const std::filesystem::path& root : course.roots()) {
+    described["roots"].push_back(root.string());
+    for (const Lesson& lesson : course.lessons()) {
+      for (const char* part : {"lessons", "solutions"}) add_decoded_files(root / part / lesson.name, described);
+    }
+  }
+  return described.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 }  // namespace memlings

@@ -1,12 +1,11 @@
 #pragma once
-#include <filesystem>
 #include <string>
 
 #include "course/course.hpp"
 
 namespace memlings {
 
-/// The course as `checker/output/site/book.py` reads it. The files that it names are written to `scratch`.
-std::string describe_course(const Course& course, const std::filesystem::path& scratch);
+/// The course as JSON for `checker/output/site/`, with its texts in UTF-8 however they were saved.
+std::string describe_course(const Course& course);
 
 }  // namespace memlings

@@ -1,15 +1,12 @@
 """Which pages the site has, and in which order."""
 
-import codecs
 import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from problems import WrongCall
-
-MAX_PAGE_BYTES = 1 << 20
+from texts import Texts
 
 # The pages of docs/ in order, with their short names. A missing one is left out, and any other joins the last part.
 PARTS: dict[str, dict[str, str]] = {
@@ -63,22 +60,6 @@ class Page:
         return self.label or self.title
 
 
-def read_text(path: Path) -> str:
-    """A file as editors save it: with or without a byte order mark, in UTF-8, UTF-16 or Windows' code page."""
-    try:
-        if path.stat().st_size > MAX_PAGE_BYTES:
-            raise WrongCall(f"{path} is too large for a page: the limit is {MAX_PAGE_BYTES >> 20} MiB")
-        data = path.read_bytes()
-    except OSError as error:
-        raise WrongCall(f"cannot read {path}: {error.strerror}") from error
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if is_wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return re.sub(r"(?m)\A\s*(\S.*)\n=+ *$", r"# \1", re.sub(r"\r\n?", "\n", text))
-
-
 def fenced(code: str, language: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
     return f"{fence}{language}\n{code.rstrip()}\n{fence}\n"
@@ -100,6 +81,7 @@ class Book:
         lessons = course["lessons"]
         self.roots = [Path(root).resolve() for root in course["roots"]]
         self.home = self.roots[0]
+        self.texts = Texts(course)
         self.links_answers = links_answers
         self.pages: list[Page] = []
         self.page_of: dict[Path, Page] = {}
@@ -143,13 +125,13 @@ class Book:
     def read_manual(self) -> dict[str, Page]:
         docs = self.home / "docs"
         front = docs / "index.md"
-        manual = {"index": self.add("index", front, read_text(front) if front.exists() else "# memlings\n")}
+        manual = {"index": self.add("index", front, self.texts.read(front) if front.exists() else "# memlings\n")}
         manual["common"] = self.add("common", self.home / "common", "# The common/ headers\n")
         manual["rules"] = self.add_rules(docs / "rules")
         beside_docs = (self.home / f"{name}.md" for name in ("README", "CONTRIBUTING", "CHANGELOG"))
         for path in [*beside_docs, *sorted(docs.glob("*.md"))]:
             if path.resolve() not in self.page_of and path.is_file() and not path.name.startswith("."):
-                page = self.add(path.stem, path, read_text(path))
+                page = self.add(path.stem, path, self.texts.read(path))
                 manual[page.url if path.stem in manual else path.stem] = page
         return manual
 
@@ -157,7 +139,7 @@ class Book:
         index = self.add("rules", folder, "# Rules\n\nThe checker gives each mistake one of these names.")
         index.markdown += " `memlings explain RULE` prints the same page.\n\n| rule | the mistake |\n| --- | --- |\n"
         for path in sorted(folder.glob("[!.]*.md")):
-            rule = self.add(f"rule-{path.stem}", path, read_text(path), index)
+            rule = self.add(f"rule-{path.stem}", path, self.texts.read(path), index)
             rule.label, rule.kicker = path.stem, "Rule"
             summary = as_cell(rule.title.removeprefix(f"{path.stem}: "))
             index.markdown += f"| [`{path.stem}`](rules/{path.name}) | {summary} |\n"
@@ -165,7 +147,7 @@ class Book:
 
     def add_lesson(self, lesson: dict[str, Any]) -> Page:
         source = Path(lesson["folder"], "README.md")
-        page = self.add(f"lesson-{lesson['name']}", source, read_text(source) if source.exists() else "")
+        page = self.add(f"lesson-{lesson['name']}", source, self.texts.read(source) if source.exists() else "")
         digits = re.match(r"\d*", lesson["name"])
         page.number, page.label = digits[0] if digits else "", lesson["title"]
         page.kicker = f"Lesson {page.number} · {page.label}"
@@ -177,18 +159,20 @@ class Book:
 
     def describe(self, exercise: dict[str, Any]) -> str:
         name, file = exercise["name"], Path(exercise["file"])
+        for text in (exercise["skeleton"], exercise["solution"]):
+            self.texts.check_size(file, len(text.encode()))
         blocks = [
             f"# {name}",
             f"Edit `lessons/{file.parent.name}/{file.name}`, and check it with `memlings check {name}`.",
-            fenced(read_text(Path(exercise["skeleton"])), "cuda"),
+            fenced(exercise["skeleton"], "cuda"),
         ]
         if exercise["requirements"]:
             blocks += ["## Requirements", "Besides the right result and no memory mistake, the checker asks that:"]
             blocks.append("\n".join(f"- {requirement}" for requirement in exercise["requirements"]))
         blocks += ["## Hints"] if exercise["hints"] else []
         blocks += [folded(f"Hint {place}", hint) for place, hint in enumerate(exercise["hints"], 1)]
-        if exercise["solution"] and Path(exercise["solution"]).is_file():
-            blocks += ["## Solution", folded("The reference", fenced(read_text(Path(exercise["solution"])), "cuda"))]
+        if exercise["solution"]:
+            blocks += ["## Solution", folded("The reference", fenced(exercise["solution"], "cuda"))]
         return "\n\n".join(blocks)
 
     def may_publish(self, path: Path) -> bool:
@@ -199,12 +183,11 @@ class Book:
         name = min(inside, key=len)
         return not PRIVATE.search(name) and (self.links_answers or not ANSWERS.match(name))
 
-    def add_linked_file(self, path: Path) -> Page | None:
+    def add_linked_file(self, path: Path) -> Page:
         """A page outside the contents, for a text file."""
+        text = self.texts.read(path)
         if path.suffix == ".md":
-            return self.add(f"{path.parent.name}-{path.stem}", path, read_text(path))
-        if path.stat().st_size > MAX_PAGE_BYTES or "\0" in (text := read_text(path)):
-            return None
+            return self.add(f"{path.parent.name}-{path.stem}", path, text)
         page = self.add(f"file-{path.name}", path, f"# `{path.name}`\n\n" + fenced(text, path.suffix[1:]))
         # Tests and the checker's code name every call and error, and explain none.
         page.is_searched = not (TEST_NAME.search(path.stem) or path.is_relative_to(self.home / "checker"))

@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from book import Book, Page
+from problems import WrongCall
 
 IMAGE_SUFFIXES = {".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp"}
 
@@ -41,8 +42,13 @@ class Links:
             if path not in self.images:
                 self.images[path] = self.book.unused_name(f"{path.parent.name}-{path.stem}", path.suffix.lower())
             return self.images[path]
-        linked = self.book.add_linked_file(path)
-        return linked.url + (mark + anchor if path.suffix == ".md" else "") if linked else None
+        if path.suffix == ".md":
+            return self.book.add_linked_file(path).url + mark + anchor
+        try:
+            return self.book.add_linked_file(path).url
+        except WrongCall as problem:
+            self.warnings.append(f"{page.source}: the link to `{target}` is left out: {problem}")
+            return None
 
     def is_drawing_on_white(self, url: str) -> bool:
         """Whether the dark theme should invert it: true of an SVG that has no dark colours of its own."""
