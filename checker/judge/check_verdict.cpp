@@ -31,6 +31,7 @@ std::vector<Finding> merged_findings(const Reference& reference, const CaseResul
     for (Finding finding : results[index].judgement.findings) {
       if (finding.where.file.empty()) finding.where = {file, 0};
       finding.notes.push_back({{}, fmt::format("in the case \"{}\"", reference[index].name)});
+      finding.case_name = reference[index].name;
       finding.is_hidden = reference[index].is_hidden;
       all.push_back(std::move(finding));
     }
@@ -56,13 +57,22 @@ CaseOutcome outcome_of(const CaseResult& result) {
   return first_error(judgement.findings) != nullptr ? CaseOutcome::untidy : CaseOutcome::clean;
 }
 
-Criterion case_criterion(const ReferenceCase& reference, const CaseResult& result) {
+/// Of several cases that have one mistake, only those with the same sizes and values have the same finding.
+std::optional<std::size_t> index_of(const Finding& finding, const std::vector<Finding>& merged) {
+  const auto same = std::find_if(merged.begin(), merged.end(), [&](const Finding& kept) {
+    return kept.rule == finding.rule && kept.message == finding.message;
+  });
+  return same == merged.end() ? std::nullopt : std::optional<std::size_t>(same - merged.begin());
+}
+
+Criterion case_criterion(const ReferenceCase& reference, const CaseResult& result, const std::vector<Finding>& merged) {
   Criterion criterion{.name = reference.name, .is_hidden = reference.is_hidden, .outcome = outcome_of(result)};
   criterion.passed = criterion.outcome == CaseOutcome::clean;
   std::vector<Finding> findings = result.judgement.findings;
   sort_causes_first(findings);
   if (const Finding* const error = first_error(findings)) {
     criterion.message = error->message;
+    criterion.finding_index = index_of(*error, merged);
     if (result.judgement.has_wrong_result) criterion.id = wrong_result_rule;
   } else if (!criterion.passed) {
     criterion.was_judged = false;
@@ -103,7 +113,7 @@ Verdict verdict_of_cases(const Exercise& exercise, const Reference& reference, c
   Verdict verdict{.findings = merged_findings(reference, results, file)};
   ExerciseOutcome& outcome = verdict.exercise.emplace();
   for (std::size_t index = 0; index < results.size(); ++index) {
-    outcome.cases.push_back(case_criterion(reference[index], results[index]));
+    outcome.cases.push_back(case_criterion(reference[index], results[index], verdict.findings));
     for (const KernelCounts& counts : results[index].execution.kernels) add_counts(verdict.kernels, counts);
   }
   for (const Requirement& requirement : exercise.requirements) {

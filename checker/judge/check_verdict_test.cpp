@@ -30,7 +30,9 @@ TEST_CASE("findings of all cases are merged in their order, and a wrong result f
   CHECK(verdict.findings[1].notes.at(0).message == "the result is wrong too: `result` is 2, but should be 1");
   CHECK(verdict.findings[1].notes.at(1).message == "in the case \"large\"");
   CHECK(verdict.findings[0].where == SourceLine{"a.cu", 0});
+  CHECK(verdict.findings[1].case_name == "large");
   CHECK(verdict.exercise->cases[1].message == "out-of-bounds happens");
+  CHECK(verdict.exercise->cases[1].finding_index == 1);
 }
 
 TEST_CASE("a copy that overruns in one case and is refused in another is one mistake") {

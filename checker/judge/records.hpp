@@ -18,8 +18,8 @@ void serialize(auto& record, Note& value) {
 }
 
 void serialize(auto& record, Finding& value) {
-  auto& [rule, severity, where, message, detail, notes, help, is_hidden] = value;
-  record(rule, severity, where, message, detail, notes, help, is_hidden);
+  auto& [rule, severity, where, message, detail, notes, help, is_hidden, case_name] = value;
+  record(rule, severity, where, message, detail, notes, help, is_hidden, case_name);
 }
 
 void serialize(auto& record, KernelCounts& value) {
@@ -28,8 +28,8 @@ void serialize(auto& record, KernelCounts& value) {
 }
 
 void serialize(auto& record, Criterion& value) {
-  auto& [name, passed, message, id, help, was_judged, is_hidden, is_gate, outcome] = value;
-  record(name, passed, message, id, help, was_judged, is_hidden, is_gate, outcome);
+  auto& [name, passed, message, id, help, was_judged, is_hidden, is_gate, outcome, finding_index, case_index] = value;
+  record(name, passed, message, id, help, was_judged, is_hidden, is_gate, outcome, finding_index, case_index);
 }
 
 void serialize(auto& record, ExerciseOutcome& value) {

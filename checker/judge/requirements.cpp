@@ -226,22 +226,23 @@ bool needs_kernel_result(const Reference& reference, std::size_t case_index) {
 
 Criterion judge_requirement(const Requirement& requirement, const Reference& reference, const CaseResults& results) {
   CaseStanding shown;
-  bool is_hidden = false;
+  std::optional<std::size_t> shown_index;
   for (std::size_t index = 0; index < reference.size(); ++index) {
     CaseStanding candidate = judge_in_case(requirement, reference, results, index);
     const bool is_larger = shown.standing == Standing::met && candidate.standing == Standing::met &&
                            candidate.weight > shown.weight && !reference[index].is_hidden;
     if (candidate.standing <= shown.standing && !is_larger) continue;
     shown = std::move(candidate);
-    is_hidden = reference[index].is_hidden;
+    shown_index = index;
   }
   Criterion criterion{.name = requirement.name,
                       .passed = shown.standing <= Standing::met,
                       .message = shown.message,
                       .id = requirement.id,
                       .was_judged = shown.standing != Standing::not_judged,
-                      .is_hidden = is_hidden,
-                      .is_gate = requirement.is_gate};
+                      .is_hidden = shown_index && reference[*shown_index].is_hidden,
+                      .is_gate = requirement.is_gate,
+                      .case_index = shown_index};
   if (shown.standing == Standing::broken) criterion.help = requirement.help;
   return criterion;
 }

@@ -46,6 +46,7 @@ Verdict without_hidden_details(Verdict verdict) {
     const bool gives_the_reason = criterion.outcome == CaseOutcome::no_verdict && criterion.message == verdict.reason;
     criterion.name = fmt::format("hidden case {}", ++number);
     criterion.message = hidden_case_message(criterion.outcome);
+    criterion.finding_index.reset();
     if (gives_the_reason) verdict.reason = criterion.message;
   }
   for (Criterion& requirement : verdict.exercise->requirements) {

@@ -26,6 +26,7 @@ struct Finding {
   std::vector<Note> notes;
   std::string help;
   bool is_hidden = false;  ///< Only hidden cases showed it.
+  std::string case_name;   ///< In a check: the first case that showed it.
 };
 
 /// The memory traffic of all launches of one kernel.
@@ -61,6 +62,8 @@ struct Criterion {
   bool is_hidden = false;  ///< A hidden case, or a requirement whose message speaks of one.
   bool is_gate = false;    ///< A requirement without which the answer dodges the topic.
   CaseOutcome outcome = CaseOutcome::not_run;  ///< Of a case.
+  std::optional<std::size_t> finding_index;    ///< Of a case: the verdict's finding that gives the same message.
+  std::optional<std::size_t> case_index;       ///< Of a requirement: the case that its message speaks of.
 };
 
 /// What `check` adds to a verdict.

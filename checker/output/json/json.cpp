@@ -31,7 +31,8 @@ Json finding_object(const Finding& finding) {
   return {{"rule", finding.rule},       {"severity", finding.severity == Severity::error ? "error" : "warning"},
           {"message", finding.message}, {"file", finding.where.file},
           {"line", finding.where.line}, {"notes", list_of(finding.notes, note_object)},
-          {"detail", finding.detail},   {"help", finding.help}};
+          {"detail", finding.detail},   {"help", finding.help},
+          {"case", finding.case_name}};
 }
 
 Json kernel_object(const KernelCounts& kernel) {
@@ -98,7 +99,7 @@ Json exercise_object(const ListedExercise& exercise) {
 
 Json proof_object(const ListedProof& proof) {
   return {{"exercise", proof.exercise},
-          {"subject", proof.subject},
+          {"subject", proof.title},
           {"seed", proof.seed},
           {"holds", proof.holds},
           {"message", proof.message},

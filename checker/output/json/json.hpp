@@ -23,7 +23,7 @@ std::string error_json(const std::string& message);
 /// One claim of `selfcheck`.
 struct ListedProof {
   std::string exercise;
-  std::string subject;
+  std::string title;
   std::uint64_t seed = 0;
   bool holds = false;
   std::string message;

@@ -1,5 +1,7 @@
 #include "output/picture/recorded_run.hpp"
 
+#include <algorithm>
+
 #include "judge/answer_program.hpp"
 #include "output/picture/recorder.hpp"
 
@@ -15,16 +17,11 @@ void add_users_files(Snapshot& sources, const Snapshot& more) {
 }
 
 /// The first case that failed, or else the one that an unmet requirement quotes, or else the first.
-std::size_t case_to_show(const Reference& reference, const ExerciseOutcome& outcome) {
-  for (const auto* criteria : {&outcome.cases, &outcome.requirements}) {
-    for (const Criterion& criterion : *criteria) {
-      for (std::size_t index = 0; index < reference.size() && has_failed(criterion); ++index) {
-        const std::string& name = reference[index].name;
-        if (criterion.name == name || criterion.message.find('"' + name + '"') != std::string::npos) return index;
-      }
-    }
-  }
-  return 0;
+std::size_t case_to_show(const ExerciseOutcome& outcome) {
+  const auto failed = std::find_if(outcome.cases.begin(), outcome.cases.end(), has_failed);
+  if (failed != outcome.cases.end()) return static_cast<std::size_t>(failed - outcome.cases.begin());
+  const auto unmet = std::find_if(outcome.requirements.begin(), outcome.requirements.end(), has_failed);
+  return unmet == outcome.requirements.end() ? 0 : unmet->case_index.value_or(0);
 }
 
 }  // namespace
@@ -48,7 +45,7 @@ RecordedRun record_case(const Installation& installation, const Exercise& exerci
 
   const AnswerProgram program(setup, answer);
   if (program.refusal()) return run;
-  const std::size_t index = case_to_show(program.reference(), *verdict.exercise);
+  const std::size_t index = case_to_show(*verdict.exercise);
   run.case_name = program.reference()[index].name;
   program.run_case(index, {.observer = record_into(run.recording)});
   return run;

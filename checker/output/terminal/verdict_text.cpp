@@ -52,9 +52,7 @@ void write_findings(Page& page, const Verdict& verdict, const QuoteLine& quote) 
 }
 
 bool is_told_by_a_finding(const Criterion& criterion, const Verdict& verdict) {
-  return std::any_of(verdict.findings.begin(), verdict.findings.end(), [&](const Finding& finding) {
-    return criterion.message.find(finding.message) != std::string::npos;
-  });
+  return criterion.finding_index && *criterion.finding_index < verdict.findings.size();  // A long list is cut.
 }
 
 void write_criterion(Page& page, const Criterion& criterion, bool with_message) {

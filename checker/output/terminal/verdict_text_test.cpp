@@ -65,6 +65,15 @@ TEST_CASE("neither a right result with an error nor a case that was not run coun
   CHECK(page.lines().back().starts_with("pin_it failed: 1 of 1 case right, but with 1 error, 1 not run, "));
 }
 
+TEST_CASE("a case's message is left out only where a finding that is shown gives it") {
+  Verdict verdict = failed_check({race});
+  verdict.exercise->cases = {{.name = "one", .message = "told above", .finding_index = 0},
+                             {.name = "many", .message = "its finding was cut", .finding_index = 1}};
+  Page page({});
+  write_check(page, verdict, quote);
+  CHECK(page.text().find("  FAIL  one\n  FAIL  many\n        its finding was cut\n") != std::string::npos);
+}
+
 TEST_CASE("the brief form shows an unmet requirement, unless an error comes first") {
   Page without_error({});
   write_check_briefly(without_error, failed_check({}), quote);

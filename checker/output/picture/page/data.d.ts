@@ -5,7 +5,7 @@ type Place = number;
 
 interface Line { file: string; line: number }
 interface Note extends Line { message: string }
-interface Finding extends Note { rule: string; severity: string; detail: string; help: string; notes: Note[] }
+interface Finding extends Note { rule: string; severity: string; detail: string; help: string; notes: Note[]; case: string }
 interface Criterion { name: string; passed: boolean; judged: boolean; message: string }
 
 interface Verdict {

@@ -61,8 +61,7 @@ function findingCard(finding) {
     more.append(html('span', '', html('b', '', `${note.file ? lineText(note) : 'note'}: `), ...prose(note.message)));
   }
   if (finding.help) more.append(html('span', '', html('b', 'help', 'help: '), ...prose(finding.help)));
-  const quotedCase = finding.notes.find((note) => note.message.startsWith('in the case "'));
-  if (quotedCase && data.caseName && !quotedCase.message.includes(`"${data.caseName}"`)) {
+  if (finding.case && data.caseName && finding.case !== data.caseName) {
     more.append(html('span', '', html('b', '', 'The pictures show another case.')));
   }
   const where = html('span', 'where', finding.line > 0 ? lineText(finding) : '');
