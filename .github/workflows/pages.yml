@@ -20,8 +20,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - name: Install Doxygen
-        run: sudo apt-get update && sudo apt-get install -y --no-install-recommends doxygen
+      - name: Install cmark-gfm and Doxygen
+        run: sudo apt-get update && sudo apt-get install -y --no-install-recommends cmark-gfm doxygen
       # The launcher fetches the pinned toolchain with the runner's conda, and builds the checker.
       - name: Build the site
         run: PATH="$PATH:$CONDA/condabin" ./memlings docs --out "$RUNNER_TEMP/site" --repository "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"

@@ -22,7 +22,7 @@ jobs:
         with:
           persist-credentials: false
       - name: Install the tools of the site's and the sandbox's tests
-        run: sudo apt-get update && sudo apt-get install -y --no-install-recommends bubblewrap doxygen
+        run: sudo apt-get update && sudo apt-get install -y --no-install-recommends bubblewrap cmark-gfm doxygen
       # The launcher fetches the pinned toolchain with the runner's conda. The browser tests run in .ci/run.
       - name: Run the tests
         run: PATH="$PATH:$CONDA/condabin" env -u CI ./memlings test

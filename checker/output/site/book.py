@@ -1,12 +1,15 @@
 """Which pages the site has, and in which order."""
 
+import functools
 import json
 import re
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from xml.etree.ElementTree import Element
 
 from texts import Texts
+from tools import parse_markdown
 
 # The pages of docs/ in order, with their short names. A missing one is left out, and any other joins the last part.
 PARTS: dict[str, dict[str, str]] = {
@@ -27,13 +30,25 @@ PARTS: dict[str, dict[str, str]] = {
         "site": "",
         "CHANGELOG": "",
     },
-    "Inside": {"architecture": "", "CONTRIBUTING": "", "simulator": "", "sandbox": "", "benchmarks": ""},
+    "Inside": {"architecture": "", "checker/": "", "CONTRIBUTING": "", "simulator": "", "sandbox": "", "benchmarks": ""},
 }
 LOOKS = {"index": "front", "cheat-sheet": "sheet"}
 # Dot files, backups, cases, and the manifest, which has every hint.
 PRIVATE = re.compile(r"(^|/)\.|\.backup-|~$|^hidden/|^lessons/[^/]+/(checks/|lesson\.toml)")
 ANSWERS = re.compile(r"solutions/|checker/tests/acceptance/|docs/sample-class/download/")
-TEST_NAME = re.compile(r"^test_|_test$")
+TEST_FILE = re.compile(r"(^|/)(tests/|testing/|test_|sample_course\.)|_test\.\w+$")
+API_OPENING = """# API reference
+
+What the headers of `checker/` declare, with their comments: a page for each folder, and here the types in it. Private
+members and tests are left out, and names are given without `memlings::`.
+[Architecture](docs/architecture.md#the-folders-of-checker) tells what each folder is for.
+"""
+
+
+def words_of(node: Element) -> str:
+    """The text of a piece of Markdown, without its marks."""
+    leaves = (one for one in node.iter() if len(one) == 0)
+    return "".join(" " if one.tag in ("softbreak", "linebreak") else one.text or "" for one in leaves)
 
 
 @dataclass(eq=False)
@@ -48,12 +63,17 @@ class Page:
     is_searched: bool = True
     parent: "Page | None" = None
     children: list["Page"] = field(default_factory=list)
-    body: str = ""  # HTML, once Doxygen has read the page.
+    body: str = ""  # HTML.
 
-    @property
+    @functools.cached_property
+    def document(self) -> Element:
+        return parse_markdown(self.markdown)
+
+    @functools.cached_property
     def title(self) -> str:
-        heading = re.match(r"\s*(?:<!--.*?-->\s*)*# +([^\n]*)", self.markdown, re.S)
-        return heading[1].strip().replace("`", "") if heading else self.label or self.source.stem
+        first = next((block for block in self.document if not (block.text or "").lstrip().startswith("<!--")), None)
+        is_titled = first is not None and first.get("level") == "1"
+        return words_of(first) if first is not None and is_titled else self.label or self.source.stem
 
     @property
     def name(self) -> str:
@@ -65,12 +85,12 @@ def fenced(code: str, language: str) -> str:
     return f"{fence}{language}\n{code.rstrip()}\n{fence}\n"
 
 
-def folded(summary: str, markdown: str) -> str:
+def behind_a_click(summary: str, markdown: str) -> str:
     return f"<details><summary>{summary}</summary>\n\n{markdown}\n\n</details>\n"
 
 
 def as_cell(text: str) -> str:
-    return re.sub(r"([|\[\]])", r"\\\1", text)
+    return re.sub(r"([^\w\s]|_)", r"\\\1", text, flags=re.A)
 
 
 class Book:
@@ -88,8 +108,13 @@ class Book:
         self.names: set[str] = set()
 
         manual = self.read_manual()
+        self.checker_headers = self.find_checker_headers()
+        self.checker_folders: dict[PurePath, Page] = {}
+        self.checker = self.add_checker_reference() if self.checker_headers else None
+        if self.checker:
+            manual["checker/"] = self.checker
         self.front = manual["index"]
-        self.reference = manual["common"]
+        self.common = manual["common"]
         for stem in filter(manual.__contains__, LOOKS):
             manual[stem].look = LOOKS[stem]
         self.parts: dict[str, list[Page]] = {}
@@ -145,6 +170,21 @@ class Book:
             index.markdown += f"| [`{path.stem}`](rules/{path.name}) | {summary} |\n"
         return index
 
+    def find_checker_headers(self) -> list[PurePath]:
+        found = (path for pattern in ("*.hpp", "*.h") for path in (self.home / "checker").rglob(pattern) if path.is_file())
+        names = (path.relative_to(self.home) for path in found if self.may_publish(path.resolve()))
+        return sorted(name for name in names if not TEST_FILE.search(name.as_posix()))
+
+    def add_checker_reference(self) -> Page:
+        """The search finds a type on the first page alone: the others are full of the lessons' words."""
+        index = self.add("api", self.home / "checker", API_OPENING)
+        for folder in sorted({header.parent for header in self.checker_headers}):
+            name = folder.relative_to("checker").as_posix()
+            page = self.add(f"api-{name}", self.home / folder, f"# `{folder}`", index)
+            page.label, page.kicker, page.is_searched = name, "API reference", False
+            self.checker_folders[folder] = page
+        return index
+
     def add_lesson(self, lesson: dict[str, Any]) -> Page:
         source = Path(lesson["folder"], "README.md")
         page = self.add(f"lesson-{lesson['name']}", source, self.texts.read(source) if source.exists() else "")
@@ -170,9 +210,9 @@ class Book:
             blocks += ["## Requirements", "Besides the right result and no memory mistake, the checker asks that:"]
             blocks.append("\n".join(f"- {requirement}" for requirement in exercise["requirements"]))
         blocks += ["## Hints"] if exercise["hints"] else []
-        blocks += [folded(f"Hint {place}", hint) for place, hint in enumerate(exercise["hints"], 1)]
+        blocks += [behind_a_click(f"Hint {place}", hint) for place, hint in enumerate(exercise["hints"], 1)]
         if exercise["solution"]:
-            blocks += ["## Solution", folded("The reference", fenced(exercise["solution"], "cuda"))]
+            blocks += ["## Solution", behind_a_click("The reference", fenced(exercise["solution"], "cuda"))]
         return "\n\n".join(blocks)
 
     def may_publish(self, path: Path) -> bool:
@@ -190,5 +230,5 @@ class Book:
             return self.add(f"{path.parent.name}-{path.stem}", path, text)
         page = self.add(f"file-{path.name}", path, f"# `{path.name}`\n\n" + fenced(text, path.suffix[1:]))
         # Tests and the checker's code name every call and error, and explain none.
-        page.is_searched = not (TEST_NAME.search(path.stem) or path.is_relative_to(self.home / "checker"))
+        page.is_searched = not (TEST_FILE.search(path.name) or path.is_relative_to(self.home / "checker"))
         return page

@@ -3,56 +3,65 @@
 `memlings docs` calls this, once it has described the course in SCRATCH/course.json. It prints only warnings and errors.
 """
 
-import re
 import shutil
 import sys
 from pathlib import Path
 from string import Template
-from xml.etree.ElementTree import parse
 
 from book import Book
 from clone_command import clone_command, with_command
-from doxygen_output import Renderer
-from doxygen_run import find_doxygen, run_doxygen
+from declarations import read_headers
 from layout import finish_body, framed, search_index
 from links import Links
-from markdown_input import DoxygenInput
+from listings import Listings
 from output_folder import write_site
+from page_html import PageHtml
 from problems import Problem, WrongCall
-from reference import reference_body
+from reference import fill_references
+from tools import find, run_doxygen
 
 THEME = Path(__file__).resolve().parents[3] / "docs/site"
 
 
+def copy_headers(book: Book, scratch: Path) -> None:
+    """Without their permissions: a copy of a read-only folder could not be removed."""
+    common = [path.relative_to(book.home) for path in (book.home / "common").iterdir() if path.is_file()]
+    for name in [*common, *book.checker_headers]:
+        (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(book.home / name, scratch / name)
+
+
 def read_pages(book: Book, links: Links, scratch: Path) -> list[str]:
     """Gives each page its body, and returns Doxygen's warnings."""
-    doxygen = find_doxygen()
-    (scratch / "common").mkdir()
-    # Without their permissions: a copy of a read-only folder could not be removed.
-    for header in filter(Path.is_file, (book.home / "common").iterdir()):
-        shutil.copyfile(header, scratch / "common" / header.name)
-    (scratch / "input").mkdir()
+    scratch.mkdir()
+    listings = Listings(scratch / "listings")
     # The list grows on the way, by the files that pages link to.
-    for place, page in enumerate(book.pages):
-        DoxygenInput(page, links, scratch / "input", f"page{place}").write()
-    warnings = run_doxygen(doxygen, THEME / "Doxyfile", scratch)
-    for place, page in enumerate(book.pages):
-        page.body = Renderer().content(parse(scratch / f"xml/page{place}.xml").find("*/detaileddescription"))
+    for page in book.pages:
+        try:
+            page.body = PageHtml(page, links, listings).content(page.document)
+        except RecursionError as error:
+            raise WrongCall(f"{page.source} nests its lists, quotations or emphasis too deeply") from error
+    listings.write_page()
+    copy_headers(book, scratch)
+    warnings = run_doxygen(THEME / "Doxyfile", scratch)
+    listings.read_colours(scratch / "xml")
+    fill_references(book, read_headers(scratch / "xml"))
+    for page in book.pages:
+        page.body = listings.filled_in(page.body)
         finish_body(book, page)
-    book.reference.body += reference_body(scratch / "xml")
-    # Doxygen knows a page by its number, and its lines are not those of the source.
-    return [re.sub(r"input/page(\d+)\.md:\d+", lambda at: str(book.pages[int(at[1])].source), one) for one in warnings]
+    return warnings
 
 
 def build(scratch: Path, folder: Path, links_answers: bool, repository: str | None) -> list[str]:
     command = None if repository is None else clone_command(repository)
+    find("doxygen")
     book = Book(scratch / "course.json", links_answers)
     if any(folder.resolve().is_relative_to(root / "lessons") for root in book.roots):
         raise WrongCall(f"`{folder}` lies among the lessons, and would count as one; name another folder")
     if any(folder.resolve().is_relative_to(root / "hidden") for root in book.roots):
         raise WrongCall(f"`{folder}` lies among the hidden cases; name another folder")
     links = Links(book)
-    warnings = read_pages(book, links, scratch)
+    warnings = read_pages(book, links, scratch / "doxygen")
     if command:
         book.front.body = with_command(book.front.body, command)
 

@@ -6,7 +6,7 @@ from html import escape
 from string import Template
 
 from book import Book, Page
-from doxygen_output import plain_text
+from markup import plain_text
 
 SECTION = re.compile(r'<h([23]) id="([^"]*)">(.*?)</h\1>', re.S)
 TITLE = re.compile(r"\A\s*<h1[^>]*>.*?</h1>", re.S)
@@ -89,7 +89,7 @@ def framed(template: Template, book: Book, page: Page) -> str:
 
 
 def search_index(book: Book) -> str:
-    """A script, because a page that was opened from a disk may not fetch. What is folded away is not found."""
+    """A script, because a page that was opened from a disk may not fetch. Hints and solutions are not found."""
     entries = []
     for page in (page for page in book.pages if page.is_searched):
         body = re.sub(r"<details>.*?</details>", "", page.body.partition('<h2 id="the-lessons">')[0], flags=re.S)

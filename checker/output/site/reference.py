@@ -1,78 +1,103 @@
-"""The page on the headers of common/, from their Doxygen comments."""
+"""The pages on the headers: one for common/, and one for each folder of the checker."""
 
-from collections.abc import Iterator
-from pathlib import Path
-from xml.etree.ElementTree import Element, parse
+import re
+from collections import Counter
+from itertools import groupby
+from pathlib import PurePath
 
-from doxygen_output import CUDA_WORDS, Renderer, escape, inked
-
-
-def text_at(element: Element, path: str) -> str:
-    found = element.find(path)
-    text = "" if found is None else " ".join("".join(found.itertext()).split())
-    return text.replace(" *", "* ").replace(" &", "& ").replace("< ", "<").replace(" >", ">").replace("  ", " ").strip()
+from book import Book, Page
+from declarations import Declaration, Header
+from listings import CUDA_WORDS, inked
+from markup import Headings, escape, inline_code
 
 
-def parameter(element: Element) -> str:
-    declared = f"{text_at(element, 'type')} {text_at(element, 'declname') or text_at(element, 'defname')}".strip()
-    default = text_at(element, "defval")
-    return f"{declared} = {default}" if default else declared or "..."
+def short_name(declaration: Declaration) -> str:
+    return declaration.name.removeprefix("memlings::")
 
 
-def declaration(member: Element) -> str:
-    name, kind = text_at(member, "name"), member.get("kind")
-    if kind == "struct":
-        return "struct " + text_at(member, "compoundname").rpartition("::")[2]
-    parameters = ", ".join(map(parameter, member.findall("param")))
-    if kind == "define":
-        return f"#define {name}({parameters})"
-    declared = f"{text_at(member, 'type').removeprefix('constexpr ')} {name}"
-    declared = "constexpr " + declared if member.get("constexpr") == "yes" else declared
-    if kind != "function":
-        return f"{declared} {text_at(member, 'initializer')}".strip() + ";"
-    template = ", ".join(map(parameter, member.findall("templateparamlist/param")))
-    return (f"template <{template}>\n" if template else "") + f"{declared}({parameters});"
+def own_name(declaration: Declaration) -> str:
+    return declaration.name.rpartition("::")[2]
 
 
-def description(renderer: Renderer, element: Element) -> str:
-    return renderer.content(element.find("briefdescription")) + renderer.content(element.find("detaileddescription"))
+def entries(declarations: list[Declaration], type_urls: dict[str, str]) -> str:
+    """Neighbours without a comment share one block. The name of a type leads to it."""
 
+    def linked(word: re.Match[str]) -> str:
+        return f'<a href="{type_urls[word[0]]}">{word[0]}</a>' if word[0] in type_urls else word[0]
 
-def entry(renderer: Renderer, member: Element) -> str:
-    code = inked(CUDA_WORDS, escape(declaration(member)))
-    fields = "".join(entry(renderer, field) for field in member.iterfind("sectiondef/memberdef"))
-    meaning = description(renderer, member) + fields
-    return f'<pre class="declaration"><code>{code}</code></pre><div class="meaning">{meaning}</div>'
+    def entry(code: str, meaning: str) -> str:
+        block = re.sub(r"\b[A-Z]\w*", linked, inked(CUDA_WORDS, escape(code)))
+        return f'<pre class="declaration"><code>{block}</code></pre>' + (f'<div class="meaning">{meaning}</div>\n' if meaning else "\n")
 
-
-def members_in(file: Element, compounds: list[Element]) -> Iterator[Element]:
-    """Newer versions list a namespace's members only there, and older ones in the file too."""
-    by_line: dict[int, Element] = {}
-    for compound in compounds:
-        for member in [compound] if compound.get("kind") == "struct" else compound.iter("memberdef"):
-            place = member.find("location")
-            if place is not None and Path(place.get("file", "")).name == text_at(file, "compoundname"):
-                by_line[int(place.get("line", "0"))] = member
-    return (by_line[line] for line in sorted(by_line))
-
-
-def reference_body(xml_folder: Path) -> str:
-    listed = parse(xml_folder / "index.xml").iterfind("compound")
-    wanted = [one.get("refid") for one in listed if one.get("kind") in ("file", "namespace", "struct")]
-    compounds = [parse(xml_folder / f"{name}.xml").getroot()[0] for name in wanted]
-    namespaces = [one for one in compounds if one.get("kind") == "namespace"]
-    scopes = {member: text_at(one, "compoundname") + "::" for one in namespaces for member in one.iter("memberdef")}
-    renderer = Renderer()
     body = ""
-    for file in sorted((one for one in compounds if one.get("kind") == "file"), key=lambda one: one.get("id", "")):
-        members = [member for member in members_in(file, compounds) if description(renderer, member).strip()]
-        if not members:
-            continue
-        body += renderer.heading(2, escape(text_at(file, "compoundname"))) + description(renderer, file)
-        last_name = ""
-        for member in members:
-            name = text_at(member, "compoundname") or scopes.get(member, "") + text_at(member, "name")
-            body += "" if name == last_name else renderer.heading(3, f"<code>{escape(name)}</code>")
-            body += entry(renderer, member)
-            last_name = name
+    for is_bare, run in groupby(declarations, lambda one: not (one.meaning or one.members)):
+        if is_bare:
+            body += entry("\n".join(one.code for one in run), "")
+        else:
+            body += "".join(entry(one.code, one.meaning + entries(one.members, type_urls)) for one in run)
     return body
+
+
+def common_body(headers: dict[str, Header]) -> str:
+    """What has no comment there is not meant for the course's authors."""
+    headings = Headings()
+    body = ""
+    for path, header in headers.items():
+        public = [one for one in header.declarations if one.meaning]
+        if path.startswith("common/") and public:
+            body += headings.add(2, escape(PurePath(path).name)) + header.meaning
+            for name, overloads in groupby(public, lambda one: one.name):
+                body += headings.add(3, f"<code>{escape(name)}</code>") + entries(list(overloads), {})
+    return body
+
+
+class CheckerReference:
+    """Fills the page of each folder, and lists the folders and their types on the page above them."""
+
+    def __init__(self, book: Book, headers: dict[str, Header]) -> None:
+        self.headers: dict[Page, dict[str, Header]] = {page: {} for page in book.checker_folders.values()}
+        for path, header in headers.items():
+            if page := book.checker_folders.get(PurePath(path).parent):
+                self.headers[page][PurePath(path).name] = header
+        types = [(page, one) for page in self.headers for one in self.types_on(page)]
+        uses = Counter(own_name(one) for _, one in types)
+        self.type_urls = {own_name(one): self.url(page, one) for page, one in types if uses[own_name(one)] == 1}
+
+    def types_on(self, page: Page) -> list[Declaration]:
+        return [one for header in self.headers[page].values() for one in header.declarations if one.is_type]
+
+    @staticmethod
+    def anchor(declaration: Declaration) -> str:
+        return re.sub(r"\W+", "-", short_name(declaration))
+
+    def url(self, page: Page, declaration: Declaration) -> str:
+        return f"{page.url}#{self.anchor(declaration)}"
+
+    def folder_body(self, page: Page) -> str:
+        headings = Headings()
+        body = ""
+        for name, header in self.headers[page].items():
+            body += headings.add(2, escape(name)) + header.meaning
+            # The functions come first, so that none seems to belong to the type above it.
+            body += entries([one for one in header.declarations if not one.is_type], self.type_urls)
+            for one in (one for one in header.declarations if one.is_type):
+                body += f'<h3 id="{self.anchor(one)}"><code>{escape(short_name(one))}</code></h3>\n'
+                body += entries([one], self.type_urls)
+        return body
+
+    def overview(self) -> str:
+        items = ""
+        for page in self.headers:
+            types = sorted(self.types_on(page), key=own_name)
+            links = ", ".join(f'<a href="{self.url(page, one)}">{inline_code(own_name(one))}</a>' for one in types)
+            items += f'<dt><a href="{page.url}">{escape(page.name)}</a></dt><dd>{links or "no types"}</dd>\n'
+        return f'<dl class="folders">{items}</dl>\n'
+
+
+def fill_references(book: Book, headers: dict[str, Header]) -> None:
+    book.common.body += common_body(headers)
+    checker = CheckerReference(book, headers)
+    for page in book.checker_folders.values():
+        page.body += checker.folder_body(page)
+    if book.checker:
+        book.checker.body += checker.overview()

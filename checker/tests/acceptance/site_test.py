@@ -14,7 +14,7 @@ import unittest
 from pathlib import Path
 
 from picture_browser import Browser, find_chromium
-from under_test import ENVIRONMENT, MEMLINGS, PROJECT, need
+from under_test import ENVIRONMENT, MEMLINGS, PROJECT, need, need_program
 
 SKELETON = '// </script><script>console.log("ran")</script> \\endcode @endcode ```\n/** @brief kept */\nint answer;\n'
 ODD_PAGE = r"""# Mail me@example.org about <b>
@@ -45,6 +45,22 @@ and `it's <<<1, 2>>>`, `\n`, ``a ` b``, **bold `float**` here**, *thin*, 2 * 3 *
 [cases](checks/own.cpp) [hidden](../../hidden/90-own/own.cpp) [hints](lesson.toml) [outside](../../../outside.txt)
 
 [top]: #skipped-levels
+"""
+HTML_PAGE = """# Tags
+
+<div onclick="alert(1)"><script>alert(2)</script></div>
+
+<details><summary>More</summary>
+
+Press <kbd>q</kbd> <kbd onclick="alert(3)">, <a href="javascript:alert(4)">here</a> or [there](javascript:alert(5)).
+<img src="my plot.svg" alt='x' onerror="alert(6)"> <img src="../../../outside.txt"> <!-- unseen --> <listing 1.cpp>
+[quote](<https://example.org/"onmouseover="alert(7)>) ![a"onload="alert(8)](<my plot.svg>) &#1;
+
+</details>
+
+```"><script>
+x
+```
 """
 
 
@@ -93,6 +109,7 @@ def make_course(root, page):
 def setUpModule():
     global scratch, course, site, built
     require(shutil.which(os.environ.get("MEMLINGS_DOXYGEN", "doxygen")), "Doxygen")
+    need_program("cmark-gfm")
     scratch = Path(tempfile.mkdtemp())
     unittest.addModuleCleanup(shutil.rmtree, scratch)
     course, site = make_course(scratch / "my course", ODD_PAGE.encode()), scratch / "the site"
@@ -146,14 +163,31 @@ class BookTest(unittest.TestCase):
             self.assertIn(name, reference)
         self.assertNotIn("draw_real", reference)
 
-    def test_the_front_page_quotes_a_real_verdict(self):
-        front = read(PROJECT / "docs/index.md")
-        name, quoted = re.search(r"<!-- verdict: (\w+) -->\n```text\n(.*?)```", front, re.S).groups()
-        file = scratch / f"{name}.cu"
-        file.write_text(listings_in(site / f"exercise-{name}.html")[0] + "\n", encoding="utf-8")
-        verdict = memlings("check", name, "--file", file).stdout
-        for line in quoted.splitlines():
-            self.assertIn(re.sub(r"^lessons/[^/]*/", "", line), verdict)
+    def test_the_checkers_reference_has_types_with_their_comments_and_no_tests(self):
+        self.assertIn('href="api.html"', read(site / "architecture.html").partition("</article>")[0])
+        self.assertIn('href="api-sim-device.html#Observer"', read(site / "api.html"))
+        device = read(site / "api-sim-device.html")
+        for text in ("class Observer", "Watches the device and changes nothing in it.", "virtual void on_end("):
+            self.assertIn(text, text_of(device))
+        self.assertRegex(device, r'on_end\(const <a href="api-sim-device.html#ProgramEnd">')
+        self.assertNotIn("observers_;", device)
+        headers = [name for page in site.glob("api-*.html") for name in re.findall(r"<h2 [^>]*>(.*?)</h2>", read(page))]
+        self.assertIn("verdict.hpp", headers)
+        self.assertEqual([name for name in headers if re.search("test|fake|sample|scripted", name)], [])
+
+    def test_no_page_shows_the_marks_of_bold_text(self):
+        for page in site.glob("lesson-*.html"):
+            self.assertNotIn("**", re.sub(r"<code.*?</code>", "", read(page), flags=re.S), page.name)
+
+    def test_the_pages_quote_real_verdicts(self):
+        for page in ("index", "architecture"):
+            text = read(PROJECT / f"docs/{page}.md")
+            name, quoted = re.search(r"<!-- verdict: (\w+) -->\n```text\n(.*?)```", text, re.S).groups()
+            file = scratch / f"{name}.cu"
+            file.write_text(listings_in(site / f"exercise-{name}.html")[0] + "\n", encoding="utf-8")
+            verdict = memlings("check", name, "--file", file).stdout
+            for line in quoted.splitlines():
+                self.assertIn(re.sub(r"^lessons/[^/]*/", "", line), verdict)
 
     def test_the_error_page_quotes_the_runtimes_texts(self):
         known = read(PROJECT / "checker/guest/protocol/error_texts.hpp")
@@ -164,7 +198,7 @@ class BookTest(unittest.TestCase):
 
 
 class OwnCourseTest(unittest.TestCase):
-    def test_what_doxygen_would_take_for_commands_stays_text(self):
+    def test_what_looks_like_a_command_or_a_tag_stays_text(self):
         page = read(site / "lesson-90-own.html")
         for text in (
             "Mail me@example.org about <b>",
@@ -180,6 +214,19 @@ class OwnCourseTest(unittest.TestCase):
         self.assertEqual(listings_in(site / "lesson-90-own.html"), ["kernel<<<1, 2>>>();", "indented @code"])
         self.assertEqual(listings_in(site / "exercise-own.html"), [SKELETON.rstrip()])
         self.assertEqual(listings_in(site / "file-notes-txt.html"), ["Public notes."])
+
+    def test_of_html_only_the_harmless_tags_work(self):
+        tagged = make_course(scratch / "tags", HTML_PAGE.encode())
+        memlings("docs", "--out", tagged / "site", "--course", tagged)
+        page = re.search(r"<article>(.*)</article>", read(tagged / "site/lesson-90-own.html"), re.S)[1]
+        tags = re.findall(r'<(\w+)((?: [\w-]+="[^"]*")*)>', page)
+        self.assertEqual(len(tags), len(re.findall(r"<\w", page)))
+        self.assertEqual({name for name, _ in tags}, {*"p h1 h2 ul li a img details summary kbd pre code".split()})
+        attributes = [pair for _, listed in tags for pair in re.findall(r' ([\w-]+)="([^"]*)"', listed)]
+        self.assertEqual({name for name, _ in attributes}, {"class", "id", "href", "src", "alt", "tabindex"})
+        self.assertEqual({value[:8] for name, value in attributes if name in ("href", "src")}, {"https://", "90-own-m", "exercise"})
+        self.assertIn('<div onclick="alert(1)"><script>alert(2)</script></div>', text_of(page))
+        self.assertNotIn("unseen", page)
 
     def test_solutions_appear_only_on_request_and_go_again(self):
         def pages_with_solution():
@@ -201,6 +248,29 @@ class OwnCourseTest(unittest.TestCase):
                 saved = make_course(scratch / encoding, ODD_PAGE.replace("\n", "\r\n").encode(encoding))
                 memlings("docs", "--out", saved / "site", "--course", saved)
                 self.assertEqual(read(saved / "site/lesson-90-own.html"), read(site / "lesson-90-own.html"))
+
+    def test_all_of_a_lessons_texts_may_be_saved_in_another_encoding(self):
+        words = "显存中的数据必须先复制到主机内存，然后才能在主机上读取。每个线程处理一个元素。"
+        for encoding in ("gbk", "utf-16"):
+            with self.subTest(encoding=encoding):
+                saved = make_course(scratch / f"all-{encoding}", f"# 内存\r\n\r\n{words} [a](notes.txt)\r\n".encode(encoding))
+                for name in ("lessons/90-own/own.cu", "lessons/90-own/notes.txt", "solutions/90-own/own.cu"):
+                    (saved / name).write_bytes(f"// {words}\r\n// {name}\r\n".encode(encoding))
+                memlings("docs", "--out", saved / "site", "--course", saved, "--solutions")
+                self.assertIn(words, read(saved / "site/lesson-90-own.html"))
+                self.assertEqual(listings_in(saved / "site/file-notes-txt.html"), [f"// {words}\n// lessons/90-own/notes.txt"])
+                expected = [f"// {words}\n// {part}/90-own/own.cu" for part in ("lessons", "solutions")]
+                self.assertEqual(listings_in(saved / "site/exercise-own.html"), expected)
+
+    def test_a_linked_file_that_cannot_be_a_page_is_named(self):
+        linking = make_course(scratch / "linking", b"[a](data.bin) [b](../../old.txt) [c](large.txt)")
+        (linking / "lessons/90-own/data.bin").write_bytes(bytes(range(256)))
+        (linking / "old.txt").write_bytes("Café".encode("cp1252"))
+        (linking / "lessons/90-own/large.txt").write_text("x" * (2 << 20))
+        process = memlings("docs", "--out", linking / "site", "--course", linking)
+        self.assertEqual(process.returncode, 0)
+        for cause in ("`data.bin` is left out", "old.txt is not UTF-8", "large.txt is too large"):
+            self.assertIn(cause, process.stderr)
 
     def test_a_students_edit_is_not_published_and_a_missing_image_is_named(self):
         edited = make_course(scratch / "edited", b"![gone](gone.png)")
@@ -235,13 +305,21 @@ class RefusalTest(unittest.TestCase):
                 self.assertNotIn("secret", process.stderr)
         self.assertFalse((scratch / "none").exists())
 
-    def test_a_missing_doxygen_is_explained(self):
-        tools = scratch / "tools"
-        tools.mkdir()
-        (tools / "python3").symlink_to(sys.executable)
-        process = memlings("docs", "--out", scratch / "none", PATH=str(tools), MEMLINGS_DOXYGEN="")
-        self.assertEqual(process.returncode, 3)
-        self.assertIn("apt-get install doxygen", process.stderr)
+    def test_a_page_that_is_too_large_or_too_deep_is_named(self):
+        for name, page, cause in (("large", b"x" * (2 << 20), "is too large"), ("deep", b">" * 900 + b"x", "nests")):
+            process = memlings("docs", "--out", scratch / "none", "--course", make_course(scratch / name, page))
+            self.assertEqual(process.returncode, 2)
+            self.assertIn(f"README.md {cause}", process.stderr)
+
+    def test_a_missing_tool_is_explained(self):
+        for missing, other in (("doxygen", "cmark-gfm"), ("cmark-gfm", "doxygen")):
+            tools = scratch / f"without-{missing}"
+            tools.mkdir()
+            (tools / "python3").symlink_to(sys.executable)
+            (tools / other).symlink_to(shutil.which(other) or os.environ["MEMLINGS_DOXYGEN"])
+            process = memlings("docs", "--out", scratch / "none", PATH=str(tools), MEMLINGS_DOXYGEN="")
+            self.assertEqual(process.returncode, 3)
+            self.assertIn(f"apt-get install {missing}", process.stderr)
         self.assertFalse((scratch / "none").exists())
 
 
@@ -356,7 +434,12 @@ class BrowserTest(unittest.TestCase):
         self.assertNotIn("file-card_test-cpp.html", self.search("card_test.cpp TEST_CASE"))
         self.assertIn("file-notes-txt.html", self.search("public notes"))
 
-    def test_hints_are_folded_away_and_not_searched(self):
+    def test_search_finds_a_type_of_the_checker_but_the_lessons_come_first(self):
+        self.assertEqual(self.search("VectorClock")[0], "api.html")
+        for query in ("stream", "allocation", "shared memory", "launch"):
+            self.assertEqual([url for url in self.search(query)[:10] if url.startswith("api")], [], query)
+
+    def test_hints_are_hidden_and_not_searched(self):
         self.assertEqual(self.search("nudgeword"), [])
         self.assertIn("No page has", self.browser.texts(".results")[0])
         self.browser.open(site / "exercise-own.html")
