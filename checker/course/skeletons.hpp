@@ -1,6 +1,6 @@
 /// @file
 /// In a checkout the student edits the course's own files, so a copy of each skeleton is kept in
-/// `.memlings/skeletons/`. `docs/commands.md` gives the rules.
+/// `.memlings/skeletons/`. `docs/storage.md` gives the rules.
 #pragma once
 #include <filesystem>
 #include <optional>

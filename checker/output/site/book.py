@@ -30,7 +30,16 @@ PARTS: dict[str, dict[str, str]] = {
         "site": "",
         "CHANGELOG": "",
     },
-    "Inside": {"architecture": "", "checker/": "", "CONTRIBUTING": "", "simulator": "", "sandbox": "", "benchmarks": ""},
+    "Inside": {
+        "architecture": "",
+        "checker/": "",
+        "CONTRIBUTING": "",
+        "testing": "",
+        "simulator": "",
+        "sandbox": "",
+        "storage": "",
+        "benchmarks": "",
+    },
 }
 LOOKS = {"index": "front", "cheat-sheet": "sheet"}
 # Dot files, backups, cases, and the manifest, which has every hint.
@@ -171,8 +180,8 @@ class Book:
         return index
 
     def find_checker_headers(self) -> list[PurePath]:
-        found = (path for pattern in ("*.hpp", "*.h") for path in (self.home / "checker").rglob(pattern) if path.is_file())
-        names = (path.relative_to(self.home) for path in found if self.may_publish(path.resolve()))
+        found = (path for pattern in ("*.hpp", "*.h") for path in (self.home / "checker").rglob(pattern))
+        names = (path.relative_to(self.home) for path in found if path.is_file() and self.may_publish(path.resolve()))
         return sorted(name for name in names if not TEST_FILE.search(name.as_posix()))
 
     def add_checker_reference(self) -> Page:

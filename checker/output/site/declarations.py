@@ -10,7 +10,14 @@ from listings import code_text, listing, verbatim
 from markup import escape
 
 TYPES = ("class", "struct", "union")
-TAGS = {"bold": "b", "computeroutput": "code", "emphasis": "em", "itemizedlist": "ul", "listitem": "li", "orderedlist": "ol"}
+TAGS = {
+    "bold": "b",
+    "computeroutput": "code",
+    "emphasis": "em",
+    "itemizedlist": "ul",
+    "listitem": "li",
+    "orderedlist": "ol",
+}
 SIGNS = {"linebreak": "<br>", "sp": " ", "ndash": "--", "mdash": "---", "lsquo": "`", "rsquo": "'"}
 BLOCKS = {"itemizedlist", "orderedlist", "programlisting", "verbatim"}
 
@@ -44,11 +51,13 @@ def comment_html(element: Element) -> str:
         )
         return re.sub(r"<p>\s*</p>", "", f"<p>{escape(element.text)}{inner}</p>")
     inner = escape(element.text) + "".join(comment_html(child) + escape(child.tail) for child in element)
-    return f"<{TAGS[element.tag]}>{inner}</{TAGS[element.tag]}>" if element.tag in TAGS else SIGNS.get(element.tag, inner)
+    tag = TAGS.get(element.tag)
+    return f"<{tag}>{inner}</{tag}>" if tag else SIGNS.get(element.tag, inner)
 
 
 def meaning_of(element: Element) -> str:
-    return "".join(comment_html(part) for part in element if part.tag in ("briefdescription", "detaileddescription")).strip()
+    parts = (part for part in element if part.tag in ("briefdescription", "detaileddescription"))
+    return "".join(map(comment_html, parts)).strip()
 
 
 def text_at(element: Element, path: str) -> str:
@@ -106,8 +115,8 @@ def member_declaration(member: Element, scope: str) -> Declaration:
         Declaration("", f"{text_at(value, 'name')}{short_initializer(value)},", meaning_of(value), 0)
         for value in member.iterfind("enumvalue")
     ]
-    is_type = member.get("kind") in ("enum", "typedef")
-    return Declaration(scope + text_at(member, "name"), code_of(member), meaning_of(member), place_of(member)[1], is_type, values)
+    name, is_type = scope + text_at(member, "name"), member.get("kind") in ("enum", "typedef")
+    return Declaration(name, code_of(member), meaning_of(member), place_of(member)[1], is_type, values)
 
 
 def members_of(compound: Element) -> list[Element]:
@@ -116,9 +125,11 @@ def members_of(compound: Element) -> list[Element]:
 
 def type_declaration(compound: Element) -> Declaration:
     name = text_at(compound, "compoundname")
-    bases = ", ".join(f"{base.get('prot')} {(base.text or '').removeprefix('memlings::')}" for base in compound.iterfind("basecompoundref"))
-    code = f"{template_line(compound)}{compound.get('kind')} {name.rpartition('::')[2]}" + (f" : {bases}" if bases else "")
-    members = sorted((member_declaration(member, f"{name}::") for member in members_of(compound)), key=lambda one: one.line)
+    code = f"{template_line(compound)}{compound.get('kind')} {name.rpartition('::')[2]}"
+    if bases := [f"{base.get('prot')} {base.text}" for base in compound.iterfind("basecompoundref")]:
+        code += " : " + ", ".join(bases).replace("memlings::", "")
+    members = [member_declaration(member, f"{name}::") for member in members_of(compound)]
+    members.sort(key=lambda one: one.line)
     return Declaration(name, code, meaning_of(compound), place_of(compound)[1], True, members)
 
 

@@ -29,7 +29,8 @@ def table(rows: list[list[str]], sides: list[str]) -> str:
     ]
 
     def line(tag: str, row: list[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}{column}><p>{cell}</p></{tag}>" for column, cell in zip(columns, row)) + "</tr>\n"
+        cells = "".join(f"<{tag}{column}><p>{cell}</p></{tag}>" for column, cell in zip(columns, row))
+        return f"<tr>{cells}</tr>\n"
 
     # A browser repeats a `thead` on each printed page.
     body = f"<thead>{line('th', rows[0])}</thead><tbody>{''.join(line('td', row) for row in rows[1:])}</tbody>"

@@ -27,7 +27,8 @@ def entries(declarations: list[Declaration], type_urls: dict[str, str]) -> str:
 
     def entry(code: str, meaning: str) -> str:
         block = re.sub(r"\b[A-Z]\w*", linked, inked(CUDA_WORDS, escape(code)))
-        return f'<pre class="declaration"><code>{block}</code></pre>' + (f'<div class="meaning">{meaning}</div>\n' if meaning else "\n")
+        below = f'<div class="meaning">{meaning}</div>' if meaning else ""
+        return f'<pre class="declaration"><code>{block}</code></pre>{below}\n'
 
     body = ""
     for is_bare, run in groupby(declarations, lambda one: not (one.meaning or one.members)):

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from problems import Problem
 
-MARKDOWN_EXTENSIONS = ("autolink", "strikethrough", "table")
+MARKDOWN_EXTENSIONS = ("-e", "autolink", "-e", "strikethrough", "-e", "table")
 # Both programs copy these into their XML, which does not allow them.
 UNFIT_FOR_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -45,7 +45,7 @@ def fit_for_xml(text: str) -> str:
 
 def parse_markdown(markdown: str) -> Element:
     """cmark-gfm's tree, with no namespace before the names of its nodes."""
-    xml, _ = run("cmark-gfm", "--to", "xml", *(word for name in MARKDOWN_EXTENSIONS for word in ("-e", name)), typed=markdown)
+    xml, _ = run("cmark-gfm", "--to", "xml", *MARKDOWN_EXTENSIONS, typed=markdown)
     document = fromstring(fit_for_xml(xml))
     for node in document.iter():
         node.tag = node.tag.rpartition("}")[2]

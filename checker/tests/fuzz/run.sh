@@ -16,10 +16,10 @@ export UBSAN_OPTIONS=${UBSAN_OPTIONS-print_stacktrace=1}
 # The words that a parser knows are the short string literals of its sources.
 dictionary_of() {
   case $1 in
-    ptx | fat_binary) cat "$checker"/ptx/{*_ops,*parser,elementwise,special_registers,builtins}.cpp "$checker"/ptx/types.hpp ;;
-    protocol) cat "$checker"/device/calls/*.cpp "$checker"/judge/execution/conversation.cpp ;;
-    names) cat "$checker"/grade/{file_names,intake,submission,walk}.cpp ;;
-    sheets) cat "$checker"/grade/{gradebook,overrides,sheet}.cpp ;;
+    ptx | fat_binary) cat "$checker"/sim/ptx/{*_ops,*parser,elementwise,special_registers,builtins}.cpp "$checker"/sim/ptx/types.hpp ;;
+    protocol) cat "$checker"/sim/device/calls/*.cpp "$checker"/sim/execution/conversation.cpp ;;
+    names) cat "$checker"/classroom/intake/{file_names,intake,submission,walk}.cpp ;;
+    sheets) cat "$checker"/classroom/{exports/gradebook,scoring/overrides,exports/sheet}.cpp ;;
     *) echo "there is no target called '$1'" >&2 && return 2 ;;
   esac | LC_ALL=C grep -oE '"[][[:alnum:]_.%:|(-]{1,60}"' | sort -u
 }
