@@ -75,7 +75,7 @@ Execution ExerciseProgram::run_case(std::size_t index, const CaseRun& run) const
 
 Execution ExerciseProgram::run_case(std::size_t index, CaseRun run, std::vector<KernelWork>& kernels) const {
   std::optional<WorkCounter> counter;
-  run.supervision.observer = [&](const Card&, const SourceMap& sources) -> Observer& {
+  run.supervision.observer = [&](const Context&, const SourceMap& sources) -> Observer& {
     return counter.emplace(sources, kernels);
   };
   Execution execution = run_case(index, run);

@@ -136,7 +136,7 @@ void CloseUps::take(const Operation& operation, const Footprint& footprint) {
                  .add("padding", touched_cells(footprint, row * pitch + width, pitch - width))
                  .done());
   }
-  pitches_.push_back(use.add("name", operation.kernel != nullptr ? operation.kernel->name : operation.call.name)
+  pitches_.push_back(use.add("name", operation.kernel() != nullptr ? operation.kernel()->name : operation.call.name)
                          .add("place", ledger_.keep(operation.call.place))
                          .add("readPlace", ledger_.keep(footprint.read_at))
                          .add("writePlace", ledger_.keep(footprint.written_at))

@@ -18,11 +18,11 @@ constexpr std::size_t most_scene_bytes_with_trouble = 2'500'000;
 constexpr std::size_t most_places_in_step = 12;
 
 std::string_view kind_of(const Operation& operation) {
-  if (operation.kind == OperationKind::kernel) return "kernel";
-  if (operation.kind == OperationKind::fill) return "fill";
+  if (operation.is<LaunchWork>()) return "kernel";
+  if (operation.is<FillWork>()) return "fill";
   if (operation.engine == Engine::upload) return "upload";
   if (operation.engine == Engine::download) return "download";
-  return operation.kind == OperationKind::copy ? "copy" : "other";
+  return operation.is<CopyWork>() ? "copy" : "other";
 }
 
 std::string shape_text(const ptx::Dim3& shape) {
@@ -33,8 +33,8 @@ std::string shape_text(const ptx::Dim3& shape) {
 /// Collects what happens during a call, and makes a step of it when the call returns.
 class Recorder final : public Observer {
  public:
-  Recorder(Recording& recording, const Card& card, const SourceMap& sources)
-      : recording_(recording), card_(card), ledger_(recording, sources) {}
+  Recorder(Recording& recording, const Context& context, const SourceMap& sources)
+      : recording_(recording), context_(context), ledger_(recording, sources) {}
 
   void on_call(const CallEvent& event) override {
     if (event.status != cudaSuccess) open_.step.error = error_text(event.status).name;
@@ -85,7 +85,7 @@ class Recorder final : public Observer {
     work_numbers_[operation.moment.stream].push_back(recording_.work.size());
     if (unordered_with_work_) fault_at(operation.call.place);
     recording_.work.push_back({.kind = kind_of(operation),
-                               .name = operation.kernel ? operation.kernel->name : std::string(operation.call.name),
+                               .name = operation.kernel() ? operation.kernel()->name : std::string(operation.call.name),
                                .place = ledger_.keep(operation.call.place),
                                .stream = operation.moment.stream,
                                .start = operation.started_at,
@@ -100,12 +100,12 @@ class Recorder final : public Observer {
     Allocation& allocation = *location.allocation;
     if (access.is_write) scenes_.note_write(allocation);
     if (location.is_usable(1) && allocation.is_open_to_host()) {
-      const std::optional<HostConflict> race = open_.step.unordered ? std::nullopt : card_.conflict_with(access);
+      const std::optional<HostConflict> race = open_.step.unordered ? std::nullopt : context_.conflict_with(access);
       if (race) open_.step.unordered = number_of(race->operation);
     } else {
       fault_at(access.site.place, location);
     }
-    const bool is_within_call = access.site.name.starts_with("cuda") || card_.host_function_footprints != nullptr;
+    const bool is_within_call = access.site.name.starts_with("cuda") || context_.host_function_footprints != nullptr;
     if (is_within_call) return;
     if (!accesses_since_call_.emplace(access.site.place, &allocation, access.is_write, has_trouble()).second) {
       open_ = {.step = {.peak_bytes = ledger_.live_bytes()}};
@@ -121,10 +121,10 @@ class Recorder final : public Observer {
   /// The pages that the host's access has just faulted in are that access's time, and not the next call's.
   void on_migration(const Migration& migration) override {
     if (migration.is_to_device || !migration.is_fault || migration.cause.name.starts_with("cuda") ||
-        card_.host_function_footprints != nullptr || recording_.steps.empty()) {
+        context_.host_function_footprints != nullptr || recording_.steps.empty()) {
       return;
     }
-    closed_at_ += seconds_of(migration, card_.profile);
+    closed_at_ += seconds_of(migration, context_.devices.at(migration.device).profile);
     recording_.host_entries.back().end = recording_.steps.back().entry.end = closed_at_;
   }
 
@@ -188,8 +188,9 @@ class Recorder final : public Observer {
   /// The queued work that `later` conflicts with.
   std::optional<std::size_t> find_unordered(const Allocation& allocation, const VectorClock& after,
                                             const Footprint& later) {
-    const History::Use* use = card_.history.find_unordered(allocation, after, [&](const History::Use& candidate) {
-      return conflict_between(candidate.footprint, later) && !card_.queued_writes.has_published(*candidate.operation);
+    const History::Use* use = context_.history.find_unordered(allocation, after, [&](const History::Use& candidate) {
+      return conflict_between(candidate.footprint, later) &&
+             !context_.queued_writes.has_published(*candidate.operation);
     });
     return use != nullptr ? number_of(*use->operation) : std::nullopt;
   }
@@ -202,7 +203,7 @@ class Recorder final : public Observer {
 
   void close_step(Step::Kind kind, const CallSite& site) {
     Step& step = open_.step;
-    const double now = std::max(closed_at_, card_.scheduler.host_time());
+    const double now = std::max(closed_at_, context_.scheduler.host_time());
     step.kind = kind;
     step.is_students = site.is_students;
     step.entry = {site.name, ledger_.keep(site.place), std::exchange(closed_at_, now), now, step.entry.has_waited};
@@ -246,9 +247,9 @@ class Recorder final : public Observer {
   }
 
   Recording& recording_;
-  const Card& card_;
+  const Context& context_;
   Ledger ledger_;
-  SceneReader scenes_{card_, ledger_};
+  SceneReader scenes_{context_, ledger_};
   CloseUps close_ups_{ledger_};
   Folding folding_;
 
@@ -264,11 +265,11 @@ class Recorder final : public Observer {
 
 }  // namespace
 
-std::function<Observer&(const Card&, const SourceMap&)> record_into(Recording& recording) {
-  return [&recording, recorder = std::make_shared<std::optional<Recorder>>()](const Card& card,
+std::function<Observer&(const Context&, const SourceMap&)> record_into(Recording& recording) {
+  return [&recording, recorder = std::make_shared<std::optional<Recorder>>()](const Context& context,
                                                                               const SourceMap& sources) -> Observer& {
     recording = {};
-    return recorder->emplace(recording, card, sources);
+    return recorder->emplace(recording, context, sources);
   };
 }
 

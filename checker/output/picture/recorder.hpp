@@ -4,13 +4,13 @@
 #include "output/picture/recording.hpp"
 
 namespace memlings {
-struct Card;
+struct Context;
 class Observer;
 }  // namespace memlings
 
 namespace memlings::picture {
 
 /// For `Supervision::observer`: fills in `recording`, which must outlive the run.
-std::function<Observer&(const Card&, const SourceMap&)> record_into(Recording& recording);
+std::function<Observer&(const Context&, const SourceMap&)> record_into(Recording& recording);
 
 }  // namespace memlings::picture

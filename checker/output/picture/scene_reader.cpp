@@ -29,7 +29,7 @@ std::string address_text(std::uint64_t address) {
 RawJson SceneReader::read(const Activity& activity, bool is_in_call) {
   is_in_call_ = is_in_call;
   if (is_in_call) {
-    frames_ = card_.host.frames();
+    frames_ = context_.host.frames();
     host_words_.clear();
     host_ranges_.clear();
   }
@@ -105,7 +105,7 @@ void SceneReader::add_launch(const Activity::Launch& launch) {
       if (field.offset + word_bytes > parameter.size || box.slots.size() == most_slots_in_frame) continue;
       std::uint64_t value = 0;
       std::memcpy(&value, launch.parameters.data() + parameter.offset + field.offset, word_bytes);
-      if (types.empty() && !card_.memory.locate(value).is_at_allocation()) continue;
+      if (types.empty() && !context_.memory.locate(value).is_at_allocation()) continue;
       box.slots.push_back({fmt::format("argument {}{}", index + 1, field.path), 0, value, field});
     }
   }
@@ -127,7 +127,7 @@ SceneReader::Box* SceneReader::box_of(const Allocation& allocation) {
 }
 
 SceneReader::Target SceneReader::follow(std::uint64_t address, TypeEntry type, const std::string& name) {
-  const Location location = card_.memory.locate(address);
+  const Location location = context_.memory.locate(address);
   if (location.region == Region::null) return {"null"};
   if (location.region == Region::unassigned) return {"unassigned"};
   if (location.region == Region::nowhere) return {"nowhere"};
@@ -147,7 +147,7 @@ SceneReader::Target SceneReader::follow_into_host(std::uint64_t address, TypeEnt
     is_near_stack = is_near_stack || (!frame.starts_with("f0:") && address - variable.address < near_stack_bytes);
   }
   const std::uint64_t element_size = std::max<std::uint64_t>(types_[type].size, 1);
-  if (is_in_call_ && !host_ranges_.contains(address)) host_ranges_[address] = card_.host.describe(address, 1);
+  if (is_in_call_ && !host_ranges_.contains(address)) host_ranges_[address] = context_.host.describe(address, 1);
   const auto range = host_ranges_.find(address);
   if (range == host_ranges_.end()) return {"hidden"};
   if (!range->second.is_mapped) return {"nowhere"};
@@ -160,7 +160,7 @@ SceneReader::Target SceneReader::follow_into_host(std::uint64_t address, TypeEnt
   Box& box = boxes_.emplace_back(Box{.id = id, .address = object.address, .size = object.size});
   box.element = offset == 0 ? type : 0;
   box.is_readable = object.size != 0 || (is_near_stack && !types_[type].pointers.empty() && is_in_call_ &&
-                                         card_.host.describe(address, element_size).is_mapped);
+                                         context_.host.describe(address, element_size).is_mapped);
   box.facts.add("kind", "pageable").add("title", object.name).add("place", ledger_.keep(object.place));
   return {id, offset};
 }
@@ -174,7 +174,7 @@ std::optional<std::uint64_t> SceneReader::stored_pointer(const Allocation* alloc
     return value;
   }
   if (is_in_call_) {
-    card_.host.read({address, word_bytes}, reinterpret_cast<std::byte*>(&value));
+    context_.host.read({address, word_bytes}, reinterpret_cast<std::byte*>(&value));
     host_words_[address] = value;
   }
   const auto known = host_words_.find(address);
@@ -192,7 +192,7 @@ void SceneReader::read_elements(Box& box) {
     for (std::uint64_t index = 0; index < std::min(most_untyped_words, box.size / word_bytes); ++index) {
       const std::uint64_t address = box.address + index * word_bytes;
       const auto value = box.allocation != nullptr ? stored_pointer(box.allocation, address) : std::nullopt;
-      if (!value || !card_.memory.locate(*value).fits(1)) continue;
+      if (!value || !context_.memory.locate(*value).fits(1)) continue;
       box.slots.push_back({fmt::format("byte {}", index * word_bytes), address, *value});
     }
     return;
@@ -213,7 +213,7 @@ void SceneReader::read_elements(Box& box) {
 RawJson SceneReader::slots_of(const Box& box) {
   JsonList slots;
   for (const Slot& slot : box.slots) {
-    const Location location = card_.memory.locate(slot.value);
+    const Location location = context_.memory.locate(slot.value);
     // nvcc makes a pointer of a `__managed__` variable, which the user never wrote.
     if (location.is_at_allocation() ? location.allocation->variable == slot.name && box.id.starts_with("f0:")
                                     : slot.field.is_text) {

@@ -1,7 +1,7 @@
 #pragma once
 #include "output/picture/host_types.hpp"
 #include "output/picture/ledger.hpp"
-#include "sim/device/card.hpp"
+#include "sim/device/context.hpp"
 
 namespace memlings::picture {
 
@@ -23,7 +23,7 @@ struct Activity {
 /// Takes the picture of one moment: the running functions, the blocks of memory, and the pointers between them.
 class SceneReader {
  public:
-  SceneReader(const Card& card, Ledger& ledger) : card_(card), ledger_(ledger) {}
+  SceneReader(const Context& context, Ledger& ledger) : context_(context), ledger_(ledger) {}
 
   /// Unless the program `is_in_call`, it cannot be asked, and its variables are as they were at the last call.
   RawJson read(const Activity& activity, bool is_in_call);
@@ -68,9 +68,9 @@ class SceneReader {
   RawJson slots_of(const Box& box);
   RawJson finish(Box& box, const RawJson& slots);
 
-  const Card& card_;
+  const Context& context_;
   Ledger& ledger_;
-  HostTypes types_{card_.host.debug_information()};
+  HostTypes types_{context_.host.debug_information()};
   std::map<const Allocation*, TypeEntry> element_types_;
   std::map<const Allocation*, Written> written_;
 

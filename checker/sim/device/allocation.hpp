@@ -18,6 +18,9 @@ constexpr std::uint64_t largest_struct_padding = 63;
 
 enum class MemoryKind : std::uint8_t { device, pinned, managed, registered, constant, heap, shared };
 
+/// As `cudaSetDevice` takes it.
+using DeviceNumber = std::uint8_t;
+
 /// A call that the program made.
 struct CallSite {
   std::string_view name;
@@ -45,6 +48,7 @@ struct Attachment {
 /// A block of memory that the device knows. It outlives its release, so that a later use can be explained.
 struct Allocation {
   MemoryKind kind = MemoryKind::device;
+  DeviceNumber device = 0;  ///< The one that was current when it was made.
   std::uint64_t address = 0;
   std::uint64_t size = 0;
   CallSite made_by;

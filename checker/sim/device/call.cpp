@@ -11,16 +11,31 @@ namespace {
 constexpr std::uint64_t legacy_handle = 1;
 constexpr std::uint64_t per_thread_handle = 2;
 constexpr std::uint64_t first_stream_handle = 0x1e00'0000'0000;
+constexpr std::uint64_t first_event_handle = 0x1c00'0000'0000;
 constexpr std::uint64_t handle_step = 0x100;
+constexpr std::uint64_t handles_of_a_device = std::uint64_t{1} << 28;
 constexpr int most_cards_in_a_machine = 8;
+
+std::uint64_t handle_value(std::uint64_t first, const Device& device, std::size_t index) {
+  return first + (device.number * handles_of_a_device + index) * handle_step;
+}
+
+/// The stream or event in some device's `list` that has this value. Null if there is none.
+template <typename Made>
+Made* find_made(Context& context, std::deque<Made> Device::*list, std::uint64_t first, std::uint64_t value) {
+  const std::uint64_t number = (value - first) / handle_step;
+  if (value % handle_step != 0 || number / handles_of_a_device >= context.devices.size()) return nullptr;
+  std::deque<Made>& made = context.devices[number / handles_of_a_device].*list;
+  return number % handles_of_a_device < made.size() ? &made[number % handles_of_a_device] : nullptr;
+}
 
 /// The runtime is host code, so device memory crashes it.
 Location touch(const Call& call, std::uint64_t address, std::uint64_t size, protocol::HostAccessKind kind) {
   call.require(address);
-  const Location location = call.card.memory.locate(address);
-  call.card.touch_from_host(call.site, address, size, kind);
+  const Location location = call.context.memory.locate(address);
+  call.context.touch_from_host(call.site, address, size, kind);
   if (location.is_at_allocation() && !location.allocation->is_open_to_host()) {
-    call.card.observers.tell(&Observer::on_crash, Crash{SIGSEGV, location, call.site.place});
+    call.context.observers.tell(&Observer::on_crash, Crash{SIGSEGV, location, call.site.place});
     throw Halt(Halt::Cause::crashed, "the program crashed", call.site.place);
   }
   return location;
@@ -33,7 +48,7 @@ void Call::refuse(cudaError_t status, std::string problem, std::string help) con
 }
 
 void Call::require(std::uint64_t result_address) const {
-  const Location location = card.memory.locate(result_address);
+  const Location location = context.memory.locate(result_address);
   if (location.is_null_or_unassigned() || location.region == Location::Region::nowhere) {
     refuse(&Observer::on_bad_range, BadRange{site, PointerRole::result, location});
   }
@@ -41,13 +56,13 @@ void Call::require(std::uint64_t result_address) const {
 
 void Call::write(std::uint64_t address, std::span<const std::byte> bytes) const {
   touch(*this, address, bytes.size(), protocol::HostAccessKind::write);
-  card.host.write({address, bytes.size()}, bytes.data());
+  context.host.write({address, bytes.size()}, bytes.data());
 }
 
 void Call::read(std::uint64_t address, std::span<std::byte> bytes) const {
   if (bytes.empty()) return;
   touch(*this, address, bytes.size(), protocol::HostAccessKind::read);
-  card.host.read({address, bytes.size()}, bytes.data());
+  context.host.read({address, bytes.size()}, bytes.data());
 }
 
 std::string Call::read_text(std::uint64_t address) const {
@@ -57,51 +72,68 @@ std::string Call::read_text(std::uint64_t address) const {
   while (text.find('\0') == std::string::npos && text.size() < longest) {
     const std::size_t known = text.size();
     text.resize(known + page - (address + known) % page);
-    card.host.read({address + known, text.size() - known}, reinterpret_cast<std::byte*>(text.data() + known));
+    context.host.read({address + known, text.size() - known}, reinterpret_cast<std::byte*>(text.data() + known));
   }
   return text.substr(0, text.find('\0'));
 }
 
-StreamHandle Call::handle_of_stream(std::size_t index) const {
-  return {first_stream_handle + index * handle_step};
+StreamHandle Call::new_stream_handle() const {
+  return {handle_value(first_stream_handle, device, device.streams.size())};
+}
+
+EventHandle Call::new_event_handle() const {
+  return {handle_value(first_event_handle, device, device.events.size())};
 }
 
 CudaStream& Call::created_stream(StreamHandle handle) const {
-  const std::uint64_t index = (handle.value - first_stream_handle) / handle_step;
-  if (index >= card.streams.size() || handle.value % handle_step != 0) {
+  CudaStream* found = find_made(context, &Device::streams, first_stream_handle, handle.value);
+  if (found == nullptr) {
     refuse(cudaErrorInvalidResourceHandle, "its stream is not one that `cudaStreamCreate` made",
            "create the stream before its first use, and check the order of the arguments");
   }
-  if (card.streams[index].is_destroyed) {
+  if (found->is_destroyed) {
     refuse(cudaErrorInvalidResourceHandle, "its stream has been destroyed", "destroy a stream after its last use");
   }
-  return card.streams[index];
+  return *found;
+}
+
+CudaEvent& Call::created_event(EventHandle handle) const {
+  CudaEvent* found = find_made(context, &Device::events, first_event_handle, handle.value);
+  if (found == nullptr) {
+    refuse(cudaErrorInvalidResourceHandle, "its event is not one that `cudaEventCreate` made",
+           "create the event before its first use");
+  }
+  if (found->is_destroyed) {
+    refuse(cudaErrorInvalidResourceHandle, "its event has been destroyed", "destroy an event after its last use");
+  }
+  return *found;
 }
 
 Scheduler::StreamId Call::stream(StreamHandle handle) const {
-  if (handle.value == legacy_handle || (handle.value == 0 && !has_per_thread_stream_)) return Scheduler::legacy_stream;
+  if (handle.value == legacy_handle || (handle.value == 0 && !has_per_thread_stream_))
+    return device.queues.legacy_stream;
   if (handle.value != 0 && handle.value != per_thread_handle) return created_stream(handle).id;
-  const auto [entry, is_new] = card.per_thread_streams.try_emplace(thread);
-  if (is_new) entry->second = card.scheduler.create_stream(true);
+  const auto [entry, is_new] = device.per_thread_streams.try_emplace(thread);
+  if (is_new) entry->second = context.scheduler.create_stream(device.queues, true);
   return entry->second;
 }
 
 void Call::wait(const Milestone& milestone) const {
-  card.wait(site, milestone);
-  if (card.sticky_error() != cudaSuccess) throw RefusedCall{card.sticky_error()};
+  context.wait(site, milestone);
+  if (context.sticky_error() != cudaSuccess) throw RefusedCall{context.sticky_error()};
 }
 
 cudaError_t Call::query(std::uint64_t handle, const Milestone& milestone) const {
-  if (!card.polling.query(site, thread, handle, milestone)) return cudaErrorNotReady;
-  if (card.sticky_error() != cudaSuccess) throw RefusedCall{card.sticky_error()};
+  if (!context.polling.query(site, thread, handle, milestone)) return cudaErrorNotReady;
+  if (context.sticky_error() != cudaSuccess) throw RefusedCall{context.sticky_error()};
   return cudaSuccess;
 }
 
-void Call::require_device(int ordinal) const {
-  if (ordinal == 0) return;
+Device& Call::numbered_device(int number) const {
+  if (number >= 0 && std::cmp_less(number, context.devices.size())) return context.devices[number];
   // The program may be right on a machine with more cards.
-  if (ordinal > 0 && ordinal < most_cards_in_a_machine) throw unsupported("a second GPU");
-  refuse(cudaErrorInvalidDevice, fmt::format("there is no device {}", ordinal),
+  if (number > 0 && number < most_cards_in_a_machine) throw unsupported("a second GPU");
+  refuse(cudaErrorInvalidDevice, fmt::format("there is no device {}", number),
          "devices are numbered from 0; `cudaGetDeviceCount` says how many there are");
 }
 

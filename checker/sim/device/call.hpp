@@ -3,7 +3,7 @@
 #include <span>
 #include <utility>
 
-#include "sim/device/card.hpp"
+#include "sim/device/context.hpp"
 
 namespace memlings {
 
@@ -34,15 +34,19 @@ struct RefusedCall {
 /// One runtime call in progress.
 class Call {
  public:
-  Call(Card& on, const CallSite& made_at, std::uint32_t by_thread, bool has_per_thread_stream)
-      : card(on), site(made_at), thread(by_thread), has_per_thread_stream_(has_per_thread_stream) {}
+  Call(Context& on, const CallSite& made_at, std::uint32_t by_thread, bool has_per_thread_stream)
+      : context(on),
+        device(on.devices.at(on.threads[by_thread].current_device)),
+        site(made_at),
+        thread(by_thread),
+        has_per_thread_stream_(has_per_thread_stream) {}
 
   [[noreturn]] void refuse(cudaError_t status, std::string problem, std::string help = {}) const;
 
   template <typename Event>
   [[noreturn]] void refuse(void (Observer::*hook)(const Event&), const Event& event,
                            cudaError_t status = cudaErrorInvalidValue) const {
-    card.observers.tell(hook, event);
+    context.observers.tell(hook, event);
     throw RefusedCall{status};
   }
 
@@ -67,16 +71,22 @@ class Call {
   /// Refuses a handle that is no live stream.
   Scheduler::StreamId stream(StreamHandle handle = {}) const;
   CudaStream& created_stream(StreamHandle handle) const;
-  StreamHandle handle_of_stream(std::size_t index) const;
+  CudaEvent& created_event(EventHandle handle) const;
+  /// For the next stream or event of the current device.
+  StreamHandle new_stream_handle() const;
+  EventHandle new_event_handle() const;
 
   /// Waits, and refuses the call if a kernel has faulted.
   void wait(const Milestone& milestone) const;
+  /// The same, for all work of a device.
+  void wait_for(const Device& busy) const { wait(context.scheduler.mark_everything(busy.queues)); }
   /// Whether the work of a stream or an event is done, as `Polling` answers it.
   cudaError_t query(std::uint64_t handle, const Milestone& milestone) const;
-  /// Refuses any device but the one.
-  void require_device(int ordinal) const;
+  /// Refuses a number that no device has.
+  Device& numbered_device(int number) const;
 
-  Card& card;
+  Context& context;
+  Device& device;  ///< The calling thread's current one.
   const CallSite site;
   const std::uint32_t thread;
 

@@ -27,7 +27,7 @@ TEST_CASE("addresses go round without reaching a live allocation") {
   for (int round = 0; round < 300; ++round) {
     REQUIRE(cuda("cudaFree", cuda.make("cudaMalloc", std::uint64_t{8} << 30)) == cudaSuccess);
   }
-  CHECK(cuda.card.memory.locate(kept).is_usable(4));
+  CHECK(cuda.context.memory.locate(kept).is_usable(4));
 }
 
 TEST_CASE("a small card runs out, and has room again after a release") {
@@ -62,7 +62,7 @@ TEST_CASE("an upload and a download overlap in two streams, but not in one") {
     cuda("cudaMemcpyAsync", device, host, size, cudaMemcpyDefault, first);
     cuda("cudaMemcpyAsync", host + size, device + size, size, cudaMemcpyDefault, has_two_streams ? second : first);
     cuda("cudaDeviceSynchronize");
-    return cuda.card.scheduler.host_time();
+    return cuda.context.scheduler.host_time();
   };
   CHECK(seconds_with(true) < 0.6 * seconds_with(false));
 }

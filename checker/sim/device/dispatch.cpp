@@ -55,7 +55,7 @@ bool remove_suffix(std::string_view& name, std::string_view suffix) {
 
 }  // namespace
 
-cudaError_t serve_call(Card& card, const CallSite& site, std::uint32_t thread, const protocol::Words& words) {
+cudaError_t serve_call(Context& context, const CallSite& site, std::uint32_t thread, const protocol::Words& words) {
   CallSite plain = site;
   const bool has_per_thread_stream = remove_suffix(plain.name, "_ptsz") || remove_suffix(plain.name, "_ptds");
   if (!rows().contains(plain.name)) remove_suffix(plain.name, "_v2");
@@ -64,13 +64,13 @@ cudaError_t serve_call(Card& card, const CallSite& site, std::uint32_t thread, c
   const CallRow& row = entry->second;
   plain.name = row.name;  // Outlives the request.
 
-  card.spend(work_cost::call);
-  card.polling.begin_call(thread, row.only_asks);
+  context.spend(work_cost::call);
+  context.polling.begin_call(thread, row.only_asks);
+  Call call(context, plain, thread, has_per_thread_stream);
   const bool is_cudas = row.name.starts_with("cuda");
-  if (is_cudas) card.scheduler.spend_host_time(card.profile.call_seconds);
-  cudaError_t status = row.works_after_fault ? cudaSuccess : card.sticky_error();
+  if (is_cudas) context.scheduler.spend_host_time(call.device.profile.call_seconds);
+  cudaError_t status = row.works_after_fault ? cudaSuccess : context.sticky_error();
   try {
-    Call call(card, plain, thread, has_per_thread_stream);
     if (status == cudaSuccess) status = row.handle(call, words);
     const bool only_tells_of_an_error = row.works_after_fault && status != cudaSuccess;
     if (only_tells_of_an_error) return status;
@@ -78,11 +78,11 @@ cudaError_t serve_call(Card& card, const CallSite& site, std::uint32_t thread, c
     status = refusal.status;
   }
   const bool has_failed = status != cudaSuccess && status != cudaErrorNotReady;
-  if (has_failed && card.settings.hides_errors) return cudaSuccess;
-  if (has_failed) card.last_errors[thread] = status;
+  if (has_failed && context.settings.hides_errors) return cudaSuccess;
+  if (has_failed) context.threads[thread].last_error = status;
   if (is_cudas) {
-    card.observers.tell(&Observer::on_call,
-                        CallEvent{plain, status, status != cudaSuccess && status == card.sticky_error()});
+    context.observers.tell(&Observer::on_call,
+                           CallEvent{plain, status, status != cudaSuccess && status == context.sticky_error()});
   }
   return status;
 }

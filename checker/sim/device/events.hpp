@@ -85,16 +85,6 @@ struct BadLaunch {
   std::uint64_t allowed = 0;
 };
 
-/// One side of a copy or the target of a memset, with all slices.
-struct CopySide {
-  Location location;
-  Rows rows;
-  std::uint64_t slices = 1;
-  std::uint64_t slice_pitch = 0;
-
-  std::uint64_t bytes() const { return rows.width * rows.height * slices; }
-};
-
 /// A copy or a memset has run.
 struct CopyEvent {
   const Operation& operation;
@@ -178,6 +168,7 @@ struct PollEvent {
 /// Managed pages have moved.
 struct Migration {
   CallSite cause;
+  DeviceNumber device = 0;  ///< Whose bus they crossed.
   std::uint64_t pages = 0;
   std::uint64_t bytes_moved = 0;
   bool is_to_device = false;

@@ -31,18 +31,18 @@ TEST_CASE("a box whose cost overflows is over the budget") {
 TEST_CASE("a variable beyond the simulator's memory is refused before it is cleared") {
   for (const std::string attribute : {"", ".attribute(.managed)"}) {
     TestCard cuda;
-    CHECK_THROWS_WITH(cuda.card.modules.load(1, ".version 8.0 .global " + attribute + " .b8 huge[100000000000];"),
+    CHECK_THROWS_WITH(cuda.context.modules.load(1, ".version 8.0 .global " + attribute + " .b8 huge[100000000000];"),
                       "the program uses more than the 64 MiB of CUDA memory that are simulated");
   }
 }
 
 TEST_CASE("a managed variable starts as zeros, and a reset that clears it counts as work") {
   TestCard cuda;
-  cuda.card.modules.load(1, ".version 8.0 .global .attribute(.managed) .b8 table[2400001] = {7};");
-  const Allocation& table = *cuda.card.modules.variable(1, "table");
+  cuda.context.modules.load(1, ".version 8.0 .global .attribute(.managed) .b8 table[2400001] = {7};");
+  const Allocation& table = *cuda.context.modules.variable(1, "table");
   CHECK(std::count(table.data, table.data + table.size, std::byte{0}) == 2'400'000);
   table.data[1] = std::byte{1};
   cuda("cudaDeviceReset");
   CHECK(table.data[1] == std::byte{0});
-  CHECK(cuda.card.work_done > table.size / work_cost::bytes_per_unit);
+  CHECK(cuda.context.work_done > table.size / work_cost::bytes_per_unit);
 }

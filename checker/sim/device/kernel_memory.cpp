@@ -34,12 +34,12 @@ bool would_card_forgive(const Location& location) {
 
 }  // namespace
 
-KernelMemory::KernelMemory(Card& card, const LaunchEvent& launch, const Observers& warp_observers,
+KernelMemory::KernelMemory(Context& context, const LaunchEvent& launch, const Observers& warp_observers,
                            std::deque<Footprint>& footprints)
-    : card_(card), launch_(launch), warp_observers_(warp_observers), footprints_(footprints) {}
+    : context_(context), launch_(launch), warp_observers_(warp_observers), footprints_(footprints) {}
 
 Location KernelMemory::locate(Space space, std::uint32_t slot, std::uint64_t address) {
-  return space == Space::shared ? shared_.locate(slot, address) : card_.memory.locate(address);
+  return space == Space::shared ? shared_.locate(slot, address) : context_.memory.locate(address);
 }
 
 cudaError_t KernelMemory::report_bad_lanes(ptx::Access& access, ptx::LaneMask bad_lanes) {
@@ -63,11 +63,11 @@ cudaError_t KernelMemory::report_bad_lanes(ptx::Access& access, ptx::LaneMask ba
     }
     if (bad.is_misaligned) status = cudaErrorMisalignedAddress;
     if (bad.location.region == Location::Region::host) {
-      const HostRange range = card_.host.describe(bad.location.address, access.size);
+      const HostRange range = context_.host.describe(bad.location.address, access.size);
       if (!range.is_mapped) bad.location.region = Location::Region::nowhere;
       bad.host_object = range.object;
     }
-    card_.observers.tell(&Observer::on_bad_access, bad);
+    context_.observers.tell(&Observer::on_bad_access, bad);
     bad_lanes &= ~bad.lanes.mask;
     work_units_ += 8 * work_cost::access;
   }
@@ -100,7 +100,7 @@ void KernelMemory::count(const ptx::Access& access) {
 }
 
 bool KernelMemory::is_scrambled(const ptx::Access& store) const {
-  return store.only_moves ? card_.settings.scrambles_moved_stores : card_.settings.scrambles_computed_stores;
+  return store.only_moves ? context_.settings.scrambles_moved_stores : context_.settings.scrambles_computed_stores;
 }
 
 /// Moves all of a scattered access at once, unless some of its bytes need more than moving.
@@ -126,14 +126,15 @@ void KernelMemory::load(ptx::Access& access, const Run& run) {
   const std::size_t start = std::size_t{access.size} * run.first_lane;
   const std::size_t copies = run.is_uniform ? run.lane_count : 1;
   if (!allocation.written.contains(run.offset, run.bytes)) {
-    card_.memory.for_each_unwritten(allocation, run.offset, run.bytes, [&](std::uint64_t offset, std::uint64_t size) {
-      if (!allocation.is_in_arena()) std::fill_n(allocation.data + offset, size, poison_byte);
-      if (!access.has_unwritten) std::fill_n(access.unwritten, ptx::warp_size * access.size, 0);
-      access.has_unwritten = true;
-      for (std::size_t copy = 0; copy < copies; ++copy) {
-        std::fill_n(access.unwritten + start + copy * run.bytes + (offset - run.offset), size, 0xff);
-      }
-    });
+    context_.memory.for_each_unwritten(
+        allocation, run.offset, run.bytes, [&](std::uint64_t offset, std::uint64_t size) {
+          if (!allocation.is_in_arena()) std::fill_n(allocation.data + offset, size, poison_byte);
+          if (!access.has_unwritten) std::fill_n(access.unwritten, ptx::warp_size * access.size, 0);
+          access.has_unwritten = true;
+          for (std::size_t copy = 0; copy < copies; ++copy) {
+            std::fill_n(access.unwritten + start + copy * run.bytes + (offset - run.offset), size, 0xff);
+          }
+        });
   }
   std::byte* destination = access.data + start;
   if (run.bytes == sizeof(std::uint32_t)) {
@@ -167,21 +168,21 @@ void KernelMemory::update(ptx::Access& access, const Run& run) {
   for (int lane = run.first_lane; lane < run.first_lane + run.lane_count; ++lane) {
     const std::uint64_t offset = access.addresses[lane] - allocation.address;
     if (!allocation.written.contains(offset, access.size)) {
-      card_.memory.for_each_unwritten(allocation, offset, access.size, [&](std::uint64_t gap, std::uint64_t size) {
+      context_.memory.for_each_unwritten(allocation, offset, access.size, [&](std::uint64_t gap, std::uint64_t size) {
         std::fill_n(allocation.data + gap, size, poison_byte);
         if (access.atomic == ptx::AtomicKind::exchange) return;
         const UnwrittenUse use{launch_,
                                {access.lanes.id, 1U << lane, access.lanes.place},
                                {access.lanes.place, access.space, access.addresses[lane]},
                                locate(access.space, access.lanes.id.slot, access.addresses[lane])};
-        card_.observers.tell(&Observer::on_unwritten_use, use);
+        context_.observers.tell(&Observer::on_unwritten_use, use);
       });
       allocation.written.add(offset, access.size);
     }
     std::byte* cell = allocation.data + offset;
     copy_bytes(access.data + std::size_t{access.size} * lane, cell, access.size);
     access.update(access, lane, cell);
-    if (card_.settings.scrambles_computed_stores && !access.result_is_used) {
+    if (context_.settings.scrambles_computed_stores && !access.result_is_used) {
       for (std::byte& byte : std::span(cell, access.size)) byte = std::byte{0x55};
     }
   }
@@ -212,7 +213,8 @@ cudaError_t KernelMemory::access(ptx::Access& access) {
 }
 
 double KernelMemory::finish() {
-  Migration migration{.cause = launch_.operation.call, .is_to_device = true, .is_fault = true};
+  const DeviceNumber device = launch_.operation.device;
+  Migration migration{.cause = launch_.operation.call, .device = device, .is_to_device = true, .is_fault = true};
   for (Footprint& footprint : footprints_) {
     Allocation& allocation = *footprint.allocation;
     for (const ByteSet* set :
@@ -222,13 +224,13 @@ double KernelMemory::finish() {
         set->for_each_run([&](auto offset, auto size) { bring_pages(allocation, offset, size, is_write, migration); });
       } else if (allocation.kind == MemoryKind::registered && is_write) {
         set->for_each_run([&](auto offset, auto size) {
-          card_.host.write({allocation.address + offset, size}, allocation.data + offset);
+          context_.host.write({allocation.address + offset, size}, allocation.data + offset);
         });
       }
     }
   }
-  return card_.log(migration) +
-         static_cast<double>(bus_sectors_ * sector_bytes) / card_.profile.pinned_bytes_per_second;
+  return context_.log(migration) +
+         static_cast<double>(bus_sectors_ * sector_bytes) / context_.devices.at(device).profile.pinned_bytes_per_second;
 }
 
 }  // namespace memlings

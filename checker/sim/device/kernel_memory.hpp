@@ -1,5 +1,5 @@
 #pragma once
-#include "sim/device/card.hpp"
+#include "sim/device/context.hpp"
 #include "sim/device/run_finder.hpp"
 #include "sim/device/shared_memory.hpp"
 
@@ -8,7 +8,7 @@ namespace memlings {
 /// Global, constant and shared memory as one launch sees them: it counts a warp's access and moves the bytes.
 class KernelMemory {
  public:
-  KernelMemory(Card& card, const LaunchEvent& launch, const Observers& warp_observers,
+  KernelMemory(Context& context, const LaunchEvent& launch, const Observers& warp_observers,
                std::deque<Footprint>& footprints);
 
   /// Gives the block in `slot` fresh shared memory.
@@ -36,12 +36,12 @@ class KernelMemory {
   void update(ptx::Access& access, const Run& run);
   std::span<const Run> runs() const { return finder_.runs(); }
 
-  Card& card_;
+  Context& context_;
   const LaunchEvent& launch_;
   const Observers& warp_observers_;
   std::deque<Footprint>& footprints_;
   SharedMemory shared_{launch_};
-  RunFinder finder_{card_, shared_, footprints_};
+  RunFinder finder_{context_, shared_, footprints_};
 
   KernelCounts counts_;
   std::uint64_t bus_sectors_ = 0;

@@ -40,12 +40,13 @@ cudaError_t status_of(ptx::Ending ending) {
 
 class KernelRun final : public ptx::Machine {
  public:
-  KernelRun(Card& card, const LaunchEvent& launch, std::deque<Footprint>& footprints)
-      : card_(card),
+  KernelRun(Context& context, const LaunchEvent& launch, std::deque<Footprint>& footprints)
+      : context_(context),
+        device_(context.devices.at(launch.operation.device)),
         launch_(launch),
         footprints_(footprints),
-        warp_observers_(card.observers.watching_warps()),
-        memory_(card, launch, warp_observers_, footprints) {}
+        warp_observers_(context.observers.watching_warps()),
+        memory_(context, launch, warp_observers_, footprints) {}
 
   double run(ptx::Program& program) {
     LaunchEnd end{.launch = launch_};
@@ -62,13 +63,13 @@ class KernelRun final : public ptx::Machine {
       throw;
     }
     work_ = end.outcome.work;
-    card_.work_done += work_units();
-    end.seconds = seconds_on(card_.profile) + memory_.finish();
-    end.estimated_seconds = estimate_on(card_.profile);
+    context_.work_done += work_units();
+    end.seconds = seconds_on(device_.profile) + memory_.finish();
+    end.estimated_seconds = estimate_on(device_.profile);
     if (status_ == cudaSuccess) status_ = status_of(end.outcome.ending);
     if (status_ == cudaSuccess && has_outlasted_watchdog()) status_ = cudaErrorLaunchTimeout;
     if (status_ != cudaSuccess) {
-      card_.fault = KernelFault{status_};
+      context_.fault = KernelFault{status_};
       end.cause = status_ == cudaErrorLaunchTimeout ? LaunchEnd::Cause::timed_out : LaunchEnd::Cause::faulted;
     }
     tell_of(end);
@@ -90,10 +91,10 @@ class KernelRun final : public ptx::Machine {
     if (is_over_budget()) return false;
     // A launch may touch very many heap blocks, which the heap's own size bounds.
     for (std::size_t index = 0; index < std::min<std::size_t>(footprints_.size(), 64); ++index) {
-      if (!footprints_[index].allocation->is_gone) card_.memory.account(*footprints_[index].allocation);
+      if (!footprints_[index].allocation->is_gone) context_.memory.account(*footprints_[index].allocation);
     }
-    card_.work_in_flight = work_units();
-    card_.host.keep_in_touch(launch_.kernel.name);
+    context_.work_in_flight = work_units();
+    context_.host.keep_in_touch(launch_.kernel.name);
     return true;
   }
 
@@ -103,7 +104,7 @@ class KernelRun final : public ptx::Machine {
   }
 
   bool local_fault(const ptx::LocalFault& fault) override {
-    card_.observers.tell(&Observer::on_local_fault, launch_, fault);
+    context_.observers.tell(&Observer::on_local_fault, launch_, fault);
     if (fault.is_misaligned) status_ = cudaErrorMisalignedAddress;
     if (std::abs(fault.offset) > card_limits::local_bytes) status_ = cudaErrorIllegalAddress;
     return status_ == cudaSuccess;
@@ -112,7 +113,7 @@ class KernelRun final : public ptx::Machine {
   void unwritten_used(const ptx::Lanes& use, const ptx::UnwrittenOrigin& origin) override {
     const bool is_local = origin.space == ptx::Space::local;
     const Location location = is_local ? Location{} : memory_.locate(origin.space, use.id.slot, origin.address);
-    card_.observers.tell(&Observer::on_unwritten_use, UnwrittenUse{launch_, use, origin, location});
+    context_.observers.tell(&Observer::on_unwritten_use, UnwrittenUse{launch_, use, origin, location});
   }
 
   void barrier(const ptx::Barrier& barrier) override { warp_observers_.tell(&Observer::on_barrier, launch_, barrier); }
@@ -127,45 +128,46 @@ class KernelRun final : public ptx::Machine {
   }
 
   void assertion_failed(const ptx::Lanes& lane, std::string_view cuda_message) override {
-    card_.observers.tell(&Observer::on_assertion, launch_, lane, cuda_message);
+    context_.observers.tell(&Observer::on_assertion, launch_, lane, cuda_message);
     error_output_ += cuda_message;
     if (!error_output_.ends_with('\n')) error_output_ += '\n';
   }
 
   std::uint64_t heap_allocate(const ptx::Lanes& lane, std::uint64_t size) override {
     const CallSite call{"malloc", lane.place};
-    const std::uint64_t total = card_.limits.at(cudaLimitMallocHeapSize);
-    const std::uint64_t free_bytes = total - card_.heap_bytes_taken;
+    const std::uint64_t total = device_.limits.at(cudaLimitMallocHeapSize);
+    const std::uint64_t free_bytes = total - device_.heap_bytes_taken;
     extra_work_units_ += work_cost::heap_block;
     if (size > free_bytes || heap_bytes_for(size) > free_bytes) {
-      card_.observers.tell(&Observer::on_failed_allocation,
-                           FailedAllocation{call, MemoryKind::heap, size, free_bytes, total});
+      context_.observers.tell(&Observer::on_failed_allocation,
+                              FailedAllocation{call, MemoryKind::heap, size, free_bytes, total});
       return 0;
     }
-    card_.heap_bytes_taken += heap_bytes_for(size);
-    const Allocation& block = card_.memory.allocate(MemoryKind::heap, size, call);
-    card_.observers.tell(&Observer::on_allocate, block);
+    device_.heap_bytes_taken += heap_bytes_for(size);
+    Allocation& block = context_.memory.allocate(MemoryKind::heap, size, call);
+    block.device = device_.number;
+    context_.observers.tell(&Observer::on_allocate, block);
     return block.address;
   }
 
   bool heap_release(const ptx::Lanes& lane, std::uint64_t address) override {
     if (address == 0) return true;
     const CallSite call{"free in a kernel", lane.place};
-    const Location location = card_.memory.locate(address);
+    const Location location = context_.memory.locate(address);
     if (!location.is_usable(0) || location.offset != 0 || location.allocation->kind != MemoryKind::heap) {
-      card_.observers.tell(&Observer::on_bad_release, BadRelease{call, location});
+      context_.observers.tell(&Observer::on_bad_release, BadRelease{call, location});
       return true;
     }
     location.allocation->released_by = call;
-    card_.heap_bytes_taken -= heap_bytes_for(location.allocation->size);
+    device_.heap_bytes_taken -= heap_bytes_for(location.allocation->size);
     memory_.forget_recent();
-    card_.release(*location.allocation, launch_.operation.after);
+    context_.release(*location.allocation, launch_.operation.after);
     return true;
   }
 
  private:
   std::uint64_t work_units() const { return work_.instructions + memory_.work_units() + extra_work_units_; }
-  bool is_over_budget() const { return card_.work_done + work_units() > card_.settings.work_budget; }
+  bool is_over_budget() const { return context_.work_done + work_units() > context_.settings.work_budget; }
 
   Halt over_budget(Place place) const {
     return {Halt::Cause::over_work,
@@ -192,10 +194,10 @@ class KernelRun final : public ptx::Machine {
   }
 
   bool has_outlasted_watchdog() const {
-    const double limit = card_.profile.watchdog_seconds;
+    const double limit = device_.profile.watchdog_seconds;
     if (limit == 0) return false;
     const bool is_fair_sample = work_.instructions >= fair_sample_instructions;
-    return seconds_on(card_.profile) > limit || (is_fair_sample && estimate_on(card_.profile) > 2 * limit);
+    return seconds_on(device_.profile) > limit || (is_fair_sample && estimate_on(device_.profile) > 2 * limit);
   }
 
   void abandon(LaunchEnd& end, Halt& halt) {
@@ -203,27 +205,29 @@ class KernelRun final : public ptx::Machine {
     end.cause = halt.cause == Halt::Cause::over_work ? LaunchEnd::Cause::abandoned : LaunchEnd::Cause::faulted;
     end.outcome.work = work_;
     end.estimated_seconds = estimate_on(laptop_profile());
-    end.took_most_work = work_units() > card_.work_done;
-    card_.work_done += work_units();
+    end.took_most_work = work_units() > context_.work_done;
+    context_.work_done += work_units();
     tell_of(end);
   }
 
   void tell_of(LaunchEnd& end) {
-    card_.work_in_flight = 0;
+    context_.work_in_flight = 0;
     end.counts = memory_.counts();
     end.counts.name = launch_.kernel.name;
     end.counts.launches = 1;
     end.counts.threads = launch_.launch.grid.volume() * launch_.launch.block.volume();
-    card_.observers.tell(&Observer::on_launch_end, end);
+    context_.observers.tell(&Observer::on_launch_end, end);
     if (output_.size() >= limit::launch_output_bytes) {
       output_ += fmt::format("\n[memlings: what the launch printed past {} is left out]\n",
                              size_text(limit::launch_output_bytes));
     }
-    if (!output_.empty()) card_.unprinted.push_back({launch_.operation, STDOUT_FILENO, std::move(output_)});
-    if (!error_output_.empty()) card_.unprinted.push_back({launch_.operation, STDERR_FILENO, std::move(error_output_)});
+    if (!output_.empty()) context_.unprinted.push_back({launch_.operation, STDOUT_FILENO, std::move(output_)});
+    if (!error_output_.empty())
+      context_.unprinted.push_back({launch_.operation, STDERR_FILENO, std::move(error_output_)});
   }
 
-  Card& card_;
+  Context& context_;
+  Device& device_;
   const LaunchEvent& launch_;
   std::deque<Footprint>& footprints_;
   const Observers warp_observers_;
@@ -237,11 +241,12 @@ class KernelRun final : public ptx::Machine {
 
 }  // namespace
 
-double run_kernel(Card& card, const LoadedKernel& kernel, const ptx::Launch& launch, const Operation& operation,
+double run_kernel(Context& context, const LaunchWork& work, const Operation& operation,
                   std::deque<Footprint>& footprints) {
-  const LaunchEvent event{operation, *kernel.kernel, launch};
-  card.observers.tell(&Observer::on_launch, event);
-  return KernelRun(card, event, footprints).run(*kernel.program);
+  const ptx::Launch launch{work.grid, work.block, work.dynamic_shared_bytes, work.parameters};
+  const LaunchEvent event{operation, *work.kernel, launch};
+  context.observers.tell(&Observer::on_launch, event);
+  return KernelRun(context, event, footprints).run(*work.program);
 }
 
 }  // namespace memlings

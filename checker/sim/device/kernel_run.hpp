@@ -1,10 +1,10 @@
 #pragma once
-#include "sim/device/card.hpp"
+#include "sim/device/context.hpp"
 
 namespace memlings {
 
-/// Runs a launch on the card and returns its simulated seconds. A fault is left in `card.fault`.
-double run_kernel(Card& card, const LoadedKernel& kernel, const ptx::Launch& launch, const Operation& operation,
+/// Runs a launch on its device and returns its simulated seconds. A fault is left in `context.fault`.
+double run_kernel(Context& context, const LaunchWork& work, const Operation& operation,
                   std::deque<Footprint>& footprints);
 
 }  // namespace memlings

@@ -27,7 +27,7 @@ TEST_CASE("allocations that are touched here and there cost little of the machin
     const std::uint64_t address = cuda.make("cudaMalloc", size);
     for (std::uint64_t offset = 0; offset < size; offset += 2 << 20) cuda("cudaMemset", address + offset, 1, 4);
     REQUIRE(cuda("cudaDeviceSynchronize") == cudaSuccess);
-    resident += resident_bytes(*cuda.card.memory.locate(address).allocation);
+    resident += resident_bytes(*cuda.context.memory.locate(address).allocation);
   }
   CHECK(resident > 0);
   CHECK(resident <= 32 << 20);

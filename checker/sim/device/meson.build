@@ -17,8 +17,9 @@ device_dep = declare_dependency(
   link_with: static_library(
     'device',
     'call.cpp',
-    'card.cpp',
     'conflicts.cpp',
+    'context.cpp',
+    'device.cpp',
     'dispatch.cpp',
     'history.cpp',
     'kernel_run.cpp',
@@ -27,9 +28,11 @@ device_dep = declare_dependency(
     'modules.cpp',
     'polling.cpp',
     'profile.cpp',
+    'run_work.cpp',
     'scheduler.cpp',
     'transfer.cpp',
     'transfer_checks.cpp',
+    'transfer_run.cpp',
     'calls/allocation_calls.cpp',
     'calls/copy_calls.cpp',
     'calls/device_calls.cpp',
@@ -55,5 +58,6 @@ device_tests = [
   'extreme_arguments_test.cpp',
   'memory_test.cpp',
   'run_finder_test.cpp',
+  'run_work_test.cpp',
 ]
 test('device', executable('device_test', device_tests, dependencies: [device_dep, test_main_dep, threads_dep], kwargs: unit_test))

@@ -2,25 +2,22 @@
 #include <cstdint>
 #include <string>
 
-#include "sim/device/allocation.hpp"
-#include "sim/ptx/program.hpp"
+#include "sim/device/stream_work.hpp"
 
 namespace memlings {
 
-enum class OperationKind : std::uint8_t { kernel, copy, fill, host_function, prefetch, allocate, release, attach };
-
-/// The part of the card that an operation occupies. Work on different engines can overlap.
+/// The part of a device that an operation occupies. Work on different engines can overlap.
 enum class Engine : std::uint8_t { compute, upload, download, none };
 
-/// One entry of a stream's queue.
+/// One entry of a stream's queue: its work, and what became of that this time.
 struct Operation {
-  OperationKind kind = OperationKind::kernel;
+  StreamWork work;
   CallSite call;
-  const ptx::Kernel* kernel = nullptr;
-  Engine engine = Engine::none;
   /// The call may return before the work is done, but on today's cards hardly does.
   bool is_usually_done_on_return = false;
 
+  DeviceNumber device = 0;
+  Engine engine = Engine::none;
   Moment moment;
   bool is_in_default_stream = false;
   /// What happens before it, leaving out what the host had waited for when it was queued.
@@ -28,6 +25,15 @@ struct Operation {
   double queued_at = 0;  ///< On the simulated clock, in seconds.
   double started_at = 0;
   double ended_at = 0;
+  bool has_signalled = false;  ///< Of a host function; see `HostProgram::run_function`.
+
+  template <typename Work>
+  bool is() const {
+    return std::holds_alternative<Work>(work);
+  }
+
+  /// Null unless it is a launch.
+  const ptx::Kernel* kernel() const { return is<LaunchWork>() ? std::get<LaunchWork>(work).kernel : nullptr; }
 };
 
 /// The bytes of one allocation that one operation touched.

@@ -1,6 +1,6 @@
 #include "sim/device/polling.hpp"
 
-#include "sim/device/card.hpp"
+#include "sim/device/context.hpp"
 
 namespace memlings {
 namespace {
@@ -29,19 +29,19 @@ void store_in(HostProgram& host, const HostWord& word, const std::vector<std::by
 }  // namespace
 
 bool Polling::query(const CallSite& call, std::uint32_t thread, std::uint64_t handle, const Milestone& milestone) {
-  if (card_.scheduler.has_waited(milestone)) return true;
-  const Answer answer{{thread, card_.host.position().path, handle}, milestone};
+  if (context_.scheduler.has_waited(milestone)) return true;
+  const Answer answer{{thread, context_.host.position().path, handle}, milestone};
   follow_trial(answer.question);
-  if (card_.scheduler.has_waited(milestone)) return true;
+  if (context_.scheduler.has_waited(milestone)) return true;
   if (!ask(answer, milestone.work)) return false;
-  card_.finish(call, milestone);
+  context_.finish(call, milestone);
   return true;
 }
 
 Polling::Reading Polling::read(const CallSite& site, std::uint32_t thread, const HostWord& word, bool is_update) {
-  QueuedWrites& queued = card_.queued_writes;
+  QueuedWrites& queued = context_.queued_writes;
   if (queued.unseen_writes(word).empty()) return Reading::settled;
-  Answer answer{{thread, card_.host.position().path, word.address}, {}, word};
+  Answer answer{{thread, context_.host.position().path, word.address}, {}, word};
   follow_trial(answer.question);
   const std::vector<QueuedWrites::Unseen> writes = queued.unseen_writes(word);
   if (writes.empty()) return Reading::settled;
@@ -52,29 +52,30 @@ Polling::Reading Polling::read(const CallSite& site, std::uint32_t thread, const
     answer.work.work.join(write.operation->after);
     answer.work.not_before = std::max(answer.work.not_before, write.operation->started_at);
   }
-  PollEvent event{site, card_.memory.locate(word.address), word.size};
+  PollEvent event{site, context_.memory.locate(word.address), word.size};
   // An update of the earlier value would lose the card's.
   if (is_update) grant(answer);
   if (is_update || ask(answer, writers)) {
-    card_.finish(site, answer.work);
+    context_.finish(site, answer.work);
   } else {
     event.unseen_writer = writes.back().operation;
     event.is_write_volatile = writes.back().is_volatile;
     hide(answer, site);
   }
-  card_.observers.tell(&Observer::on_poll, event);
+  context_.observers.tell(&Observer::on_poll, event);
   return event.unseen_writer != nullptr ? Reading::earlier_value : Reading::new_value;
 }
 
 void Polling::begin_call(std::uint32_t thread, bool only_asks) {
   if (const std::optional<Hidden> hidden = std::exchange(hidden_, std::nullopt)) {
     const HostWord& word = hidden->answer.word.value();
-    if (bytes_in(card_.host, word) == hidden->shown) store_in(card_.host, word, hidden->actual);
+    if (bytes_in(context_.host, word) == hidden->shown) store_in(context_.host, word, hidden->actual);
     // The thread that asked may not have read the word yet, and would then see the new value.
     if (thread != hidden->answer.question.thread) {
       grant(hidden->answer);
-      card_.finish(hidden->site, hidden->answer.work);
-      card_.observers.tell(&Observer::on_poll, PollEvent{hidden->site, card_.memory.locate(word.address), word.size});
+      context_.finish(hidden->site, hidden->answer.work);
+      context_.observers.tell(&Observer::on_poll,
+                              PollEvent{hidden->site, context_.memory.locate(word.address), word.size});
     }
   }
   if (!only_asks) accept_trial();
@@ -104,7 +105,7 @@ void Polling::follow_trial(const Question& question) {
 
 /// After a whole round of "not yet": does a local variable differ that was not changing anyway, as a counter does?
 bool Polling::host_remembers_trial() const {
-  const std::string now = card_.host.locals();
+  const std::string now = context_.host.locals();
   const std::string_view earlier = trial_.value().locals_a_round_earlier;
   const std::string_view before = trial_.value().locals;
   if (now.size() != before.size() || earlier.size() != before.size()) return true;
@@ -116,18 +117,18 @@ bool Polling::host_remembers_trial() const {
 }
 
 bool Polling::ask(const Answer& answer, const VectorClock& about) {
-  const VectorClock& waited = card_.scheduler.waited();
+  const VectorClock& waited = context_.scheduler.waited();
   if (open_.size() >= most_open_questions) {
     // Too many to follow, so in doubt the host has waited.
     std::erase_if(open_, [&](const auto& entry) { return waited.includes(entry.second.about); });
     if (open_.size() >= most_open_questions / 2) {
       open_.clear();
-      if (answer.word) card_.queued_writes.publish_all_of_writers(*answer.word);
+      if (answer.word) context_.queued_writes.publish_all_of_writers(*answer.word);
       grant(answer);
       return true;
     }
   }
-  const std::uint32_t sleep_count = card_.host.position().sleep_count;
+  const std::uint32_t sleep_count = context_.host.position().sleep_count;
   Asking& asking = open_[answer.question];
   if (waited.includes(asking.about)) asking = {about, sleep_count};
   ++asking.count;
@@ -140,14 +141,14 @@ bool Polling::ask(const Answer& answer, const VectorClock& about) {
     return true;
   }
 
-  const FirstTrial first = card_.settings.holds_work_back ? first_held_back_trial : first_trial;
+  const FirstTrial first = context_.settings.holds_work_back ? first_held_back_trial : first_trial;
   const std::uint64_t due = sleep_count != asking.first_sleep_count ? first.of_sleeper : first.of_spinner;
   if (asking.count + 1 < std::max(due, 2 * asking.tried_at + 1)) return false;
   if (!asking.locals) {
-    asking.locals = card_.host.locals();
+    asking.locals = context_.host.locals();
     return false;
   }
-  trial_ = Trial{{answer}, std::move(*asking.locals), card_.host.locals()};
+  trial_ = Trial{{answer}, std::move(*asking.locals), context_.host.locals()};
   asking.locals.reset();
   asking.tried_at = asking.count;
   return true;
@@ -155,16 +156,16 @@ bool Polling::ask(const Answer& answer, const VectorClock& about) {
 
 void Polling::grant(const Answer& answer) {
   open_.erase(answer.question);
-  card_.scheduler.wait(answer.work);
-  if (answer.word) card_.queued_writes.publish(*answer.word);
+  context_.scheduler.wait(answer.work);
+  if (answer.word) context_.queued_writes.publish(*answer.word);
 }
 
 void Polling::hide(const Answer& answer, const CallSite& site) {
   const HostWord& word = answer.word.value();
-  const std::vector<std::byte> actual = bytes_in(card_.host, word);
+  const std::vector<std::byte> actual = bytes_in(context_.host, word);
   std::vector<std::byte> shown = actual;
-  card_.queued_writes.undo_unseen_writes(word, shown);
-  store_in(card_.host, word, shown);
+  context_.queued_writes.undo_unseen_writes(word, shown);
+  store_in(context_.host, word, shown);
   hidden_ = Hidden{answer, site, shown, actual};
 }
 

@@ -8,7 +8,7 @@
 
 namespace memlings {
 
-struct Card;
+struct Context;
 
 /// Tells a host that polls from one that only asks.
 ///
@@ -20,7 +20,7 @@ class Polling {
   /// A word is `settled` if no queued work writes it.
   enum class Reading : std::uint8_t { settled, earlier_value, new_value };
 
-  explicit Polling(Card& card) : card_(card) {}
+  explicit Polling(Context& context) : context_(context) {}
 
   /// Whether the host is told that the work is done. `handle` is the stream's or the event's.
   bool query(const CallSite& call, std::uint32_t thread, std::uint64_t handle, const Milestone& milestone);
@@ -76,7 +76,7 @@ class Polling {
   void grant(const Answer& answer);
   void hide(const Answer& answer, const CallSite& site);
 
-  Card& card_;
+  Context& context_;
   std::map<Question, Asking> open_;
   std::set<std::uint64_t> polling_paths_;  ///< These have stopped at a "done", and need no more trials.
   std::optional<Trial> trial_;

@@ -23,7 +23,7 @@ Footprint* RunFinder::recent_footprint(std::uint64_t address, std::uint64_t size
     const std::uint64_t offset = address - footprint->allocation->address;
     if (offset < footprint->allocation->size && offset + size <= footprint->allocation->size) return footprint;
   }
-  const Location location = card_.memory.locate(address);
+  const Location location = context_.memory.locate(address);
   return location.is_usable(size) ? recent_[next_recent_++ % recent_.size()] = &touch(*location.allocation) : nullptr;
 }
 
@@ -33,7 +33,7 @@ Footprint& RunFinder::touch(Allocation& allocation) {
     footprints_.push_back({.allocation = &allocation});
     footprint = &footprints_.back();
     if (allocation.kind == MemoryKind::registered) {
-      card_.host.read({allocation.address, allocation.size}, allocation.data);
+      context_.host.read({allocation.address, allocation.size}, allocation.data);
       allocation.written.add(0, allocation.size);
       work_units_ += allocation.size / work_cost::bytes_per_unit;
     }

@@ -1,7 +1,7 @@
 #pragma once
 #include <unordered_map>
 
-#include "sim/device/card.hpp"
+#include "sim/device/context.hpp"
 #include "sim/device/shared_memory.hpp"
 #include "sim/ptx/lanes.hpp"
 
@@ -10,8 +10,8 @@ namespace memlings {
 /// Resolves the addresses of one launch's warps to runs within allocations, and keeps what the launch touched.
 class RunFinder {
  public:
-  RunFinder(Card& card, SharedMemory& shared, std::deque<Footprint>& footprints)
-      : card_(card), shared_(shared), footprints_(footprints) {}
+  RunFinder(Context& context, SharedMemory& shared, std::deque<Footprint>& footprints)
+      : context_(context), shared_(shared), footprints_(footprints) {}
 
   /// Returns the lanes that are misaligned or reach no live allocation. The others are in `runs`.
   ptx::LaneMask split(const ptx::Access& access);
@@ -33,7 +33,7 @@ class RunFinder {
   bool add_run(const ptx::Access& access, int first_lane, int lane_count, bool is_uniform);
   bool try_lone_lanes(const ptx::Access& access);
 
-  Card& card_;
+  Context& context_;
   SharedMemory& shared_;
   std::deque<Footprint>& footprints_;
   std::unordered_map<const Allocation*, Footprint*> footprint_index_;

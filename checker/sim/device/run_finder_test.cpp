@@ -55,14 +55,14 @@ TEST_CASE("runs, sectors and footprints of random accesses are those of their la
     std::set<std::uint64_t> bytes;
     for (const int lane : ptx::LanesOf{mask}) {
       const std::uint64_t address = addresses.at(lane);
-      if (address % size != 0 || !cuda.card.memory.locate(address).is_usable(size)) continue;
+      if (address % size != 0 || !cuda.context.memory.locate(address).is_usable(size)) continue;
       valid_lanes |= ptx::lane_bit(lane);
       sectors.insert(address / sector_bytes);
       for (std::uint64_t byte = 0; byte < size; ++byte) bytes.insert(address + byte);
     }
 
     std::deque<Footprint> footprints;
-    RunFinder finder(cuda.card, shared, footprints);
+    RunFinder finder(cuda.context, shared, footprints);
     REQUIRE(finder.split(access) == (mask & ~valid_lanes));
     ptx::LaneMask lanes_in_runs = 0;
     for (const Run& run : finder.runs()) {

@@ -2,72 +2,77 @@
 
 namespace memlings {
 
-Scheduler::Scheduler(bool holds_work_back, std::function<void(const Operation&)> on_done)
-    : holds_work_back_(holds_work_back), on_done_(std::move(on_done)), streams_(1) {}
+Scheduler::Scheduler(bool holds_work_back, Runner runner, std::function<void(const Operation&)> on_done)
+    : holds_work_back_(holds_work_back), runner_(std::move(runner)), on_done_(std::move(on_done)) {}
 
-Scheduler::StreamId Scheduler::create_stream(bool is_blocking) {
-  streams_.push_back({.is_blocking = is_blocking});
+void Scheduler::add_device(Queues& queues) {
+  devices_.push_back(&queues);
+  queues.legacy_stream = create_stream(queues, true);
+}
+
+Scheduler::StreamId Scheduler::create_stream(Queues& queues, bool is_blocking) {
+  streams_.push_back({.queues = &queues, .is_blocking = is_blocking});
   return static_cast<StreamId>(streams_.size() - 1);
 }
 
 Milestone Scheduler::mark(StreamId stream) {
-  Milestone& tail = streams_.at(stream).tail;
-  if (stream == legacy_stream) {
-    tail.work.join(queued_blocking_);
-  } else if (is_blocking(stream)) {
-    tail.work.join(streams_.front().tail.work);
+  Stream& queue = streams_.at(stream);
+  if (stream == queue.queues->legacy_stream) {
+    queue.tail.work.join(queue.queues->queued_blocking);
+  } else if (queue.is_blocking) {
+    queue.tail.work.join(streams_.at(queue.queues->legacy_stream).tail.work);
   }
-  tail.work.drop(waited_);
-  tail.not_before = host_time_;
-  return tail;
-}
-
-Milestone Scheduler::mark_everything() const {
-  return {queued_, host_time_};
+  queue.tail.work.drop(waited_);
+  queue.tail.not_before = host_time_;
+  return queue.tail;
 }
 
 void Scheduler::hold(StreamId stream, const Milestone& until) {
   mark(stream);
-  streams_.at(stream).tail.work.join(until.work);
-  if (is_blocking(stream)) queued_blocking_.join(until.work);
+  Stream& queue = streams_.at(stream);
+  queue.tail.work.join(until.work);
+  if (queue.is_blocking) queue.queues->queued_blocking.join(until.work);
 }
 
-Moment Scheduler::enqueue(StreamId stream, Operation operation, Action action) {
+std::shared_ptr<const Operation> Scheduler::enqueue(StreamId stream, Operation operation) {
   Stream& queue = streams_.at(stream);
   const Moment moment{stream, ++queue.ticks};
+  operation.device = queue.queues->device;
   operation.after = mark(stream).work;
   operation.moment = moment;
-  operation.is_in_default_stream = stream == legacy_stream;
+  operation.is_in_default_stream = stream == queue.queues->legacy_stream;
   operation.queued_at = host_time_;
   queue.tail.work.join(moment);
-  queued_.join(moment);
-  if (queue.is_blocking) queued_blocking_.join(queue.tail.work);
+  // With what it waits for, which may be another device's work.
+  queue.queues->queued.join(queue.tail.work);
+  if (queue.is_blocking) queue.queues->queued_blocking.join(queue.tail.work);
 
-  Entry entry{std::make_shared<Operation>(std::move(operation)), std::move(action)};
-  if (entry.operation->kind == OperationKind::kernel) latest_kernels_[stream] = entry.operation;
+  const auto entry = std::make_shared<Operation>(std::move(operation));
+  if (entry->is<LaunchWork>()) latest_kernels_[stream] = entry;
   if (holds_work_back_) {
-    held_back_.push_back(std::move(entry));
+    held_back_.push_back(entry);
   } else {
     run(entry);
   }
-  return moment;
+  return entry;
 }
 
-void Scheduler::run(const Entry& entry) {
-  Operation& operation = *entry.operation;
+void Scheduler::run(const std::shared_ptr<Operation>& operation) {
+  Stream& queue = streams_.at(operation->moment.stream);
   double unlimited = 0;
-  double& engine_free_at =
-      operation.engine == Engine::none ? unlimited : engine_free_at_.at(static_cast<std::size_t>(operation.engine));
-  operation.started_at = std::max(engine_free_at, time_of({operation.after, operation.queued_at}));
-  operation.ended_at = operation.started_at + entry.action(entry.operation);
-  engine_free_at = operation.ended_at;
-  streams_.at(operation.moment.stream).end_times.push_back(operation.ended_at);
-  on_done_(operation);
+  double& engine_free_at = operation->engine == Engine::none
+                               ? unlimited
+                               : queue.queues->engine_free_at.at(static_cast<std::size_t>(operation->engine));
+  operation->started_at = std::max(engine_free_at, time_of({operation->after, operation->queued_at}));
+  operation->ended_at = operation->started_at + runner_(operation);
+  engine_free_at = operation->ended_at;
+  queue.end_times.push_back(operation->ended_at);
+  on_done_(*operation);
 }
 
 void Scheduler::run_held_back(const VectorClock& work) {
   for (auto entry = held_back_.begin(); entry != held_back_.end();) {
-    if (work.includes(entry->operation->moment)) {
+    if (work.includes((*entry)->moment)) {
       run(*entry);
       entry = held_back_.erase(entry);
     } else {
@@ -77,7 +82,7 @@ void Scheduler::run_held_back(const VectorClock& work) {
 }
 
 void Scheduler::run_everything() {
-  run_held_back(queued_);
+  for (const Queues* queues : devices_) run_held_back(queues->queued);
 }
 
 void Scheduler::finish(const Milestone& milestone) {
@@ -89,8 +94,10 @@ bool Scheduler::wait(const Milestone& milestone) {
   if (has_waited(milestone)) return false;
   finish(milestone);
   waited_.join(milestone.work);
-  queued_.drop(waited_);
-  queued_blocking_.drop(waited_);
+  for (Queues* queues : devices_) {
+    queues->queued.drop(waited_);
+    queues->queued_blocking.drop(waited_);
+  }
   std::erase_if(latest_kernels_, [&](const auto& latest) { return waited_.includes(latest.second->moment); });
   return true;
 }

@@ -15,24 +15,37 @@ struct Milestone {
   double not_before = 0;
 };
 
-/// Streams, the order between their operations and the host, and the simulated clock.
+/// The order between the host and the streams of all devices, and the simulated clock.
 class Scheduler {
  public:
   using StreamId = std::uint32_t;
-  static constexpr StreamId legacy_stream = 0;
   /// Does an operation's work, and returns how many simulated seconds it took.
-  using Action = std::function<double(const std::shared_ptr<Operation>&)>;
+  using Runner = std::function<double(const std::shared_ptr<Operation>&)>;
+
+  /// One device's share of the order: its legacy stream, what it has been given, and its engines.
+  struct Queues {
+    DeviceNumber device = 0;
+    StreamId legacy_stream = 0;
+    VectorClock queued;           ///< Everything, less what the host has waited for.
+    VectorClock queued_blocking;  ///< What the legacy stream waits for, less the same.
+    std::array<double, 3> engine_free_at{};
+  };
 
   /// With `holds_work_back`, an operation runs when the host waits for it; without, as it is queued.
-  Scheduler(bool holds_work_back, std::function<void(const Operation&)> on_done);
+  Scheduler(bool holds_work_back, Runner runner, std::function<void(const Operation&)> on_done);
 
-  StreamId create_stream(bool is_blocking);
+  /// Gives the device its legacy stream. `queues` must stay where it is.
+  void add_device(Queues& queues);
+  StreamId create_stream(Queues& queues, bool is_blocking);
+  DeviceNumber device_of(StreamId stream) const { return streams_.at(stream).queues->device; }
+  bool is_legacy(StreamId stream) const { return stream == streams_.at(stream).queues->legacy_stream; }
   bool is_blocking(StreamId stream) const { return streams_.at(stream).is_blocking; }
 
-  Moment enqueue(StreamId stream, Operation operation, Action action);
+  std::shared_ptr<const Operation> enqueue(StreamId stream, Operation operation);
   /// All that the next operation of the stream would wait for.
   Milestone mark(StreamId stream);
-  Milestone mark_everything() const;
+  /// All work of one device.
+  Milestone mark_everything(const Queues& queues) const { return {queues.queued, host_time_}; }
   void hold(StreamId stream, const Milestone& until);
 
   /// The host waits. False if there was nothing to wait for.
@@ -54,28 +67,24 @@ class Scheduler {
 
  private:
   struct Stream {
+    Queues* queues = nullptr;
     bool is_blocking = true;
     std::uint32_t ticks = 0;
     Milestone tail;
     std::vector<double> end_times;
   };
-  struct Entry {
-    std::shared_ptr<Operation> operation;
-    Action action;
-  };
 
-  void run(const Entry& entry);
+  void run(const std::shared_ptr<Operation>& operation);
   void run_held_back(const VectorClock& work);
 
   bool holds_work_back_;
+  Runner runner_;
   std::function<void(const Operation&)> on_done_;
+  std::vector<Queues*> devices_;
   std::deque<Stream> streams_;
-  std::list<Entry> held_back_;
+  std::list<std::shared_ptr<Operation>> held_back_;
   VectorClock waited_;
-  VectorClock queued_;           ///< Everything, less `waited_`.
-  VectorClock queued_blocking_;  ///< What the legacy stream waits for, less `waited_`.
   std::map<StreamId, std::shared_ptr<Operation>> latest_kernels_;
-  std::array<double, 3> engine_free_at_{};
   double host_time_ = 0;
 };
 

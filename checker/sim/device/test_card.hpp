@@ -9,16 +9,16 @@ namespace memlings {
 class TestCard final : private HostProgram {
  public:
   explicit TestCard(CardChoice choice = {}, bool holds_work_back = false)
-      : card({.profile = make_profile(choice),
-              .holds_work_back = holds_work_back,
-              .work_budget = std::uint64_t{1} << 40,
-              .touched_bytes_limit = 64 << 20},
-             arena, sources, *this) {}
+      : context({.profile = make_profile(choice),
+                 .holds_work_back = holds_work_back,
+                 .work_budget = std::uint64_t{1} << 40,
+                 .touched_bytes_limit = 64 << 20},
+                arena, sources, *this) {}
 
   /// Makes a runtime call from the present `line`.
   template <typename... Arguments>
   cudaError_t operator()(std::string_view name, Arguments... arguments) {
-    return serve_call(card, site(name), 1, {(std::uint64_t)(arguments)...});
+    return serve_call(context, site(name), 1, {(std::uint64_t)(arguments)...});
   }
 
   /// What a call such as `cudaMalloc` or `cudaStreamCreate` stores through its first argument.
@@ -34,7 +34,7 @@ class TestCard final : private HostProgram {
   int line = 1;
   SourceMap sources;
   Arena arena;
-  Card card;
+  Context context;
 
  private:
   static void* row(const Rows& rows, std::uint64_t index) {

@@ -28,7 +28,7 @@ BadRange bad_range(const Call& call, const CopySide& side, PointerRole role, boo
 }
 
 void check_pointer(const Call& call, CopySide& side, PointerRole role, bool is_pitched) {
-  side.location = call.card.memory.locate(side.rows.address);
+  side.location = call.context.memory.locate(side.rows.address);
   const Location& location = side.location;
   if (location.region == Region::host_stand_in) {
     call.refuse(cudaErrorInvalidValue,
@@ -52,14 +52,14 @@ bool check_extent(const Call& call, CopySide& side, PointerRole role, bool is_pi
     if (!side.location.fits(bad.size)) call.refuse(&Observer::on_bad_range, bad);
     return true;
   }
-  const HostRange range = call.card.host.describe(side.rows.address, bad.size);
+  const HostRange range = call.context.host.describe(side.rows.address, bad.size);
   bad.host_object = range.object;
   if (range.object && bad.size > range.object->address + range.object->size - side.rows.address) {
-    call.card.observers.tell(&Observer::on_bad_range, bad);
+    call.context.observers.tell(&Observer::on_bad_range, bad);
     return false;
   }
   if (range.is_mapped) return true;
-  if (!call.card.host.describe(side.rows.address, 1).is_mapped) bad.location.region = Region::nowhere;
+  if (!call.context.host.describe(side.rows.address, 1).is_mapped) bad.location.region = Region::nowhere;
   call.refuse(&Observer::on_bad_range, bad);
 }
 
@@ -75,7 +75,7 @@ void check_direction(const Call& call, const Transfer& transfer) {
                    transfer.destination.location};
   for (const auto& [location, should_be_device] : {std::pair(bad.destination, to_device), {bad.source, from_device}}) {
     if (!should_be_device || location.region != Region::host) continue;
-    const HostRange range = call.card.host.describe(location.address, 1);
+    const HostRange range = call.context.host.describe(location.address, 1);
     if (!range.is_mapped) {
       const PointerRole role = location.address == bad.source.address ? PointerRole::source : PointerRole::destination;
       call.refuse(&Observer::on_bad_range, BadRange{call.site, role, {location.address, Region::nowhere}});
@@ -85,7 +85,7 @@ void check_direction(const Call& call, const Transfer& transfer) {
     call.refuse(&Observer::on_bad_direction, bad);
   }
   if ((!to_device && is_device_only(bad.destination)) || (!from_device && is_device_only(bad.source))) {
-    call.card.observers.tell(&Observer::on_bad_direction, bad);
+    call.context.observers.tell(&Observer::on_bad_direction, bad);
   }
 }
 
@@ -95,7 +95,7 @@ void check_overlap(const Call& call, const Transfer& transfer) {
   const std::uint64_t distance = std::max(to, from) - std::min(to, from);
   const std::uint64_t size = transfer.source.rows.width;
   if (distance == 0 || distance >= size) return;
-  call.card.observers.tell(
+  call.context.observers.tell(
       &Observer::on_bad_argument,
       BadArgument{call.site, cudaSuccess,
                   fmt::format("it copies {} bytes between places that are only {} apart", size, distance),
@@ -126,7 +126,7 @@ void check_fill(const Call& call, Transfer& transfer) {
     call.refuse(&Observer::on_bad_direction,
                 BadDirection{.call = call.site,
                              .destination = target.location,
-                             .misplaced_host_object = call.card.host.describe(target.rows.address, 1).object,
+                             .misplaced_host_object = call.context.host.describe(target.rows.address, 1).object,
                              .is_refused = true});
   }
   check_extent(call, target, PointerRole::destination, transfer.is_pitched);

@@ -6,7 +6,7 @@
 namespace memlings {
 
 void BusyTimes::add(const Operation& operation) {
-  const bool is_kernel = operation.kind == OperationKind::kernel;
+  const bool is_kernel = operation.is<LaunchWork>();
   const bool crosses_the_bus = operation.engine == Engine::upload || operation.engine == Engine::download;
   changes_.push_back({operation.started_at, 1, is_kernel, crosses_the_bus});
   changes_.push_back({operation.ended_at, -1, is_kernel, crosses_the_bus});

@@ -39,14 +39,14 @@ std::string_view name_of(const Request& request) {
 }  // namespace
 
 Conversation::Conversation(const ExecutionRequest& request, ProgramChannel& channel, const Arena& arena,
-                           const CardSettings& settings, SourceMap& sources, Execution& result)
+                           const SimulationSettings& settings, SourceMap& sources, Execution& result)
     : request_(request),
       result_(result),
       channel_(channel),
       symbolizer_(request.executable, sources, request.driver_file),
-      card_(settings, arena, sources, *this) {
-  card_.observers.add(input_values_);
-  card_.observers.add(host_reads_);
+      context_(settings, arena, sources, *this) {
+  context_.observers.add(input_values_);
+  context_.observers.add(host_reads_);
 }
 
 Crash Conversation::serve() {
@@ -75,7 +75,7 @@ Request Conversation::next_request() {
     stack_.resize(request.stack_depth);
     channel_.receive(std::as_writable_bytes(std::span(stack_)));
     if (request.kind != RequestKind::signal) return request;
-    throw Crash{static_cast<int>(request.words[0]), card_.memory.locate(request.words[1]),
+    throw Crash{static_cast<int>(request.words[0]), context_.memory.locate(request.words[1]),
                 symbolizer_.site_of(stack_).place};
   }
 }
@@ -102,9 +102,9 @@ void Conversation::receive_accesses(const Request& request) {
     if (sites[access.stack].is_students && access.kind == HostAccessKind::read) {
       host_reads_.note_logged_read(access.begin, access.end, are_on_drivers_thread[access.stack]);
     }
-    card_.touch_from_host(sites[access.stack], access.begin, access.end - access.begin, access.kind);
+    context_.touch_from_host(sites[access.stack], access.begin, access.end - access.begin, access.kind);
   }
-  card_.spend(accesses.size() * work_cost::host_access);
+  context_.spend(accesses.size() * work_cost::host_access);
   keep_in_touch({});
 }
 
@@ -122,7 +122,7 @@ cudaError_t Conversation::serve_one(const Request& request) {
   if (site.name.starts_with("cudaMalloc") && site.caller == Place::unknown && !request_.driver_file.empty()) {
     site.caller = symbolizer_.inlining_caller(stack_);
   }
-  return serve_call(card_, site, request.thread, request.words);
+  return serve_call(context_, site, request.thread, request.words);
 }
 
 bool Conversation::is_believed_drivers(std::string_view name) {
@@ -135,7 +135,7 @@ bool Conversation::is_believed_drivers(std::string_view name) {
 
 std::string Conversation::read_bytes(std::uint64_t address, std::uint64_t size) {
   require_sound(size <= limit::driver_output_bytes);
-  card_.spend(work_cost::call + size / work_cost::bytes_per_unit);
+  context_.spend(work_cost::call + size / work_cost::bytes_per_unit);
   std::string bytes(size, '\0');
   read({address, size}, reinterpret_cast<std::byte*>(bytes.data()));
   return bytes;
@@ -147,8 +147,8 @@ bool Conversation::serve_driver(const CallSite& site, const protocol::Words& wor
     handed_over_bytes_ += std::min(size, limit::driver_output_bytes + 1);
     require_sound(element <= memlings_f64 && handed_over_bytes_ <= limit::driver_output_bytes &&
                   result_.outputs.size() < limit::driver_outputs);
-    const Location location = card_.memory.locate(data);
-    if (size > 0) card_.touch_from_host(site, data, size, HostAccessKind::read);
+    const Location location = context_.memory.locate(data);
+    if (size > 0) context_.touch_from_host(site, data, size, HostAccessKind::read);
     const bool is_readable =
         location.is_at_allocation() ? location.allocation->is_open_to_host() : !location.is_null_or_unassigned();
     if (size > 0 && !is_readable) throw Crash{SIGSEGV, location, site.place};
@@ -165,11 +165,14 @@ bool Conversation::serve_driver(const CallSite& site, const protocol::Words& wor
     host_reads_.watch(words[0], words[1]);
     watch(words[0], words[1]);
   } else if (site.name == "memlingsRemoveWatchdog") {
-    if (is_believed_drivers(site.name)) card_.profile.watchdog_seconds = 0;
+    if (!is_believed_drivers(site.name)) return true;
+    for (Device& device : context_.devices) device.profile.watchdog_seconds = 0;
   } else if (site.name == "memlingsLimitCard") {
     if (!is_believed_drivers(site.name)) return true;
     const std::string limit = read_bytes(words[0], std::min(words[1], longest_name));
-    if (!card_.profile.set_limit(limit, words[2])) throw unsupported("the card limit `" + limit + "`", site.place);
+    for (Device& device : context_.devices) {
+      if (!device.profile.set_limit(limit, words[2])) throw unsupported("the card limit `" + limit + "`", site.place);
+    }
   } else {
     return false;
   }
@@ -227,9 +230,9 @@ bool Conversation::run_function(const std::array<std::uint64_t, 4>& function) {
   const Request answer = next_request();
   require_sound(answer.kind == RequestKind::function_done);
   if (answer.name.front() != '\0') {
-    card_.observers.tell(&Observer::on_bad_argument,
-                         BadArgument{site_of(answer), cudaErrorNotPermitted, "a host function must not call CUDA",
-                                     "make the call in the code that waits for the stream"});
+    context_.observers.tell(&Observer::on_bad_argument,
+                            BadArgument{site_of(answer), cudaErrorNotPermitted, "a host function must not call CUDA",
+                                        "make the call in the code that waits for the stream"});
   }
   stack_ = callers_stack;
   return answer.words[0] != 0;
@@ -257,8 +260,8 @@ void Conversation::keep_in_touch(std::string_view kernel) {
     throw Halt(Halt::Cause::over_work, "the simulator used up its work budget of " + duration_text(limit));
   }
   if (!request_.supervision.on_progress) return;
-  const auto work = static_cast<double>(card_.work_done + card_.work_in_flight);
-  request_.supervision.on_progress(work / static_cast<double>(card_.settings.work_budget), kernel);
+  const auto work = static_cast<double>(context_.work_done + context_.work_in_flight);
+  request_.supervision.on_progress(work / static_cast<double>(context_.settings.work_budget), kernel);
 }
 
 }  // namespace memlings

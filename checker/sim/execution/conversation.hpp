@@ -1,7 +1,7 @@
 #pragma once
 #include <chrono>
 
-#include "sim/device/card.hpp"
+#include "sim/device/context.hpp"
 #include "sim/execution/host_reads.hpp"
 #include "sim/execution/input_values.hpp"
 #include "sim/execution/program_channel.hpp"
@@ -14,9 +14,9 @@ class Conversation final : public HostProgram {
  public:
   /// What a driver hands over goes to `result`.
   Conversation(const ExecutionRequest& request, ProgramChannel& channel, const Arena& arena,
-               const CardSettings& settings, SourceMap& sources, Execution& result);
+               const SimulationSettings& settings, SourceMap& sources, Execution& result);
 
-  Card& card() { return card_; }
+  Context& context() { return context_; }
   ProgramChannel& channel() { return channel_; }
   const InputValues& input_values() const { return input_values_; }
   const HostReads& host_reads() const { return host_reads_; }
@@ -57,9 +57,9 @@ class Conversation final : public HostProgram {
   Execution& result_;
   ProgramChannel& channel_;
   Symbolizer symbolizer_;
-  Card card_;
+  Context context_;
   InputValues input_values_;
-  HostReads host_reads_{card_};
+  HostReads host_reads_{context_};
   std::vector<protocol::Frame> stack_;
   std::uint32_t sleep_count_ = 0;
   Place latest_place_ = Place::unknown;

@@ -21,7 +21,7 @@ class KernelTotals final : public Observer {
   std::vector<KernelCounts>& totals_;
 };
 
-CardSettings settings_for(const ExecutionRequest& request) {
+SimulationSettings settings_for(const ExecutionRequest& request) {
   return {.profile = make_profile(request.card),
           .holds_work_back = request.holds_work_back,
           .hides_errors = request.hides_errors,
@@ -102,7 +102,7 @@ class Ending {
       return Place::unknown;
     }
     stop(Termination::crashed, "the program crashed", crash.signal);
-    conversation_.card().observers.tell(&Observer::on_crash, crash);
+    conversation_.context().observers.tell(&Observer::on_crash, crash);
     return crash.place;
   }
 
@@ -138,26 +138,27 @@ Execution execute(const ExecutionRequest& request) {
 void simulate(const ExecutionRequest& request, ProgramChannel& program, const Arena& arena, Execution& result) {
   SourceMap sources(request.library_dirs);
   Conversation conversation(request, program, arena, settings_for(request), sources, result);
-  Card& card = conversation.card();
+  Context& context = conversation.context();
 
   FindingLog log;
-  const auto rules = make_rules(card, log);
-  for (const auto& rule : rules) card.observers.add(*rule);
-  card.observers.add(log);
+  const auto rules = make_rules(context, log);
+  for (const auto& rule : rules) context.observers.add(*rule);
+  context.observers.add(log);
   KernelTotals kernel_totals(result.kernels);
-  card.observers.add(kernel_totals);
-  Measures measures(card);
-  if (!request.driver_file.empty()) card.observers.add(measures);
-  if (request.supervision.observer) card.observers.add(request.supervision.observer(card, sources));
+  context.observers.add(kernel_totals);
+  Measures measures(context);
+  if (!request.driver_file.empty()) context.observers.add(measures);
+  if (request.supervision.observer) context.observers.add(request.supervision.observer(context, sources));
 
   result.stopped_at = sources[Ending(conversation, log, result, request.confinement.has_value()).await()];
   program.close();
-  card.observers.tell(&Observer::on_end,
-                      ProgramEnd{result.termination == Termination::exited, result.exit_code, card.had_sticky_error,
-                                 card.unprinted.empty() ? nullptr : &card.unprinted.front().by});
+  context.observers.tell(
+      &Observer::on_end,
+      ProgramEnd{result.termination == Termination::exited, result.exit_code, context.had_sticky_error,
+                 context.unprinted.empty() ? nullptr : &context.unprinted.front().by});
   result.findings = log.findings(sources);
-  result.had_sticky_error = card.had_sticky_error;
-  result.work = card.work_done;
+  result.had_sticky_error = context.had_sticky_error;
+  result.work = context.work_done;
   result.measures.merge(measures.totals());
   result.measures.merge(conversation.host_reads().measures());
   result.input_values = conversation.input_values().declared();

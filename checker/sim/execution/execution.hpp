@@ -32,7 +32,7 @@ struct Limits {
 /// Which of the kernels' stores are falsified, to see whether the result depends on them.
 enum class Scramble { nothing, computed_stores, all_stores };
 
-struct Card;
+struct Context;
 class Observer;
 
 /// How the user follows and stops a long run. The functions may be empty.
@@ -41,8 +41,8 @@ struct Supervision {
   std::function<void(std::string_view)> on_error_output;
   std::function<void(double share_of_budget, std::string_view kernel)> on_progress;  ///< About five times a second.
   const std::atomic<bool>* cancelled = nullptr;
-  /// One more observer of the run. The card and the sources last until its `on_end`, the last of all.
-  std::function<Observer&(const Card&, const SourceMap&)> observer;
+  /// One more observer of the run. The context and the sources last until its `on_end`, the last of all.
+  std::function<Observer&(const Context&, const SourceMap&)> observer;
 };
 
 struct ExecutionRequest {

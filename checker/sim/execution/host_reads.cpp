@@ -21,8 +21,8 @@ void HostReads::watch(std::uint64_t address, std::uint64_t size) {
 }
 
 bool HostReads::is_device_busy() const {
-  const Scheduler& scheduler = card_.scheduler;
-  return !card_.polling.has_answer_on_trial() &&
+  const Scheduler& scheduler = context_.scheduler;
+  return !context_.polling.has_answer_on_trial() &&
          (scheduler.unwaited_kernel() != nullptr || !scheduler.waited().includes(uploads_));
 }
 

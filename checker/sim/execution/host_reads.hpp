@@ -1,12 +1,12 @@
 #pragma once
-#include "sim/device/card.hpp"
+#include "sim/device/context.hpp"
 
 namespace memlings {
 
 /// Tells whether the host does its own work while the device is busy, by what the host reads and when.
 class HostReads final : public Observer {
  public:
-  explicit HostReads(const Card& card) : card_(card) {}
+  explicit HostReads(const Context& context) : context_(context) {}
 
   /// Chooses the array that the host's own work is about.
   void watch(std::uint64_t address, std::uint64_t size);
@@ -26,7 +26,7 @@ class HostReads final : public Observer {
 
   bool is_device_busy() const;
 
-  const Card& card_;
+  const Context& context_;
   std::uint64_t begin_ = 0;
   std::uint64_t end_ = 0;
   VectorClock uploads_;

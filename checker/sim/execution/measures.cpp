@@ -114,8 +114,9 @@ void Measures::on_allocate(const Allocation& allocation) {
   const bool is_registered = allocation.kind == MemoryKind::registered;
   if (!is_registered && allocation.kind != MemoryKind::heap) add("allocations");
   if (allocation.made_by.caller != Place::unknown) add("helper_allocations");
+  const Device& device = context_.devices.at(allocation.device);
   if (allocation.kind == MemoryKind::heap &&
-      card_.heap_bytes_taken >= card_.limits.at(cudaLimitMallocHeapSize) / 3 * 2) {
+      device.heap_bytes_taken >= device.limits.at(cudaLimitMallocHeapSize) / 3 * 2) {
     add("crowded_heap_allocations");
   }
   for (const std::string_view kind : std::span(kinds).subspan(is_registered ? 1 : 0)) {
@@ -166,8 +167,7 @@ void Measures::on_copy(const CopyEvent& copy) {
 
 void Measures::on_operation_done(const Operation& operation) {
   if (!operation.call.is_students || operation.engine == Engine::none) return;
-  if (operation.kind == OperationKind::kernel || operation.kind == OperationKind::copy)
-    streams_.insert(operation.moment.stream);
+  if (operation.is<LaunchWork>() || operation.is<CopyWork>()) streams_.insert(operation.moment.stream);
   timeline_.add(operation);
 }
 
@@ -191,7 +191,7 @@ void Measures::on_host_access(const HostAccess& access) {
       (allocation.flags & cudaHostAllocWriteCombined) != 0) {
     add("host_loaded_bytes.write_combined", access.size);
   }
-  if (allocation.kind == MemoryKind::managed && access.is_write && card_.scheduler.unwaited_kernel() != nullptr) {
+  if (allocation.kind == MemoryKind::managed && access.is_write && context_.scheduler.unwaited_kernel() != nullptr) {
     add("host_stores_beside_kernels.managed", access.size);
   }
 }
@@ -200,7 +200,7 @@ void Measures::count_pointers(const Run& run) {
   for (std::uint64_t offset = run.offset; offset < run.offset + run.bytes; offset += sizeof(std::uint64_t)) {
     std::uint64_t address = 0;
     std::memcpy(&address, run.allocation->data + offset, sizeof address);
-    if (card_.memory.locate(address).is_usable(0)) loaded_pointers_ += run.is_uniform ? run.lane_count : 1;
+    if (context_.memory.locate(address).is_usable(0)) loaded_pointers_ += run.is_uniform ? run.lane_count : 1;
   }
 }
 

@@ -2,7 +2,7 @@
 #include <map>
 #include <set>
 
-#include "sim/device/card.hpp"
+#include "sim/device/context.hpp"
 #include "sim/execution/busy_times.hpp"
 
 namespace memlings {
@@ -10,7 +10,7 @@ namespace memlings {
 /// Counts what the student's code makes the card do, under the names that `docs/authoring.md` lists.
 class Measures final : public Observer {
  public:
-  explicit Measures(const Card& card) : card_(card) {}
+  explicit Measures(const Context& context) : context_(context) {}
 
   std::map<std::string, double> totals() const;
 
@@ -39,7 +39,7 @@ class Measures final : public Observer {
   void add_transfer(const std::string& name, const CopySide& host_side, bool is_async);
   void count_pointers(const Run& run);
 
-  const Card& card_;
+  const Context& context_;
   std::map<std::string, double> totals_;
   std::map<std::string_view, std::uint64_t> held_bytes_;
   std::map<const Allocation*, Traffic> traffic_;  ///< Of the running launch.

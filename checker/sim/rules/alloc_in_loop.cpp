@@ -51,8 +51,8 @@ class AllocInLoop final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_alloc_in_loop(const Card& card, FindingLog& log) {
-  return std::make_unique<AllocInLoop>(card, log);
+std::unique_ptr<Rule> make_alloc_in_loop(const Context& context, FindingLog& log) {
+  return std::make_unique<AllocInLoop>(context, log);
 }
 
 }  // namespace memlings

@@ -25,8 +25,8 @@ class AsyncPageable final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_async_pageable(const Card& card, FindingLog& log) {
-  return std::make_unique<AsyncPageable>(card, log);
+std::unique_ptr<Rule> make_async_pageable(const Context& context, FindingLog& log) {
+  return std::make_unique<AsyncPageable>(context, log);
 }
 
 }  // namespace memlings

@@ -53,8 +53,8 @@ class BarrierDivergence final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_barrier_divergence(const Card& card, FindingLog& log) {
-  return std::make_unique<BarrierDivergence>(card, log);
+std::unique_ptr<Rule> make_barrier_divergence(const Context& context, FindingLog& log) {
+  return std::make_unique<BarrierDivergence>(context, log);
 }
 
 }  // namespace memlings

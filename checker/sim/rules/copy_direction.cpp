@@ -45,8 +45,8 @@ class CopyDirection final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_copy_direction(const Card& card, FindingLog& log) {
-  return std::make_unique<CopyDirection>(card, log);
+std::unique_ptr<Rule> make_copy_direction(const Context& context, FindingLog& log) {
+  return std::make_unique<CopyDirection>(context, log);
 }
 
 }  // namespace memlings

@@ -59,8 +59,8 @@ class CopyOutOfBounds final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_copy_out_of_bounds(const Card& card, FindingLog& log) {
-  return std::make_unique<CopyOutOfBounds>(card, log);
+std::unique_ptr<Rule> make_copy_out_of_bounds(const Context& context, FindingLog& log) {
+  return std::make_unique<CopyOutOfBounds>(context, log);
 }
 
 }  // namespace memlings

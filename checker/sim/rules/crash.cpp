@@ -50,8 +50,8 @@ class ProgramCrash final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_crash(const Card& card, FindingLog& log) {
-  return std::make_unique<ProgramCrash>(card, log);
+std::unique_ptr<Rule> make_crash(const Context& context, FindingLog& log) {
+  return std::make_unique<ProgramCrash>(context, log);
 }
 
 }  // namespace memlings

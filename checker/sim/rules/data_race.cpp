@@ -273,7 +273,8 @@ class DataRace final : public Rule {
     const std::tuple key(std::min(here, other), std::max(here, other), excuse);
     if (key == last_reported_ || !reported_.insert(last_reported_.emplace(key)).second) return;
     // Thrust and CUB order their blocks in ways of their own.
-    if (event_->launch.operation.call.is_by_library && !card.sources.is_users(here) && !card.sources.is_users(other))
+    if (event_->launch.operation.call.is_by_library && !context.sources.is_users(here) &&
+        !context.sources.is_users(other))
       return;
     if (excuse != Excuse::none && !warned_kernels_.insert(&event_->launch.kernel).second) return;
     log.add(describe_race({.event = *event_,
@@ -301,8 +302,8 @@ class DataRace final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_data_race(const Card& card, FindingLog& log) {
-  return std::make_unique<DataRace>(card, log);
+std::unique_ptr<Rule> make_data_race(const Context& context, FindingLog& log) {
+  return std::make_unique<DataRace>(context, log);
 }
 
 }  // namespace memlings

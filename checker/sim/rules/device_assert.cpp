@@ -18,7 +18,7 @@ class DeviceAssert final : public Rule {
     if (end.outcome.ending == ptx::Ending::trapped) add(end.launch, end.outcome.lanes, "a thread traps");
   }
 
-  void on_error_looked_at() override { was_expected_ = was_expected_ || card.sticky_error() != cudaSuccess; }
+  void on_error_looked_at() override { was_expected_ = was_expected_ || context.sticky_error() != cudaSuccess; }
 
   void on_end(const ProgramEnd& end) override {
     if (!was_expected_ || !end.has_exited || end.exit_code != 0) return;
@@ -41,8 +41,8 @@ class DeviceAssert final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_device_assert(const Card& card, FindingLog& log) {
-  return std::make_unique<DeviceAssert>(card, log);
+std::unique_ptr<Rule> make_device_assert(const Context& context, FindingLog& log) {
+  return std::make_unique<DeviceAssert>(context, log);
 }
 
 }  // namespace memlings

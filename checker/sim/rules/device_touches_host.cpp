@@ -43,8 +43,8 @@ class DeviceTouchesHost final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_device_touches_host(const Card& card, FindingLog& log) {
-  return std::make_unique<DeviceTouchesHost>(card, log);
+std::unique_ptr<Rule> make_device_touches_host(const Context& context, FindingLog& log) {
+  return std::make_unique<DeviceTouchesHost>(context, log);
 }
 
 }  // namespace memlings

@@ -28,8 +28,8 @@ class DoubleFree final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_double_free(const Card& card, FindingLog& log) {
-  return std::make_unique<DoubleFree>(card, log);
+std::unique_ptr<Rule> make_double_free(const Context& context, FindingLog& log) {
+  return std::make_unique<DoubleFree>(context, log);
 }
 
 }  // namespace memlings

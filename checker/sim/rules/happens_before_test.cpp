@@ -62,8 +62,8 @@ struct Lines {
 std::pair<Lines, Lines> run_random_program(std::uint64_t seed) {
   TestCard cuda;
   FindingLog log;
-  const auto rules = make_rules(cuda.card, log);
-  for (const auto& rule : rules) cuda.card.observers.add(*rule);
+  const auto rules = make_rules(cuda.context, log);
+  for (const auto& rule : rules) cuda.context.observers.add(*rule);
   const std::uint64_t buffer = cuda.make("cudaMallocHost", buffer_bytes);
   const std::uint64_t sink = cuda.make("cudaMalloc", steps * buffer_bytes + buffer_bytes);
   std::array<std::uint64_t, stream_count> streams{};
@@ -99,7 +99,7 @@ std::pair<Lines, Lines> run_random_program(std::uint64_t seed) {
     } else {
       if (model.conflicts(model.host, offset, size, is_write)) expected.missing_syncs.insert(step);
       using Kind = protocol::HostAccessKind;
-      cuda.card.touch_from_host(cuda.site(), buffer + offset, size, is_write ? Kind::write : Kind::read);
+      cuda.context.touch_from_host(cuda.site(), buffer + offset, size, is_write ? Kind::write : Kind::read);
     }
   }
 

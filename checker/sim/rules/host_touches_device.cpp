@@ -40,8 +40,8 @@ class HostTouchesDevice final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_host_touches_device(const Card& card, FindingLog& log) {
-  return std::make_unique<HostTouchesDevice>(card, log);
+std::unique_ptr<Rule> make_host_touches_device(const Context& context, FindingLog& log) {
+  return std::make_unique<HostTouchesDevice>(context, log);
 }
 
 }  // namespace memlings

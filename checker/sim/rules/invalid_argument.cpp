@@ -23,8 +23,8 @@ class InvalidArgument final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_invalid_argument(const Card& card, FindingLog& log) {
-  return std::make_unique<InvalidArgument>(card, log);
+std::unique_ptr<Rule> make_invalid_argument(const Context& context, FindingLog& log) {
+  return std::make_unique<InvalidArgument>(context, log);
 }
 
 }  // namespace memlings

@@ -57,8 +57,8 @@ class LaunchConfig final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_launch_config(const Card& card, FindingLog& log) {
-  return std::make_unique<LaunchConfig>(card, log);
+std::unique_ptr<Rule> make_launch_config(const Context& context, FindingLog& log) {
+  return std::make_unique<LaunchConfig>(context, log);
 }
 
 }  // namespace memlings

@@ -15,8 +15,8 @@ class Leak final : public Rule {
   void on_end(const ProgramEnd& end) override {
     if (!end.has_exited || end.had_sticky_error || (has_failed_call_ && end.exit_code != 0)) return;
     add_memory();
-    add_handles(card.streams, "stream", "`cudaStreamDestroy`");
-    add_handles(card.events, "event", "`cudaEventDestroy`");
+    add_handles(&Device::streams, "stream", "`cudaStreamDestroy`");
+    add_handles(&Device::events, "event", "`cudaEventDestroy`");
   }
 
  private:
@@ -28,7 +28,7 @@ class Leak final : public Rule {
 
   void add_memory() {
     std::map<Place, Lost> by_line;
-    for (const Allocation& allocation : card.memory.allocations()) {
+    for (const Allocation& allocation : context.memory.allocations()) {
       if (allocation.released_by || allocation.is_variable() || !allocation.made_by.is_students) continue;
       Lost& lost = by_line.try_emplace(allocation.made_by.place, Lost{&allocation}).first->second;
       ++lost.count;
@@ -48,12 +48,14 @@ class Leak final : public Rule {
   }
 
   /// One that a static variable holds was made once and for all, and cannot pile up.
-  void add_handles(const auto& handles, std::string_view noun, std::string_view destroyer) {
+  void add_handles(const auto list, std::string_view noun, std::string_view destroyer) {
     std::map<Place, std::uint64_t> by_line;
-    for (const Handle& handle : handles) {
-      const CallSite& maker = handle.made_by;
-      if (handle.is_destroyed || handle.is_kept_to_the_end) continue;
-      if (maker.is_students && !maker.is_by_library) ++by_line[maker.place];
+    for (const Device& device : context.devices) {
+      for (const Handle& handle : device.*list) {
+        const CallSite& maker = handle.made_by;
+        if (handle.is_destroyed || handle.is_kept_to_the_end) continue;
+        if (maker.is_students && !maker.is_by_library) ++by_line[maker.place];
+      }
     }
     for (const auto& [place, count] : by_line) {
       log.add({.rule = "leak",
@@ -72,8 +74,8 @@ class Leak final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_leak(const Card& card, FindingLog& log) {
-  return std::make_unique<Leak>(card, log);
+std::unique_ptr<Rule> make_leak(const Context& context, FindingLog& log) {
+  return std::make_unique<Leak>(context, log);
 }
 
 }  // namespace memlings

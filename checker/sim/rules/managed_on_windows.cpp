@@ -17,18 +17,18 @@ class ManagedOnWindows final : public Rule {
   void on_poll(const PollEvent& poll) override { polled_.insert(poll.location.allocation); }
 
   void on_host_access(const HostAccess& access) override {
-    const bool is_allowed = card.profile.has_concurrent_managed_access;
-    // A program that asked the card may do otherwise on Windows.
-    if ((is_allowed && has_asked_) || !access.location.is_usable(1)) return;
+    if (!access.location.is_usable(1) || access.location.allocation->kind != MemoryKind::managed) return;
     const Allocation& allocation = *access.location.allocation;
-    if (allocation.kind != MemoryKind::managed) return;
-    const bool is_settled = card.scheduler.waited().includes(allocation.attached_at);
+    const bool is_allowed = context.devices.at(allocation.device).profile.has_concurrent_managed_access;
+    // A program that asked the card may do otherwise on Windows.
+    if (is_allowed && has_asked_) return;
+    const bool is_settled = context.scheduler.waited().includes(allocation.attached_at);
     const Operation* kernel = kernel_with_access(allocation.attachment);
     if (kernel == nullptr && !is_settled) kernel = kernel_with_access(allocation.earlier_attachment);
     if (kernel == nullptr) return;
     // A host that polls a running kernel means to work beside it, on a card that allows that.
     const bool is_polling =
-        (access.is_volatile && polled_.contains(&allocation)) || card.queued_writes.has_published(*kernel);
+        (access.is_volatile && polled_.contains(&allocation)) || context.queued_writes.has_published(*kernel);
     if ((is_allowed && is_polling) || !reported_.emplace(kernel->call.place, allocation.made_by.place).second) return;
     log.add({.rule = "managed-on-windows",
              .severity = is_allowed ? Severity::warning : Severity::error,
@@ -45,8 +45,8 @@ class ManagedOnWindows final : public Rule {
 
   void on_footprints(const Operation& operation, const std::deque<Footprint>& footprints) override {
     // Held-back work meets attachments that were queued after it.
-    if (operation.kernel == nullptr || card.settings.holds_work_back) return;
-    const bool is_allowed = card.profile.has_concurrent_managed_access;
+    if (operation.kernel() == nullptr || context.settings.holds_work_back) return;
+    const bool is_allowed = context.devices.at(operation.device).profile.has_concurrent_managed_access;
     for (const Footprint& footprint : footprints) {
       const Allocation& allocation = *footprint.allocation;
       const Attachment& attachment = allocation.attachment;
@@ -70,7 +70,7 @@ class ManagedOnWindows final : public Rule {
  private:
   const Operation* kernel_with_access(const Attachment& attachment) const {
     if (attachment.scope == Attachment::Scope::host) return nullptr;
-    return card.scheduler.unwaited_kernel(
+    return context.scheduler.unwaited_kernel(
         attachment.scope == Attachment::Scope::single ? std::optional(attachment.stream) : std::nullopt);
   }
 
@@ -89,8 +89,8 @@ class ManagedOnWindows final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_managed_on_windows(const Card& card, FindingLog& log) {
-  return std::make_unique<ManagedOnWindows>(card, log);
+std::unique_ptr<Rule> make_managed_on_windows(const Context& context, FindingLog& log) {
+  return std::make_unique<ManagedOnWindows>(context, log);
 }
 
 }  // namespace memlings

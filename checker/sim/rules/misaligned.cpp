@@ -40,8 +40,8 @@ class Misaligned final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_misaligned(const Card& card, FindingLog& log) {
-  return std::make_unique<Misaligned>(card, log);
+std::unique_ptr<Rule> make_misaligned(const Context& context, FindingLog& log) {
+  return std::make_unique<Misaligned>(context, log);
 }
 
 }  // namespace memlings

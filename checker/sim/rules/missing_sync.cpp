@@ -17,7 +17,7 @@ class MissingSync final : public Rule {
   void on_host_access(const HostAccess& access) override {
     const Location& location = access.location;
     if (!location.is_usable(1) || !location.allocation->is_open_to_host()) return;
-    const std::optional<HostConflict> race = card.conflict_with(access);
+    const std::optional<HostConflict> race = context.conflict_with(access);
     if (!race) return;
     settle([&](const EarlyRead& read) { return read.writer.moment == race->operation.moment && !read.may_be_a_peek; });
     add(access, race->operation, race->operation_writes);
@@ -73,7 +73,7 @@ class MissingSync final : public Rule {
     std::uint64_t sequence = 0;
   };
 
-  bool is_over(const EarlyRead& read) const { return card.scheduler.waited().includes(read.writer.moment); }
+  bool is_over(const EarlyRead& read) const { return context.scheduler.waited().includes(read.writer.moment); }
 
   void excuse_peeks() {
     std::erase_if(early_reads_, [](const auto& entry) { return entry.second.may_be_a_peek; });
@@ -93,7 +93,7 @@ class MissingSync final : public Rule {
   void add(const HostAccess& access, const Operation& operation, bool is_written, std::uint64_t sequence = 0) {
     const Allocation& allocation = *access.location.allocation;
     if (!reported_.emplace(operation.call.place, allocation.made_by.place).second) return;
-    const bool is_kernel = operation.kernel != nullptr;
+    const bool is_kernel = operation.kernel() != nullptr;
     const std::string conflict = fmt::format("{} that {} may still be {}", memory_text(allocation),
                                              operation_text(operation), is_written ? "writing" : "reading");
     const std::string wait =
@@ -120,12 +120,12 @@ class MissingSync final : public Rule {
   }
 
   std::string reason_for(const HostAccess& access, const Operation& operation) const {
-    if (card.queued_writes.has_published(operation)) {
+    if (context.queued_writes.has_published(operation)) {
       return "a flag vouches only for what its writer had finished before a `__threadfence_system()`";
     }
     if (access.is_volatile) return "a `volatile` or atomic access is no wait";
-    return operation.kernel != nullptr ? "a launch does not wait for its kernel"
-                                       : call_text(operation.call) + " only queues its work";
+    return operation.kernel() != nullptr ? "a launch does not wait for its kernel"
+                                         : call_text(operation.call) + " only queues its work";
   }
 
   std::map<std::uint64_t, EarlyRead> early_reads_;  ///< By address.
@@ -135,8 +135,8 @@ class MissingSync final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_missing_sync(const Card& card, FindingLog& log) {
-  return std::make_unique<MissingSync>(card, log);
+std::unique_ptr<Rule> make_missing_sync(const Context& context, FindingLog& log) {
+  return std::make_unique<MissingSync>(context, log);
 }
 
 }  // namespace memlings

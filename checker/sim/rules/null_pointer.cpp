@@ -72,7 +72,7 @@ class NullPointer final : public Rule {
   void on_footprints(const Operation& operation, const std::deque<Footprint>& footprints) override {
     for (const Footprint& footprint : footprints) {
       // A helper may still fill the memory that it then loses.
-      const bool is_only_filled = operation.kernel == nullptr && footprint.reads.empty();
+      const bool is_only_filled = operation.kernel() == nullptr && footprint.reads.empty();
       if (!is_only_filled || footprint.allocation->parameter.empty()) unused_.erase(footprint.allocation->address);
     }
   }
@@ -87,7 +87,8 @@ class NullPointer final : public Rule {
     for (std::size_t offset = 0; offset + sizeof(std::uint64_t) <= parameters.size(); offset += sizeof(std::uint64_t)) {
       std::uint64_t address = 0;
       std::memcpy(&address, parameters.data() + offset, sizeof address);
-      if (const Location at = card.memory.locate(address); at.is_at_allocation()) unused_.erase(at.allocation->address);
+      if (const Location at = context.memory.locate(address); at.is_at_allocation())
+        unused_.erase(at.allocation->address);
     }
   }
 
@@ -143,8 +144,8 @@ class NullPointer final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_null_pointer(const Card& card, FindingLog& log) {
-  return std::make_unique<NullPointer>(card, log);
+std::unique_ptr<Rule> make_null_pointer(const Context& context, FindingLog& log) {
+  return std::make_unique<NullPointer>(context, log);
 }
 
 }  // namespace memlings

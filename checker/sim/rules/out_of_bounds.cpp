@@ -86,8 +86,8 @@ class OutOfBounds final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_out_of_bounds(const Card& card, FindingLog& log) {
-  return std::make_unique<OutOfBounds>(card, log);
+std::unique_ptr<Rule> make_out_of_bounds(const Context& context, FindingLog& log) {
+  return std::make_unique<OutOfBounds>(context, log);
 }
 
 }  // namespace memlings

@@ -76,8 +76,8 @@ class OutOfMemory final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_out_of_memory(const Card& card, FindingLog& log) {
-  return std::make_unique<OutOfMemory>(card, log);
+std::unique_ptr<Rule> make_out_of_memory(const Context& context, FindingLog& log) {
+  return std::make_unique<OutOfMemory>(context, log);
 }
 
 }  // namespace memlings

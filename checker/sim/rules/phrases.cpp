@@ -43,12 +43,13 @@ std::string kernel_text(const LaunchEvent& launch) {
 
 std::string kernel_name_text(const Operation& launch) {
   // Their names run to hundreds of characters, none of which the user wrote.
-  return launch.call.is_by_library ? "a kernel of Thrust or CUB" : fmt::format("`{}`", launch.kernel->name);
+  return launch.call.is_by_library ? "a kernel of Thrust or CUB" : fmt::format("`{}`", launch.kernel()->name);
 }
 
 std::string operation_text(const Operation& operation) {
-  if (operation.kernel != nullptr) return (operation.call.is_by_library ? "" : "kernel ") + kernel_name_text(operation);
-  return operation.kind == OperationKind::host_function ? "a host function" : call_text(operation.call);
+  if (operation.kernel() != nullptr)
+    return (operation.call.is_by_library ? "" : "kernel ") + kernel_name_text(operation);
+  return operation.is<HostFunctionWork>() ? "a host function" : call_text(operation.call);
 }
 
 std::string actor_text(const HostAccess& access) {

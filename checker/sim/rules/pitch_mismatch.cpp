@@ -171,8 +171,8 @@ class PitchMismatch final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_pitch_mismatch(const Card& card, FindingLog& log) {
-  return std::make_unique<PitchMismatch>(card, log);
+std::unique_ptr<Rule> make_pitch_mismatch(const Context& context, FindingLog& log) {
+  return std::make_unique<PitchMismatch>(context, log);
 }
 
 }  // namespace memlings

@@ -7,9 +7,9 @@ namespace memlings {
 #define DECLARE(name) RuleMaker make_##name;
 EACH_RULE(DECLARE)
 
-std::vector<std::unique_ptr<Rule>> make_rules(const Card& card, FindingLog& log) {
+std::vector<std::unique_ptr<Rule>> make_rules(const Context& context, FindingLog& log) {
   std::vector<std::unique_ptr<Rule>> rules;
-#define MAKE(name) rules.push_back(make_##name(card, log));
+#define MAKE(name) rules.push_back(make_##name(context, log));
   EACH_RULE(MAKE)
   return rules;
 }

@@ -13,14 +13,14 @@ class StreamRace final : public Rule {
     for (const Footprint& footprint : footprints) {
       const Allocation& allocation = *footprint.allocation;
       if (!operation.after.includes(allocation.usable_after) &&
-          !card.scheduler.waited().includes(allocation.usable_after)) {
+          !context.scheduler.waited().includes(allocation.usable_after)) {
         add_early_use(operation, allocation);
       }
       std::optional<Conflict> conflict;
       const History::Use* earlier =
-          card.history.find_unordered(allocation, operation.after, [&](const History::Use& use) {
+          context.history.find_unordered(allocation, operation.after, [&](const History::Use& use) {
             return (conflict = conflict_between(use.footprint, footprint)) &&
-                   !card.queued_writes.has_published(*use.operation);
+                   !context.queued_writes.has_published(*use.operation);
           });
       if (earlier != nullptr) add(operation, *earlier->operation, allocation, *conflict);
     }
@@ -67,8 +67,8 @@ class StreamRace final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_stream_race(const Card& card, FindingLog& log) {
-  return std::make_unique<StreamRace>(card, log);
+std::unique_ptr<Rule> make_stream_race(const Context& context, FindingLog& log) {
+  return std::make_unique<StreamRace>(context, log);
 }
 
 }  // namespace memlings

@@ -56,8 +56,8 @@ class UncheckedError final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_unchecked_error(const Card& card, FindingLog& log) {
-  return std::make_unique<UncheckedError>(card, log);
+std::unique_ptr<Rule> make_unchecked_error(const Context& context, FindingLog& log) {
+  return std::make_unique<UncheckedError>(context, log);
 }
 
 }  // namespace memlings

@@ -22,13 +22,13 @@ class UninitializedRead final : public Rule {
     Allocation& allocation = *run.allocation;
     if (allocation.kind != MemoryKind::device || allocation.made_by.is_by_library) return;
     if (allocation.written.first_in(run.offset, std::max<std::uint64_t>(run.bytes, largest_struct_padding + 1))) return;
-    unfilled_input_ = card.memory.locate(allocation.address + run.offset);
+    unfilled_input_ = context.memory.locate(allocation.address + run.offset);
   }
 
   void on_unwritten_use(const UnwrittenUse& use) override {
     const bool is_scratch = use.origin.space == ptx::Space::local || use.origin.space == ptx::Space::shared;
     const bool is_librarys =
-        is_library_launch_ || (use.origin.place != Place::unknown && !card.sources.is_users(use.origin.place));
+        is_library_launch_ || (use.origin.place != Place::unknown && !context.sources.is_users(use.origin.place));
     // Thrust and CUB compute with the unused end of a tile, and throw the result away.
     if (!is_scratch || !is_librarys) {
       add(use);
@@ -103,8 +103,8 @@ class UninitializedRead final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_uninitialized_read(const Card& card, FindingLog& log) {
-  return std::make_unique<UninitializedRead>(card, log);
+std::unique_ptr<Rule> make_uninitialized_read(const Context& context, FindingLog& log) {
+  return std::make_unique<UninitializedRead>(context, log);
 }
 
 }  // namespace memlings

@@ -34,8 +34,8 @@ class UseAfterFree final : public Rule {
   }
 
   void on_release(const Allocation& allocation, const VectorClock& after) override {
-    const History::Use* use = card.history.find_unordered(allocation, after, [&](const History::Use& earlier) {
-      return !card.queued_writes.has_published(*earlier.operation);
+    const History::Use* use = context.history.find_unordered(allocation, after, [&](const History::Use& earlier) {
+      return !context.queued_writes.has_published(*earlier.operation);
     });
     if (use == nullptr || allocation.kind == MemoryKind::heap) return;
     const bool is_in_stream = allocation.released_by->name == "cudaFreeAsync";
@@ -67,8 +67,8 @@ class UseAfterFree final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_use_after_free(const Card& card, FindingLog& log) {
-  return std::make_unique<UseAfterFree>(card, log);
+std::unique_ptr<Rule> make_use_after_free(const Context& context, FindingLog& log) {
+  return std::make_unique<UseAfterFree>(context, log);
 }
 
 }  // namespace memlings

@@ -12,7 +12,8 @@ class WatchdogTimeout final : public Rule {
     if (end.cause == LaunchEnd::Cause::timed_out) {
       add(end, Severity::error,
           fmt::format("would run for about {} of simulated time, and the watchdog stops a launch after {}",
-                      duration_text(end.estimated_seconds), duration_text(card.profile.watchdog_seconds)));
+                      duration_text(end.estimated_seconds),
+                      duration_text(context.devices.at(end.launch.operation.device).profile.watchdog_seconds)));
     }
     if (end.cause != LaunchEnd::Cause::abandoned) return;
     const std::string limit = duration_text(laptop_profile().watchdog_seconds);
@@ -40,8 +41,8 @@ class WatchdogTimeout final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_watchdog_timeout(const Card& card, FindingLog& log) {
-  return std::make_unique<WatchdogTimeout>(card, log);
+std::unique_ptr<Rule> make_watchdog_timeout(const Context& context, FindingLog& log) {
+  return std::make_unique<WatchdogTimeout>(context, log);
 }
 
 }  // namespace memlings

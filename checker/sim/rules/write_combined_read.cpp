@@ -29,8 +29,8 @@ class WriteCombinedRead final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_write_combined_read(const Card& card, FindingLog& log) {
-  return std::make_unique<WriteCombinedRead>(card, log);
+std::unique_ptr<Rule> make_write_combined_read(const Context& context, FindingLog& log) {
+  return std::make_unique<WriteCombinedRead>(context, log);
 }
 
 }  // namespace memlings

@@ -52,8 +52,8 @@ class WrongFree final : public Rule {
 
 }  // namespace
 
-std::unique_ptr<Rule> make_wrong_free(const Card& card, FindingLog& log) {
-  return std::make_unique<WrongFree>(card, log);
+std::unique_ptr<Rule> make_wrong_free(const Context& context, FindingLog& log) {
+  return std::make_unique<WrongFree>(context, log);
 }
 
 }  // namespace memlings

@@ -17,18 +17,18 @@ Size saturating_product(Size first, Size second) {
 
 /// Refuses the call unless there is room.
 void reserve(const Call& call, MemoryKind kind, Size size) {
-  Card& card = call.card;
-  FailedAllocation failure{call.site, kind, size, card.free_device_bytes(), card.profile.memory_bytes};
+  Context& context = call.context;
+  FailedAllocation failure{call.site, kind, size, call.device.free_bytes(), call.device.profile.memory_bytes};
   if (kind != MemoryKind::device) {
     const bool is_managed = kind == MemoryKind::managed;
-    const Size held = is_managed
-                          ? card.memory.bytes_held(kind)
-                          : card.memory.bytes_held(MemoryKind::pinned) + card.memory.bytes_held(MemoryKind::registered);
-    if (!is_managed) failure.total_bytes = card.profile.pinnable_bytes;
-    if (is_managed && card.profile.has_concurrent_managed_access) failure.total_bytes += host_memory_bytes;
+    const Size held =
+        is_managed ? context.memory.bytes_held(kind)
+                   : context.memory.bytes_held(MemoryKind::pinned) + context.memory.bytes_held(MemoryKind::registered);
+    if (!is_managed) failure.total_bytes = call.device.profile.pinnable_bytes;
+    if (is_managed && call.device.profile.has_concurrent_managed_access) failure.total_bytes += host_memory_bytes;
     failure.free_bytes = failure.total_bytes - std::min(held, failure.total_bytes);
   }
-  failure.is_injected = card.allocations_until_failure > 0 && --card.allocations_until_failure == 0;
+  failure.is_injected = context.allocations_until_failure > 0 && --context.allocations_until_failure == 0;
   if (failure.is_injected || size > failure.free_bytes) {
     call.refuse(&Observer::on_failed_allocation, failure, cudaErrorMemoryAllocation);
   }
@@ -40,13 +40,15 @@ void allocate(const Call& call, Out<Pointer> out, MemoryKind kind, Size size, De
   call.put(out, {});
   if (size == 0) return;
   reserve(call, kind, size);
-  Allocation& allocation = call.card.memory.allocate(kind, size, call.site);
-  if (allocation.is_in_arena()) call.card.spend(std::min<Size>(size, 64 << 20) / work_cost::bytes_per_unit);
-  if (const auto variable = call.card.host.local_at(out.address); variable && variable->is_parameter) {
+  Allocation& allocation = call.context.memory.allocate(kind, size, call.site);
+  allocation.device = call.device.number;
+  if (kind == MemoryKind::device) call.device.allocated_bytes += size;
+  if (allocation.is_in_arena()) call.context.spend(std::min<Size>(size, 64 << 20) / work_cost::bytes_per_unit);
+  if (const auto variable = call.context.host.local_at(out.address); variable && variable->is_parameter) {
     allocation.parameter = variable->name;
   }
   describe(allocation);
-  call.card.observers.tell(&Observer::on_allocate, allocation);
+  call.context.observers.tell(&Observer::on_allocate, allocation);
   call.put(out, {allocation.address});
 }
 
@@ -55,7 +57,7 @@ void allocate_device(Call& call, Out<Pointer> out, Size size) {
 }
 
 Size allocate_rows(const Call& call, Out<Pointer> out, Size width, Size rows) {
-  const Size alignment = call.card.profile.pitch_alignment;
+  const Size alignment = call.device.profile.pitch_alignment;
   const Size pitch = saturating_product(width / alignment + (width % alignment != 0 ? 1 : 0), alignment);
   allocate(call, out, MemoryKind::device, saturating_product(pitch, rows), [&](Allocation& allocation) {
     allocation.pitch = Pitch{width, rows, pitch};
@@ -99,8 +101,7 @@ void allocate_in_stream(Call& call, Out<Pointer> out, Size size, StreamHandle ha
   const Scheduler::StreamId stream = call.stream(handle);
   allocate(call, out, MemoryKind::device, size, [&](Allocation& allocation) {
     allocation.is_from_pool = true;
-    allocation.usable_after = call.card.enqueue(stream, {.kind = OperationKind::allocate, .call = call.site},
-                                                [](auto&, auto&) { return 0.0; });
+    allocation.usable_after = call.context.enqueue(stream, {.work = MarkerWork{}, .call = call.site})->moment;
   });
 }
 
@@ -109,9 +110,9 @@ void allocate_from_pool(Call& call, Out<Pointer> out, Size size, Pointer /*pool*
 }
 
 void register_range(Call& call, Pointer pointer, Size size, unsigned flags) {
-  Card& card = call.card;
-  const Location location = card.memory.locate(pointer.address);
-  if (card.memory.registered_within(pointer.address, size) != nullptr) {
+  Context& context = call.context;
+  const Location location = context.memory.locate(pointer.address);
+  if (context.memory.registered_within(pointer.address, size) != nullptr) {
     call.refuse(cudaErrorHostMemoryAlreadyRegistered, "the range is registered already",
                 "register a buffer once, and call `cudaHostUnregister` when its copies are done");
   }
@@ -124,18 +125,19 @@ void register_range(Call& call, Pointer pointer, Size size, unsigned flags) {
   if (size == 0 || flags > 0xf)
     call.refuse(cudaErrorInvalidValue, size == 0 ? "its size is 0" : "its flags are unknown");
   // Programs round the size up to whole pages, so it is not held to the object.
-  if (const HostRange range = card.host.describe(pointer.address, size); !range.is_mapped) {
+  if (const HostRange range = context.host.describe(pointer.address, size); !range.is_mapped) {
     call.refuse(&Observer::on_bad_range, BadRange{call.site, PointerRole::argument, location, size, range.object});
   }
   reserve(call, MemoryKind::registered, size);
-  Allocation& allocation = card.memory.register_range(pointer.address, size, call.site);
+  Allocation& allocation = context.memory.register_range(pointer.address, size, call.site);
+  allocation.device = call.device.number;
   allocation.flags = flags;
-  card.host.watch(pointer.address, size);
-  card.observers.tell(&Observer::on_allocate, allocation);
+  context.host.watch(pointer.address, size);
+  context.observers.tell(&Observer::on_allocate, allocation);
 }
 
 void fail_allocation(Call& call, int nth) {
-  call.card.allocations_until_failure = nth;
+  call.context.allocations_until_failure = nth;
 }
 
 constexpr CallRow rows[] = {

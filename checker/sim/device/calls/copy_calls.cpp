@@ -44,7 +44,7 @@ CopySide box(const Call& call, std::string_view role, const cudaPitchedPtr& volu
 }
 
 Allocation& variable_of(const Call& call, Pointer symbol) {
-  const Location location = call.card.memory.locate(symbol.address);
+  const Location location = call.context.memory.locate(symbol.address);
   if (location.allocation == nullptr || !location.allocation->is_variable() || location.offset != 0 ||
       (location.is_at_allocation() && location.allocation->kind != MemoryKind::managed)) {
     call.refuse(cudaErrorInvalidSymbol, "its symbol is not a `__device__` or `__constant__` variable",

@@ -8,18 +8,18 @@ namespace memlings {
 namespace {
 
 cudaError_t peek_at_last_error(Call& call) {
-  call.card.observers.tell(&Observer::on_error_looked_at);
-  return call.card.last_errors[call.thread];
+  call.context.observers.tell(&Observer::on_error_looked_at);
+  return call.context.threads[call.thread].last_error;
 }
 
 cudaError_t take_last_error(Call& call) {
   const cudaError_t status = peek_at_last_error(call);
-  call.card.last_errors[call.thread] = cudaSuccess;
+  call.context.threads[call.thread].last_error = cudaSuccess;
   return status;
 }
 
 void error_looked_up(Call& call) {
-  call.card.observers.tell(&Observer::on_error_looked_at);
+  call.context.observers.tell(&Observer::on_error_looked_at);
 }
 
 template <int Value>
@@ -28,23 +28,35 @@ void constant(Call& call, Out<int> out) {
 }
 
 void choose_device(Call& call, int device) {
-  call.require_device(device);
+  call.context.threads[call.thread].current_device = call.numbered_device(device).number;
+}
+
+void initialise_device(Call& call, int device) {
+  call.numbered_device(device);
+}
+
+void current_device(Call& call, Out<int> out) {
+  call.put(out, call.device.number);
+}
+
+void device_count(Call& call, Out<int> out) {
+  call.put(out, static_cast<int>(call.context.devices.size()));
 }
 
 void set_flags(Call& call, unsigned flags) {
   if ((flags & ~cudaDeviceMask) != 0 || std::popcount(flags & cudaDeviceScheduleMask) > 1)
     call.refuse(cudaErrorInvalidValue, "its flags are unknown");
-  call.card.device_flags = flags;
+  call.device.flags = flags;
 }
 
 void flags(Call& call, Out<unsigned> out) {
-  call.put(out, call.card.device_flags | cudaDeviceMapHost);
+  call.put(out, call.device.flags | cudaDeviceMapHost);
 }
 
 std::uint64_t& limit_of(const Call& call, int which) {
   if (which < 0 || which > cudaLimitPersistingL2CacheSize) call.refuse(cudaErrorInvalidValue, "its limit is unknown");
-  const auto entry = call.card.limits.find(static_cast<cudaLimit>(which));
-  if (entry == call.card.limits.end()) call.refuse(cudaErrorUnsupportedLimit, "this card has no such limit");
+  const auto entry = call.device.limits.find(static_cast<cudaLimit>(which));
+  if (entry == call.device.limits.end()) call.refuse(cudaErrorUnsupportedLimit, "this card has no such limit");
   return entry->second;
 }
 
@@ -53,13 +65,13 @@ void limit(Call& call, Out<std::uint64_t> out, int which) {
 }
 
 void set_limit(Call& call, int which, std::uint64_t value) {
-  if (which == cudaLimitMallocHeapSize && call.card.has_used_heap) {
+  if (which == cudaLimitMallocHeapSize && call.device.has_used_heap) {
     call.refuse(cudaErrorInvalidValue, "a kernel that uses the device heap has been launched already",
                 "set the heap's size before the first such launch");
   }
-  if (which == cudaLimitMallocHeapSize && value > call.card.free_device_bytes()) {
-    const FailedAllocation failure{call.site, MemoryKind::device, value, call.card.free_device_bytes(),
-                                   call.card.profile.memory_bytes};
+  if (which == cudaLimitMallocHeapSize && value > call.device.free_bytes()) {
+    const FailedAllocation failure{call.site, MemoryKind::device, value, call.device.free_bytes(),
+                                   call.device.profile.memory_bytes};
     call.refuse(&Observer::on_failed_allocation, failure, cudaErrorMemoryAllocation);
   }
   if (which == cudaLimitStackSize && value > card_limits::local_bytes) {
@@ -69,17 +81,17 @@ void set_limit(Call& call, int which, std::uint64_t value) {
 }
 
 void can_access_peer(Call& call, Out<int> out, int device, int peer) {
-  call.require_device(device);
-  call.require_device(peer);
+  call.numbered_device(device);
+  call.numbered_device(peer);
   call.put(out, 0);
 }
 
 void set_cache_preference(Call& call, int preference) {
-  call.card.cache_preference = preference;
+  call.device.cache_preference = preference;
 }
 
 void cache_preference(Call& call, Out<int> out) {
-  call.put(out, call.card.cache_preference);
+  call.put(out, call.device.cache_preference);
 }
 
 /// The simulated card has no banks to configure and no profiler.
@@ -91,13 +103,13 @@ constexpr CallRow rows[] = {
     {"cudaGetLastError", typed<take_last_error>, true, true},
     {"cudaPeekAtLastError", typed<peek_at_last_error>, true, true},
     {"memlingsErrorLookedUp", typed<error_looked_up>, true, true},
-    {"cudaGetDeviceCount", typed<constant<1>>, true},
-    {"cudaGetDevice", typed<constant<0>>, true},
+    {"cudaGetDeviceCount", typed<device_count>, true},
+    {"cudaGetDevice", typed<current_device>, true},
     {"cudaChooseDevice", typed<constant<0>>},
     {"cudaRuntimeGetVersion", typed<constant<CUDART_VERSION>>, true},
     {"cudaDriverGetVersion", typed<constant<CUDART_VERSION>>, true},
     {"cudaSetDevice", typed<choose_device>, true},
-    {"cudaInitDevice", typed<choose_device>},
+    {"cudaInitDevice", typed<initialise_device>},
     {"cudaSetDeviceFlags", typed<set_flags>},
     {"cudaGetDeviceFlags", typed<flags>},
     {"cudaDeviceGetLimit", typed<limit>},

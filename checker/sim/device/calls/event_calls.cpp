@@ -3,26 +3,12 @@
 namespace memlings {
 namespace {
 
-constexpr std::uint64_t first_event_handle = 0x1c00'0000'0000;
-constexpr std::uint64_t handle_step = 0x100;
 /// Programs divide by elapsed times, and no card measures less.
 constexpr double least_elapsed_seconds = 1e-6;
 
-CudaEvent& event_of(const Call& call, EventHandle handle) {
-  const std::uint64_t index = (handle.value - first_event_handle) / handle_step;
-  if (index >= call.card.events.size() || handle.value % handle_step != 0) {
-    call.refuse(cudaErrorInvalidResourceHandle, "its event is not one that `cudaEventCreate` made",
-                "create the event before its first use");
-  }
-  if (call.card.events[index].is_destroyed) {
-    call.refuse(cudaErrorInvalidResourceHandle, "its event has been destroyed", "destroy an event after its last use");
-  }
-  return call.card.events[index];
-}
-
 /// An event that was never recorded stands for no work.
 Milestone work_of(const Call& call, EventHandle handle) {
-  return event_of(call, handle).captured.value_or(Milestone{});
+  return call.created_event(handle).captured.value_or(Milestone{});
 }
 
 void create_event_with_flags(Call& call, Out<EventHandle> out, unsigned flags) {
@@ -32,9 +18,9 @@ void create_event_with_flags(Call& call, Out<EventHandle> out, unsigned flags) {
   if ((flags & cudaEventInterprocess) != 0 && (flags & cudaEventDisableTiming) == 0) {
     call.refuse(cudaErrorInvalidValue, "`cudaEventInterprocess` needs `cudaEventDisableTiming` as well");
   }
-  const EventHandle handle{first_event_handle + call.card.events.size() * handle_step};
+  const EventHandle handle = call.new_event_handle();
   call.put(out, handle);
-  call.card.events.push_back({{handle.value, call.site}, flags});
+  call.device.events.push_back({{handle.value, call.site}, flags});
 }
 
 void create_event(Call& call, Out<EventHandle> out) {
@@ -42,12 +28,12 @@ void create_event(Call& call, Out<EventHandle> out) {
 }
 
 void destroy_event(Call& call, EventHandle event) {
-  event_of(call, event).is_destroyed = true;
+  call.created_event(event).is_destroyed = true;
 }
 
 void record_event(Call& call, EventHandle event, StreamHandle stream) {
-  const Milestone milestone = call.card.scheduler.mark(call.stream(stream));
-  event_of(call, event).captured = milestone;
+  const Milestone milestone = call.context.scheduler.mark(call.stream(stream));
+  call.created_event(event).captured = milestone;
 }
 
 void record_event_with_flags(Call& call, EventHandle event, StreamHandle stream, unsigned flags) {
@@ -65,13 +51,13 @@ cudaError_t query_event(Call& call, EventHandle event) {
 
 void hold_stream(Call& call, StreamHandle stream, EventHandle event, unsigned flags) {
   if (flags > cudaEventWaitExternal) call.refuse(cudaErrorInvalidValue, "its flags are unknown");
-  call.card.scheduler.hold(call.stream(stream), work_of(call, event));
+  call.context.scheduler.hold(call.stream(stream), work_of(call, event));
 }
 
 cudaError_t elapsed_time(Call& call, Out<float> milliseconds, EventHandle start, EventHandle end) {
   call.require(milliseconds.address);
   for (const EventHandle handle : {start, end}) {
-    const CudaEvent& event = event_of(call, handle);
+    const CudaEvent& event = call.created_event(handle);
     if (!event.captured) {
       call.refuse(cudaErrorInvalidResourceHandle, "one of its events was never recorded",
                   "call `cudaEventRecord` for both");
@@ -85,7 +71,7 @@ cudaError_t elapsed_time(Call& call, Out<float> milliseconds, EventHandle start,
   Milestone both = first;
   both.work.join(second.work);
   if (call.query(end.value, both) != cudaSuccess) return cudaErrorNotReady;
-  const double seconds = call.card.scheduler.time_of(second) - call.card.scheduler.time_of(first);
+  const double seconds = call.context.scheduler.time_of(second) - call.context.scheduler.time_of(first);
   const bool is_too_short = std::abs(seconds) < least_elapsed_seconds && start.value != end.value;
   call.put(milliseconds, static_cast<float>(1e3 * (is_too_short ? least_elapsed_seconds : seconds)));
   return cudaSuccess;

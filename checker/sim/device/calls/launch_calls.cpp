@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "sim/device/call.hpp"
-#include "sim/device/kernel_run.hpp"
 
 namespace memlings {
 namespace {
@@ -18,7 +17,7 @@ ptx::Dim3 dimensions(const std::array<std::uint32_t, 3>& axes) {
 }
 
 LoadedKernel& kernel_at(const Call& call, Pointer function) {
-  LoadedKernel* kernel = call.card.modules.kernel(function.address);
+  LoadedKernel* kernel = call.context.modules.kernel(function.address);
   if (kernel == nullptr)
     call.refuse(function.address == 0 ? cudaErrorInvalidDeviceFunction : cudaErrorInvalidResourceHandle,
                 "its function is not a `__global__` kernel");
@@ -63,7 +62,7 @@ std::vector<std::byte> read_parameters(const Call& call, const ptx::Kernel& kern
   for (std::size_t index = 0; index < addresses.size(); ++index)
     end = std::max(end, addresses[index] + kernel.parameters[index].size);
   std::vector<std::byte> frame(
-      end - first <= 4096 && call.card.memory.locate(first).region == Location::Region::host ? end - first : 0);
+      end - first <= 4096 && call.context.memory.locate(first).region == Location::Region::host ? end - first : 0);
   call.read(first, frame);
   for (std::size_t index = 0; index < addresses.size(); ++index) {
     const auto parameter = std::span(bytes).subspan(kernel.parameters[index].offset, kernel.parameters[index].size);
@@ -78,19 +77,17 @@ std::vector<std::byte> read_parameters(const Call& call, const ptx::Kernel& kern
 }
 
 void queue_launch(const Call& call, const LaunchRecord& record) {
-  Card& card = call.card;
   const LoadedKernel& kernel = kernel_at(call, {record.function});
   const Scheduler::StreamId stream = call.stream({record.stream});
   check_configuration(call, kernel, record);
-  card.has_used_heap = card.has_used_heap || kernel.kernel->uses_heap;
-  const Operation operation{.call = call.site, .kernel = kernel.kernel, .engine = Engine::compute};
-  card.enqueue(stream, operation,
-               [&card, &kernel, record, parameters = read_parameters(call, *kernel.kernel, record.arguments)](
-                   const Operation& running, std::deque<Footprint>& footprints) {
-                 const ptx::Launch launch{dimensions(record.grid), dimensions(record.block),
-                                          static_cast<std::uint32_t>(record.shared_bytes), parameters};
-                 return run_kernel(card, kernel, launch, running, footprints);
-               });
+  call.device.has_used_heap = call.device.has_used_heap || kernel.kernel->uses_heap;
+  LaunchWork work{kernel.program,
+                  kernel.kernel,
+                  dimensions(record.grid),
+                  dimensions(record.block),
+                  static_cast<std::uint32_t>(record.shared_bytes),
+                  read_parameters(call, *kernel.kernel, record.arguments)};
+  call.context.enqueue(stream, {.work = std::move(work), .call = call.site});
 }
 
 void launch(Call& call, Pointer record) {
@@ -118,7 +115,7 @@ void launch_cooperatively(Call& call, Pointer pointer) {
   const auto threads = static_cast<int>(dimensions(record.block).volume());
   const std::uint64_t blocks = dimensions(record.grid).volume();
   const int most =
-      call.card.profile.multiprocessors * resident_blocks(call.card.profile, kernel, threads, record.shared_bytes);
+      call.device.profile.multiprocessors * resident_blocks(call.device.profile, kernel, threads, record.shared_bytes);
   if (blocks > static_cast<std::uint64_t>(most)) {
     call.refuse(cudaErrorCooperativeLaunchTooLarge,
                 fmt::format("its {} blocks must all run at once, and this card holds {}", blocks, most),
@@ -131,7 +128,7 @@ void launch_with_attributes(Call& call, Pointer configuration, Pointer function,
   const auto given = call.get<cudaLaunchConfig_t>(configuration);
   for (unsigned index = 0; index < given.numAttrs; ++index) {
     const auto id = call.get<int>({reinterpret_cast<std::uint64_t>(given.attrs) + index * sizeof *given.attrs});
-    call.card.spend(work_cost::call);
+    call.context.spend(work_cost::call);
     if (id == cudaLaunchAttributeClusterDimension) throw unsupported("thread block clusters");
   }
   queue_launch(call, {function.address,
@@ -143,7 +140,7 @@ void launch_with_attributes(Call& call, Pointer configuration, Pointer function,
 }
 
 void launch_without_configuration(Call& call) {
-  Call(call.card, {"cudaLaunchKernel", call.site.place, call.site.is_students}, call.thread, false)
+  Call(call.context, {"cudaLaunchKernel", call.site.place, call.site.is_students}, call.thread, false)
       .refuse(cudaErrorMissingConfiguration, "a kernel was called without `<<<grid, block>>>`");
 }
 
@@ -156,7 +153,7 @@ void attributes(Call& call, Out<cudaFuncAttributes> out, Pointer function) {
       static_cast<int>(loaded.kernel->max_threads != 0 ? loaded.kernel->max_threads : card_limits::threads_per_block);
   attributes.numRegs = typical_registers;
   attributes.ptxVersion = ptx_version;
-  attributes.binaryVersion = 10 * call.card.profile.major + call.card.profile.minor;
+  attributes.binaryVersion = 10 * call.device.profile.major + call.device.profile.minor;
   attributes.maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(loaded));
   attributes.preferredShmemCarveout = -1;
   call.put(out, attributes);
@@ -168,7 +165,7 @@ void set_attribute(Call& call, Pointer function, int attribute, int value) {
     call.refuse(cudaErrorInvalidValue, fmt::format("its carve-out is a percentage, and cannot be {}", value));
   }
   if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
-  const std::uint32_t most = call.card.profile.opt_in_shared_bytes - loaded.kernel->static_shared_bytes;
+  const std::uint32_t most = call.device.profile.opt_in_shared_bytes - loaded.kernel->static_shared_bytes;
   if (value < 0 || static_cast<std::uint32_t>(value) > most) {
     call.refuse(cudaErrorInvalidValue,
                 fmt::format("it asks for {} bytes of dynamic shared memory, and this card allows {}", value, most),
@@ -185,7 +182,7 @@ void accept_tuning(Call& call, Pointer function) {
 void occupancy(Call& call, Out<int> blocks, Pointer function, int threads, std::uint64_t dynamic_shared_bytes) {
   const LoadedKernel& loaded = kernel_at(call, function);
   if (threads <= 0) call.refuse(cudaErrorInvalidValue, "its block has no threads");
-  call.put(blocks, resident_blocks(call.card.profile, loaded, threads, dynamic_shared_bytes));
+  call.put(blocks, resident_blocks(call.device.profile, loaded, threads, dynamic_shared_bytes));
 }
 
 void kernel_handle(Call& call, Out<Pointer> handle, Pointer function) {

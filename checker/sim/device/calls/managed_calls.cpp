@@ -1,7 +1,6 @@
 #include <cuda_runtime_api.h>
 
 #include "sim/device/call.hpp"
-#include "sim/device/managed_pages.hpp"
 
 namespace memlings {
 namespace {
@@ -19,7 +18,7 @@ struct PackedLocation {
 };
 
 Location managed_range(const Call& call, Pointer pointer, Size size) {
-  const Location location = call.card.memory.locate(pointer.address);
+  const Location location = call.context.memory.locate(pointer.address);
   const bool is_managed = location.is_at_allocation() && location.allocation->kind == MemoryKind::managed;
   if (location.is_null_or_unassigned() || (is_managed && !location.is_usable(size))) {
     call.refuse(&Observer::on_bad_range, BadRange{call.site, PointerRole::argument, location, size});
@@ -31,22 +30,14 @@ Location managed_range(const Call& call, Pointer pointer, Size size) {
 }
 
 void prefetch_to_device(Call& call, Pointer pointer, Size size, int device, StreamHandle handle) {
-  Card& card = call.card;
   const Scheduler::StreamId stream = call.stream(handle);
   const Location range = managed_range(call, pointer, size);
-  if (device != cudaCpuDeviceId) call.require_device(device);
-  if (!card.profile.has_concurrent_managed_access) {
+  const Device& target = device != cudaCpuDeviceId ? call.numbered_device(device) : call.device;
+  if (!target.profile.has_concurrent_managed_access) {
     call.refuse(cudaErrorInvalidDevice, "this card cannot prefetch, as none can under Windows or WSL",
                 "prefetch only where `cudaDevAttrConcurrentManagedAccess` is 1");
   }
-  const bool is_to_device = device != cudaCpuDeviceId;
-  const Operation operation{
-      .kind = OperationKind::prefetch, .call = call.site, .engine = is_to_device ? Engine::upload : Engine::download};
-  card.enqueue(stream, operation, [&card, range, size, is_to_device](const Operation& running, auto&) {
-    Migration migration{.cause = running.call, .is_to_device = is_to_device};
-    if (!range.is_gone()) bring_pages(*range.allocation, static_cast<Size>(range.offset), size, false, migration);
-    return card.profile.copy_seconds + card.log(migration);
-  });
+  call.context.enqueue(stream, {.work = PrefetchWork{range, size, device != cudaCpuDeviceId}, .call = call.site});
 }
 
 void prefetch_to_location(Call& call, Pointer pointer, Size size, PackedLocation where, unsigned /*flags*/,
@@ -75,16 +66,15 @@ void attach(Call& call, StreamHandle handle, Pointer pointer, Size size, unsigne
   if (flags != cudaMemAttachGlobal && flags != cudaMemAttachHost && flags != cudaMemAttachSingle) {
     call.refuse(cudaErrorInvalidValue, "its flag is unknown");
   }
-  if (flags == cudaMemAttachSingle && stream == Scheduler::legacy_stream) {
+  if (flags == cudaMemAttachSingle && call.context.scheduler.is_legacy(stream)) {
     call.refuse(cudaErrorInvalidValue, "memory cannot be attached to the default stream", "create a stream for it");
   }
   using Scope = Attachment::Scope;
-  if (call.card.scheduler.waited().includes(allocation.attached_at))
+  if (call.context.scheduler.waited().includes(allocation.attached_at))
     allocation.earlier_attachment = allocation.attachment;
   allocation.attachment = {flags == cudaMemAttachGlobal ? Scope::global : Scope::host, stream};
   if (flags == cudaMemAttachSingle) allocation.attachment.scope = Scope::single;
-  allocation.attached_at =
-      call.card.enqueue(stream, {.kind = OperationKind::attach, .call = call.site}, [](auto&, auto&) { return 0.0; });
+  allocation.attached_at = call.context.enqueue(stream, {.work = MarkerWork{}, .call = call.site})->moment;
 }
 
 constexpr CallRow rows[] = {

@@ -22,7 +22,6 @@ struct FatBinaryHeader {
 constexpr std::uint32_t fat_binary_magic = 0xBA55'ED50;
 
 void register_module(Call& call, Pointer wrapper) {
-  Card& card = call.card;
   const Pointer data{call.get<FatBinaryWrapper>(wrapper).data};
   const auto header = call.get<FatBinaryHeader>(data);
   if (header.magic != fat_binary_magic || header.entries_size > limit::device_code_bytes) {
@@ -30,28 +29,26 @@ void register_module(Call& call, Pointer wrapper) {
   }
   std::string entries(header.entries_size, '\0');
   call.read(data.address + header.header_size, std::as_writable_bytes(std::span(entries)));
-  const std::uint64_t held = card.memory.bytes_held(MemoryKind::device);
-  card.modules.load(wrapper.address, find_ptx(entries));
-  card.variable_bytes += card.memory.bytes_held(MemoryKind::device) - held;
+  call.context.modules.load(wrapper.address, find_ptx(entries));
 }
 
 void register_kernel(Call& call, Pointer module, Pointer host_function, Pointer /*alias*/, Pointer symbol) {
-  call.card.modules.bind_kernel(module.address, call.read_text(symbol.address), host_function.address);
+  call.context.modules.bind_kernel(module.address, call.read_text(symbol.address), host_function.address);
 }
 
 void register_variable(Call& call, Pointer module, Pointer stand_in, Pointer /*alias*/, Pointer symbol) {
-  Allocation* variable = call.card.modules.variable(module.address, call.read_text(symbol.address));
+  Allocation* variable = call.context.modules.variable(module.address, call.read_text(symbol.address));
   if (variable == nullptr) return;
   // The stand-in of a `const` variable holds its value, and the host may read that.
   std::vector<std::byte> start(std::min<std::uint64_t>(variable->size, 4096));
   call.read(stand_in.address, start);
-  call.card.memory.add_stand_in(stand_in.address, *variable);
-  if (start == std::vector<std::byte>(start.size())) call.card.host.watch(stand_in.address, variable->size);
+  call.context.memory.add_stand_in(stand_in.address, *variable);
+  if (start == std::vector<std::byte>(start.size())) call.context.host.watch(stand_in.address, variable->size);
 }
 
 void register_managed_variable(Call& call, Pointer module, Out<Pointer> host_pointer, Pointer /*alias*/,
                                Pointer symbol) {
-  const Allocation* variable = call.card.modules.variable(module.address, call.read_text(symbol.address));
+  const Allocation* variable = call.context.modules.variable(module.address, call.read_text(symbol.address));
   if (variable != nullptr) call.put(host_pointer, {variable->address});
 }
 

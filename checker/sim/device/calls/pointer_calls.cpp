@@ -7,7 +7,7 @@ namespace {
 using Size = std::uint64_t;
 
 const Allocation& pinned_at(const Call& call, Pointer pointer, bool accepts_managed) {
-  const Location location = call.card.memory.locate(pointer.address);
+  const Location location = call.context.memory.locate(pointer.address);
   if (location.is_null_or_unassigned() || location.is_gone()) {
     call.refuse(&Observer::on_bad_range, BadRange{call.site, PointerRole::argument, location});
   }
@@ -26,12 +26,12 @@ void device_pointer(Call& call, Out<Pointer> out, Pointer host, unsigned flags) 
 }
 
 /// The card answers as if small pinned allocations shared a block, whose flags are those of the oldest among them.
-const Allocation& first_of_its_block(Card& card, const Allocation& allocation) {
+const Allocation& first_of_its_block(Context& context, const Allocation& allocation) {
   const auto shares = [&](const Allocation& other) {
     return other.kind == MemoryKind::pinned && !other.released_by && other.size < (Size{1} << 20) &&
            ((other.flags ^ allocation.flags) & cudaHostAllocWriteCombined) == 0;
   };
-  for (const Allocation& other : card.memory.allocations()) {
+  for (const Allocation& other : context.memory.allocations()) {
     if (shares(allocation) && shares(other)) return other;
   }
   return allocation;
@@ -40,11 +40,11 @@ const Allocation& first_of_its_block(Card& card, const Allocation& allocation) {
 void pinned_flags(Call& call, Out<unsigned> out, Pointer host) {
   // With unified addressing the card reports all pinned memory as mapped.
   constexpr unsigned kept = cudaHostAllocPortable | cudaHostAllocWriteCombined;
-  call.put(out, (first_of_its_block(call.card, pinned_at(call, host, false)).flags & kept) | cudaHostAllocMapped);
+  call.put(out, (first_of_its_block(call.context, pinned_at(call, host, false)).flags & kept) | cudaHostAllocMapped);
 }
 
 void pointer_attributes(Call& call, Out<cudaPointerAttributes> out, Pointer pointer) {
-  const Location location = call.card.memory.locate(pointer.address);
+  const Location location = call.context.memory.locate(pointer.address);
   void* const address = reinterpret_cast<void*>(pointer.address);
   cudaPointerAttributes attributes{
       .type = cudaMemoryTypeUnregistered, .device = cudaInvalidDeviceId, .hostPointer = address};
@@ -52,7 +52,7 @@ void pointer_attributes(Call& call, Out<cudaPointerAttributes> out, Pointer poin
     const Allocation& allocation = *location.allocation;
     attributes.type = allocation.is_open_to_host() ? cudaMemoryTypeManaged : cudaMemoryTypeDevice;
     if (allocation.is_host_memory()) attributes.type = cudaMemoryTypeHost;
-    attributes.device = 0;
+    attributes.device = allocation.device;
     attributes.devicePointer = address;
     if (!allocation.is_open_to_host()) attributes.hostPointer = nullptr;
   }
@@ -60,9 +60,9 @@ void pointer_attributes(Call& call, Out<cudaPointerAttributes> out, Pointer poin
 }
 
 void memory_info(Call& call, Out<Size> free_bytes, Out<Size> total_bytes) {
-  if (free_bytes.address != 0) call.put(free_bytes, call.card.free_device_bytes());
+  if (free_bytes.address != 0) call.put(free_bytes, call.device.free_bytes());
   if (total_bytes.address != 0)
-    call.put(total_bytes, call.card.profile.memory_bytes + call.card.profile.reserved_bytes);
+    call.put(total_bytes, call.device.profile.memory_bytes + call.device.profile.reserved_bytes);
 }
 
 constexpr CallRow rows[] = {

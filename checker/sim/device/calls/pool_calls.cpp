@@ -10,37 +10,36 @@ constexpr Size default_pool_handle = 0x1d00'0000'0000;
 constexpr Size pool_handle_step = 0x100;
 
 void default_pool(Call& call, Out<Pointer> pool, int device) {
-  call.require_device(device);
+  call.numbered_device(device);
   call.put(pool, {default_pool_handle});
 }
 
 void current_pool(Call& call, Out<Pointer> pool, int device) {
-  call.require_device(device);
-  call.put(pool, {default_pool_handle + call.card.current_pool * pool_handle_step});
+  call.put(pool, {default_pool_handle + call.numbered_device(device).current_pool * pool_handle_step});
 }
 
 Size number_of_pool(const Call& call, Pointer pool) {
   const Size number = (pool.address - default_pool_handle) / pool_handle_step;
-  if (number > call.card.pools_created) call.refuse(cudaErrorInvalidValue, "its pool is not one that CUDA made");
+  if (number > call.device.pools_created) call.refuse(cudaErrorInvalidValue, "its pool is not one that CUDA made");
   return number;
 }
 
 void choose_pool(Call& call, int device, Pointer pool) {
-  call.require_device(device);
-  call.card.current_pool = number_of_pool(call, pool);
+  Device& chosen = call.numbered_device(device);
+  chosen.current_pool = number_of_pool(call, pool);
 }
 
 void create_pool(Call& call, Out<Pointer> pool, Pointer properties) {
   if (number_in(call.get<cudaMemPoolProps>(properties).allocType) == cudaMemAllocationTypeInvalid) {
     call.refuse(cudaErrorInvalidValue, "its `allocType` is not set", "set it to `cudaMemAllocationTypePinned`");
   }
-  call.put(pool, {default_pool_handle + ++call.card.pools_created * pool_handle_step});
+  call.put(pool, {default_pool_handle + ++call.device.pools_created * pool_handle_step});
 }
 
 void destroy_pool(Call& call, Pointer pool) {
   const Size number = number_of_pool(call, pool);
   if (number == 0) call.refuse(cudaErrorInvalidValue, "the default pool cannot be destroyed");
-  if (number == call.card.current_pool) call.card.current_pool = 0;
+  if (number == call.device.current_pool) call.device.current_pool = 0;
 }
 
 int attribute_key(const Call& call, Pointer pool, int attribute) {
@@ -52,20 +51,20 @@ bool is_pool_switch(int attribute) {
 }
 
 void set_pool_attribute(Call& call, Pointer pool, int attribute, Pointer value) {
-  call.card.pool_attributes[attribute_key(call, pool, attribute)] =
+  call.device.pool_attributes[attribute_key(call, pool, attribute)] =
       is_pool_switch(attribute) ? call.get<unsigned>(value) : call.get<Size>(value);
 }
 
 void pool_attribute(Call& call, Pointer pool, int attribute, Pointer value) {
-  const auto stored = call.card.pool_attributes.find(attribute_key(call, pool, attribute));
-  const bool is_set = stored != call.card.pool_attributes.end();
+  const auto stored = call.device.pool_attributes.find(attribute_key(call, pool, attribute));
+  const bool is_set = stored != call.device.pool_attributes.end();
   if (is_pool_switch(attribute))
     return call.put(Out<unsigned>{value.address}, is_set ? static_cast<unsigned>(stored->second) : 1);
   if (attribute == cudaMemPoolAttrReleaseThreshold)
     return call.put(Out<Size>{value.address}, is_set ? stored->second : 0);
   if (attribute != cudaMemPoolAttrUsedMemCurrent) throw unsupported("a memory pool's statistics");
   Size used = 0;
-  for (const Allocation& allocation : call.card.memory.allocations()) {
+  for (const Allocation& allocation : call.context.memory.allocations()) {
     if (allocation.is_from_pool && !allocation.released_by) used += allocation.size;
   }
   call.put(Out<Size>{value.address}, used);

@@ -109,15 +109,14 @@ std::map<int, int> attributes_of(const Profile& profile) {
 }
 
 void attribute(Call& call, Out<int> out, int which, int device) {
-  call.require_device(device);
+  const Profile& profile = call.numbered_device(device).profile;
   if (which <= 0 || which >= cudaDevAttrMax) call.refuse(cudaErrorInvalidValue, "its attribute is unknown");
-  call.card.observers.tell(&Observer::on_attribute_query, static_cast<cudaDeviceAttr>(which));
-  call.put(out, attributes_of(call.card.profile)[which]);
+  call.context.observers.tell(&Observer::on_attribute_query, static_cast<cudaDeviceAttr>(which));
+  call.put(out, attributes_of(profile)[which]);
 }
 
 void properties(Call& call, Out<cudaDeviceProp> out, int device) {
-  call.require_device(device);
-  const Profile& profile = call.card.profile;
+  const Profile& profile = call.numbered_device(device).profile;
   auto attributes = attributes_of(profile);
   cudaDeviceProp card{};
   profile.card_name.copy(card.name, sizeof card.name - 1);

@@ -6,7 +6,7 @@ namespace {
 /// The allocation that starts at the pointer. Refuses unless it is live and of one of the kinds.
 Allocation& releasable(const Call& call, Pointer pointer, std::initializer_list<MemoryKind> kinds,
                        cudaError_t status = cudaErrorInvalidValue) {
-  const Location location = call.card.memory.locate(pointer.address);
+  const Location location = call.context.memory.locate(pointer.address);
   if (!location.is_at_allocation() || location.offset != 0 || location.allocation->released_by ||
       location.allocation->is_variable() ||
       std::find(kinds.begin(), kinds.end(), location.allocation->kind) == kinds.end()) {
@@ -15,10 +15,17 @@ Allocation& releasable(const Call& call, Pointer pointer, std::initializer_list<
   return *location.allocation;
 }
 
-void release_now(const Call& call, Allocation& allocation) {
-  if (!allocation.is_from_pool) call.wait(call.card.scheduler.mark_everything());
+/// From here on the memory no longer counts toward its device's capacity, even if it goes only later.
+void give_up(const Call& call, Allocation& allocation) {
+  if (allocation.kind == MemoryKind::device)
+    call.context.devices.at(allocation.device).allocated_bytes -= allocation.size;
   allocation.released_by = call.site;
-  call.card.release(allocation);
+}
+
+void release_now(const Call& call, Allocation& allocation) {
+  if (!allocation.is_from_pool) call.wait_for(call.context.devices.at(allocation.device));
+  give_up(call, allocation);
+  call.context.release(allocation);
 }
 
 void release_device(Call& call, Pointer pointer) {
@@ -30,7 +37,7 @@ void release_pinned(Call& call, Pointer pointer) {
 }
 
 void unregister_range(Call& call, Pointer pointer) {
-  const Location location = call.card.memory.locate(pointer.address);
+  const Location location = call.context.memory.locate(pointer.address);
   const bool is_pageable = location.region == Location::Region::host ||
                            (location.is_gone() && location.allocation->kind == MemoryKind::registered);
   const cudaError_t status = is_pageable ? cudaErrorHostMemoryNotRegistered : cudaErrorInvalidValue;
@@ -38,72 +45,69 @@ void unregister_range(Call& call, Pointer pointer) {
 }
 
 void release_in_stream(Call& call, Pointer pointer, StreamHandle handle) {
-  Card& card = call.card;
   const Scheduler::StreamId stream = call.stream(handle);
   if (pointer.address == 0) return;
   Allocation& allocation = releasable(call, pointer, {MemoryKind::device});
-  allocation.released_by = call.site;
-  card.bytes_awaiting_release += allocation.size;
-  card.enqueue(stream, {.kind = OperationKind::release, .call = call.site}, [&](const Operation& running, auto&) {
-    card.bytes_awaiting_release -= allocation.size;
-    card.release(allocation, running.after);
-    return 0.0;
-  });
+  give_up(call, allocation);
+  call.context.enqueue(stream, {.work = ReleaseWork{&allocation}, .call = call.site});
 }
 
 /// `free` or `delete` of CUDA's memory, or of a block of `size` bytes that may hold a registered range.
 void release_by_host(Call& call, Pointer pointer, std::uint64_t size) {
-  Card& card = call.card;
-  Allocation* registered = size != 0 ? card.memory.registered_within(pointer.address, size) : nullptr;
+  Context& context = call.context;
+  Allocation* registered = size != 0 ? context.memory.registered_within(pointer.address, size) : nullptr;
   if (size != 0 && registered == nullptr) return;
   const CallSite site{"free", call.site.place, call.site.is_students};
-  const Location location = card.memory.locate(registered != nullptr ? registered->address : pointer.address);
-  card.observers.tell(&Observer::on_bad_release, BadRelease{site, location});
+  const Location location = context.memory.locate(registered != nullptr ? registered->address : pointer.address);
+  context.observers.tell(&Observer::on_bad_release, BadRelease{site, location});
   if (registered == nullptr) return;
-  card.wait(site, card.scheduler.mark_everything());
+  context.wait(site, context.scheduler.mark_everything(context.devices.at(registered->device).queues));
   registered->released_by = site;
-  card.release(*registered);
+  context.release(*registered);
 }
 
 void reset(Call& call) {
-  Card& card = call.card;
-  card.wait(call.site, card.scheduler.mark_everything());
-  for (Allocation& allocation : card.memory.allocations()) {
-    if (allocation.is_variable()) card.spend(allocation.size / work_cost::bytes_per_unit);
-    if (allocation.is_gone || allocation.is_variable()) continue;
-    allocation.released_by = call.site;
-    card.release(allocation);
+  Context& context = call.context;
+  Device& device = call.device;
+  context.wait(call.site, context.scheduler.mark_everything(device.queues));
+  for (Allocation& allocation : context.memory.allocations()) {
+    if (allocation.is_variable()) context.spend(allocation.size / work_cost::bytes_per_unit);
+    if (allocation.is_gone || allocation.is_variable() || allocation.device != device.number) continue;
+    give_up(call, allocation);
+    context.release(allocation);
   }
-  for (CudaStream& stream : card.streams) stream.is_destroyed = true;
-  for (CudaEvent& event : card.events) event.is_destroyed = true;
-  card.modules.reset_variables();
+  for (CudaStream& stream : device.streams) stream.is_destroyed = true;
+  for (CudaEvent& event : device.events) event.is_destroyed = true;
+  context.modules.reset_variables();
   // No reset brings the card back to a process whose kernel has faulted.
-  if (card.fault) card.fault->status = cudaErrorDevicesUnavailable;
-  card.limits = card.first_limits;
-  card.has_used_heap = false;
-  card.heap_bytes_taken = 0;
+  if (context.fault) context.fault->status = cudaErrorDevicesUnavailable;
+  device.limits = device.first_limits;
+  device.has_used_heap = false;
+  device.heap_bytes_taken = 0;
 }
 
 /// Finds the streams and events that were made once and for all.
 void exit_program(Call& call) {
   constexpr std::uint64_t most_searched_bytes = 64 << 10;  // Of each variable.
-  Card& card = call.card;
+  Context& context = call.context;
   std::map<std::uint64_t, Handle*> live;
   const auto add_live = [&](auto& handles) {
     for (Handle& handle : handles) {
       if (!handle.is_destroyed) live[handle.value] = &handle;
     }
   };
-  add_live(card.streams);
-  add_live(card.events);
+  for (Device& device : context.devices) {
+    add_live(device.streams);
+    add_live(device.events);
+  }
   if (live.empty()) return;
-  for (const HostFrame& frame : card.host.frames()) {
+  for (const HostFrame& frame : context.host.frames()) {
     if (!frame.function.empty()) continue;
     for (const HostObject& variable : frame.variables) {
       std::vector<std::uint64_t> words(std::min(variable.size, most_searched_bytes) / sizeof(std::uint64_t));
       if (words.empty()) continue;
-      card.spend(work_cost::call);
-      card.host.read({variable.address, std::span(words).size_bytes()}, reinterpret_cast<std::byte*>(words.data()));
+      context.spend(work_cost::call);
+      context.host.read({variable.address, std::span(words).size_bytes()}, reinterpret_cast<std::byte*>(words.data()));
       for (const std::uint64_t word : words) {
         if (const auto held = live.find(word); held != live.end()) held->second->is_kept_to_the_end = true;
       }

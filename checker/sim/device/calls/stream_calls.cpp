@@ -7,11 +7,12 @@ constexpr int greatest_priority = -5;
 
 void create_stream_with_priority(Call& call, Out<StreamHandle> out, unsigned flags, int priority) {
   if (flags > cudaStreamNonBlocking) call.refuse(cudaErrorInvalidValue, "its flags are unknown");
-  const StreamHandle handle = call.handle_of_stream(call.card.streams.size());
+  const StreamHandle handle = call.new_stream_handle();
   call.put(out, handle);
-  call.card.streams.push_back({{handle.value, call.site},
-                               call.card.scheduler.create_stream(flags != cudaStreamNonBlocking),
-                               std::clamp(priority, greatest_priority, 0)});
+  call.device.streams.push_back(
+      {{handle.value, call.site},
+       call.context.scheduler.create_stream(call.device.queues, flags != cudaStreamNonBlocking),
+       std::clamp(priority, greatest_priority, 0)});
 }
 
 void create_stream_with_flags(Call& call, Out<StreamHandle> out, unsigned flags) {
@@ -25,8 +26,8 @@ void create_stream(Call& call, Out<StreamHandle> out) {
 void destroy_stream(Call& call, StreamHandle handle) {
   CudaStream& stream = call.created_stream(handle);
   stream.is_destroyed = true;
-  if (call.card.memory.bytes_held(MemoryKind::managed) == 0) return;
-  for (Allocation& allocation : call.card.memory.allocations()) {
+  if (call.context.memory.bytes_held(MemoryKind::managed) == 0) return;
+  for (Allocation& allocation : call.context.memory.allocations()) {
     if (allocation.attachment.scope != Attachment::Scope::single || allocation.attachment.stream != stream.id) continue;
     allocation.attachment = {allocation.flags == cudaMemAttachHost ? Attachment::Scope::host
                                                                    : Attachment::Scope::global};
@@ -34,7 +35,7 @@ void destroy_stream(Call& call, StreamHandle handle) {
 }
 
 void stream_flags(Call& call, StreamHandle handle, Out<unsigned> flags) {
-  call.put(flags, call.card.scheduler.is_blocking(call.stream(handle)) ? cudaStreamDefault : cudaStreamNonBlocking);
+  call.put(flags, call.context.scheduler.is_blocking(call.stream(handle)) ? cudaStreamDefault : cudaStreamNonBlocking);
 }
 
 void stream_priority(Call& call, StreamHandle handle, Out<int> priority) {
@@ -46,8 +47,7 @@ void stream_id(Call& call, StreamHandle handle, Out<std::uint64_t> id) {
 }
 
 void stream_device(Call& call, StreamHandle handle, Out<int> device) {
-  call.stream(handle);
-  call.put(device, 0);
+  call.put(device, call.context.scheduler.device_of(call.stream(handle)));
 }
 
 void capture_status(Call& call, StreamHandle handle, Out<cudaStreamCaptureStatus> status) {
@@ -61,32 +61,25 @@ void priority_range(Call& call, Out<int> least, Out<int> greatest) {
 }
 
 void synchronize_stream(Call& call, StreamHandle handle) {
-  call.wait(call.card.scheduler.mark(call.stream(handle)));
+  call.wait(call.context.scheduler.mark(call.stream(handle)));
 }
 
 void synchronize_device(Call& call) {
-  call.wait(call.card.scheduler.mark_everything());
+  call.wait_for(call.device);
 }
 
 cudaError_t query_stream(Call& call, StreamHandle handle) {
-  return call.query(handle.value, call.card.scheduler.mark(call.stream(handle)));
+  return call.query(handle.value, call.context.scheduler.mark(call.stream(handle)));
 }
 
 void queue_function(const Call& call, StreamHandle handle, const std::array<std::uint64_t, 4>& function) {
-  Card& card = call.card;
+  Context& context = call.context;
   if (function[0] == 0) call.refuse(cudaErrorInvalidValue, "its function is null");
   const Scheduler::StreamId stream = call.stream(handle);
-  const auto has_signalled = std::make_shared<bool>(false);
-  card.enqueue(stream, {.kind = OperationKind::host_function, .call = call.site},
-               [&card, function, has_signalled](const Operation&, std::deque<Footprint>& footprints) {
-                 card.host_function_footprints = &footprints;
-                 *has_signalled = card.host.run_function(function);
-                 card.host_function_footprints = nullptr;
-                 return card.profile.launch_seconds;
-               });
+  const auto operation = context.enqueue(stream, {.work = HostFunctionWork{function}, .call = call.site});
   // The host may wait for the function's signal, where we cannot see it. In doubt, it does.
-  card.scheduler.run_everything();
-  if (*has_signalled) card.scheduler.wait(card.scheduler.mark(stream));
+  context.scheduler.run_everything();
+  if (operation->has_signalled) context.scheduler.wait(context.scheduler.mark(stream));
 }
 
 void launch_host_function(Call& call, StreamHandle handle, Pointer function, Pointer data) {
@@ -101,16 +94,16 @@ void add_callback(Call& call, StreamHandle handle, Pointer function, Pointer dat
 /// The host is about to make a volatile or atomic read. If that is no question, it learns where others are none either.
 cudaError_t poll(Call& call, Pointer pointer, std::uint64_t size, bool is_update,
                  Out<std::array<std::uint64_t, 2>> settled) {
-  Card& card = call.card;
-  card.scheduler.run_everything();
-  const Location location = card.memory.locate(pointer.address);
+  Context& context = call.context;
+  context.scheduler.run_everything();
+  const Location location = context.memory.locate(pointer.address);
   const bool is_flag =
       size <= QueuedWrites::largest_flag && location.is_usable(size) && location.allocation->is_open_to_host();
   CallSite site = call.site;
   site.name = {};
   const Polling::Reading reading =
-      is_flag ? card.polling.read(site, call.thread, {pointer.address, size}, is_update) : Polling::Reading::settled;
-  if (reading == Polling::Reading::settled) call.put(settled, card.queued_writes.settled_range(pointer.address));
+      is_flag ? context.polling.read(site, call.thread, {pointer.address, size}, is_update) : Polling::Reading::settled;
+  if (reading == Polling::Reading::settled) call.put(settled, context.queued_writes.settled_range(pointer.address));
   return reading == Polling::Reading::earlier_value ? cudaErrorNotReady : cudaSuccess;
 }
 

@@ -3,18 +3,17 @@
 #include <string>
 
 #include "sim/device/conflicts.hpp"
+#include "sim/device/device.hpp"
 #include "sim/device/halt.hpp"
 #include "sim/device/history.hpp"
 #include "sim/device/memory.hpp"
 #include "sim/device/modules.hpp"
 #include "sim/device/observer.hpp"
 #include "sim/device/polling.hpp"
-#include "sim/device/profile.hpp"
-#include "sim/device/scheduler.hpp"
 
 namespace memlings {
 
-struct CardSettings {
+struct SimulationSettings {
   Profile profile;
   bool holds_work_back = false;
   bool hides_errors = false;
@@ -35,24 +34,6 @@ constexpr std::uint64_t heap_block = 1500;
 constexpr std::uint64_t bytes_per_unit = 24;
 }  // namespace work_cost
 
-/// What a stream and an event have in common.
-struct Handle {
-  std::uint64_t value = 0;
-  CallSite made_by;
-  bool is_destroyed = false;
-  bool is_kept_to_the_end = false;  ///< A static variable held it when the program exited.
-};
-
-struct CudaStream : Handle {
-  Scheduler::StreamId id = 0;
-  int priority = 0;
-};
-
-struct CudaEvent : Handle {
-  unsigned flags = 0;
-  std::optional<Milestone> captured;
-};
-
 /// A kernel's fault. No work runs after it. The host learns of it at its next wait, and from then on it is sticky.
 struct KernelFault {
   cudaError_t status = cudaSuccess;
@@ -64,13 +45,18 @@ struct HostConflict {
   bool operation_writes = false;
 };
 
-/// The state of the simulated card, and the steps that all runtime calls share.
-struct Card {
-  Card(const CardSettings& chosen, const Arena& arena, SourceMap& sources, HostProgram& program);
+/// What CUDA keeps for each thread of the host.
+struct HostThread {
+  DeviceNumber current_device = 0;
+  cudaError_t last_error = cudaSuccess;
+};
 
-  /// Does an operation's work, notes what it touches, and returns how many simulated seconds it took.
-  using Work = std::function<double(const Operation&, std::deque<Footprint>&)>;
-  Moment enqueue(Scheduler::StreamId stream, Operation operation, Work work);
+/// CUDA's state in one process: what all its devices share, and the steps that all runtime calls have in common.
+struct Context {
+  Context(const SimulationSettings& chosen, const Arena& arena, SourceMap& sources, HostProgram& program);
+
+  /// Of `operation`, only the work and the call need be filled in.
+  std::shared_ptr<const Operation> enqueue(Scheduler::StreamId stream, Operation operation);
   /// The host waits, the kernels' output appears, and a fault among the work becomes known.
   void wait(const CallSite& call, const Milestone& milestone);
   /// The same, but without the order that a wait gives.
@@ -87,10 +73,8 @@ struct Card {
   double log(const Migration& migration) const;
   /// Throws `Halt` past the budget.
   void spend(std::uint64_t work_units);
-  std::uint64_t free_device_bytes() const;
 
-  const CardSettings settings;
-  Profile profile = settings.profile;  ///< A driver may change its limits, or take its watchdog away.
+  const SimulationSettings settings;
   HostProgram& host;
   const SourceMap& sources;
   Observers observers;
@@ -101,25 +85,12 @@ struct Card {
   QueuedWrites queued_writes{memory, scheduler.waited()};
   Polling polling{*this};
 
-  std::deque<CudaStream> streams;
-  std::deque<CudaEvent> events;
-  std::map<std::uint32_t, Scheduler::StreamId> per_thread_streams;
-  std::map<std::uint32_t, cudaError_t> last_errors;  ///< By host thread.
-  std::optional<KernelFault> fault;
-  bool had_sticky_error = false;
+  std::deque<Device> devices;  ///< By number.
+  std::map<std::uint32_t, HostThread> threads;
 
-  std::map<cudaLimit, std::uint64_t> limits;
-  const std::map<cudaLimit, std::uint64_t> first_limits = limits;
-  int cache_preference = 0;
-  std::uint64_t pools_created = 0;
-  std::uint64_t current_pool = 0;  ///< By number; 0 is the default pool.
-  std::map<int, std::uint64_t> pool_attributes;
-  unsigned device_flags = 0;
-  bool has_used_heap = false;
-  std::uint64_t heap_bytes_taken = 0;
-  std::uint64_t variable_bytes = 0;
-  std::uint64_t bytes_awaiting_release = 0;  ///< The pool reuses them in stream order.
-  int allocations_until_failure = 0;         ///< 0 for never.
+  std::optional<KernelFault> fault;  ///< It spoils the whole process, whichever device had it.
+  bool had_sticky_error = false;
+  int allocations_until_failure = 0;  ///< 0 for never.
 
   struct Printed {
     Operation by;
@@ -130,6 +101,9 @@ struct Card {
   std::deque<Footprint>* host_function_footprints = nullptr;  ///< While one runs.
   std::uint64_t work_done = 0;
   std::uint64_t work_in_flight = 0;  ///< Of the running launch.
+
+ private:
+  double run(const std::shared_ptr<Operation>& operation);
 };
 
 /// The allocation's entry, which is added if it is missing.

@@ -1,24 +1,21 @@
-#include "sim/device/card.hpp"
+#include "sim/device/context.hpp"
 
 #include "sim/device/managed_pages.hpp"
+#include "sim/device/run_work.hpp"
 
 namespace memlings {
 
-Card::Card(const CardSettings& chosen, const Arena& arena, SourceMap& source_map, HostProgram& program)
+Context::Context(const SimulationSettings& chosen, const Arena& arena, SourceMap& source_map, HostProgram& program)
     : settings(chosen),
       host(program),
       sources(source_map),
       memory(arena, chosen.touched_bytes_limit),
       modules(memory, source_map),
-      scheduler(chosen.holds_work_back,
-                [this](const Operation& operation) { observers.tell(&Observer::on_operation_done, operation); }),
-      history(scheduler.waited()),
-      limits{{cudaLimitStackSize, 1024},
-             {cudaLimitPrintfFifoSize, std::uint64_t{65536} * chosen.profile.multiprocessors},
-             {cudaLimitMallocHeapSize, 8 << 20},
-             {cudaLimitDevRuntimePendingLaunchCount, 2048},
-             {cudaLimitMaxL2FetchGranularity, 64},
-             {cudaLimitPersistingL2CacheSize, 0}} {
+      scheduler(
+          chosen.holds_work_back, [this](const std::shared_ptr<Operation>& operation) { return run(operation); },
+          [this](const Operation& operation) { observers.tell(&Observer::on_operation_done, operation); }),
+      history(scheduler.waited()) {
+  devices.emplace_back(0, chosen.profile, scheduler);
   observers.add(queued_writes);
 }
 
@@ -30,27 +27,30 @@ Footprint& footprint_of(std::deque<Footprint>& footprints, Allocation& allocatio
   return footprints.back();
 }
 
-Moment Card::enqueue(Scheduler::StreamId stream, Operation operation, Work work) {
-  return scheduler.enqueue(stream, std::move(operation), [this, work = std::move(work)](const auto& running) {
-    const bool is_bookkeeping = running->kind == OperationKind::release;
-    if (fault && !is_bookkeeping) return 0.0;
-    std::deque<Footprint> footprints;
-    const double seconds = work(*running, footprints);
-    observers.tell(&Observer::on_footprints, *running, footprints);
-    for (Footprint& footprint : footprints) {
-      if (footprint.allocation->is_gone) continue;
-      memory.account(*footprint.allocation);
-      history.add(running, std::move(footprint));
-    }
-    return seconds;
-  });
+std::shared_ptr<const Operation> Context::enqueue(Scheduler::StreamId stream, Operation operation) {
+  operation.engine = engine_for(operation.work);
+  return scheduler.enqueue(stream, std::move(operation));
 }
 
-void Card::wait(const CallSite& call, const Milestone& milestone) {
+double Context::run(const std::shared_ptr<Operation>& operation) {
+  const bool is_bookkeeping = operation->is<ReleaseWork>();
+  if (fault && !is_bookkeeping) return 0;
+  std::deque<Footprint> footprints;
+  const double seconds = run_work(*this, *operation, footprints);
+  observers.tell(&Observer::on_footprints, *operation, footprints);
+  for (Footprint& footprint : footprints) {
+    if (footprint.allocation->is_gone) continue;
+    memory.account(*footprint.allocation);
+    history.add(operation, std::move(footprint));
+  }
+  return seconds;
+}
+
+void Context::wait(const CallSite& call, const Milestone& milestone) {
   if (scheduler.wait(milestone)) finish(call, milestone);
 }
 
-void Card::finish(const CallSite& call, const Milestone& milestone) {
+void Context::finish(const CallSite& call, const Milestone& milestone) {
   scheduler.finish(milestone);
   observers.tell(&Observer::on_wait, call);
   if (fault) fault->is_known = had_sticky_error = true;
@@ -61,12 +61,12 @@ void Card::finish(const CallSite& call, const Milestone& milestone) {
   });
 }
 
-cudaError_t Card::sticky_error() const {
+cudaError_t Context::sticky_error() const {
   return fault && fault->is_known ? fault->status : cudaSuccess;
 }
 
-void Card::touch_from_host(const CallSite& site, std::uint64_t address, std::uint64_t size,
-                           protocol::HostAccessKind kind) {
+void Context::touch_from_host(const CallSite& site, std::uint64_t address, std::uint64_t size,
+                              protocol::HostAccessKind kind) {
   using Kind = protocol::HostAccessKind;
   const HostAccess access{.site = site,
                           .location = memory.locate(address),
@@ -92,7 +92,7 @@ void Card::touch_from_host(const CallSite& site, std::uint64_t address, std::uin
   // Where the value from before a flag's write is not known, a poll cannot be told from a read. In doubt, it is one.
   while (is_inside && kind == Kind::poll) {
     const History::Use* writer = history.find_unordered(*allocation, {}, [&](const History::Use& use) {
-      const bool is_hosts = use.operation->kind == OperationKind::host_function;
+      const bool is_hosts = use.operation->is<HostFunctionWork>();
       return (is_hosts ? use.footprint.writes : use.footprint.atomic_writes).first_in(offset, inside) &&
              !queued_writes.knows(*use.operation);
     });
@@ -103,13 +103,13 @@ void Card::touch_from_host(const CallSite& site, std::uint64_t address, std::uin
   }
   observers.tell(&Observer::on_host_access, access);
   if (is_inside && allocation->kind == MemoryKind::managed) {
-    Migration migration{.cause = site, .is_fault = true};
+    Migration migration{.cause = site, .device = allocation->device, .is_fault = true};
     bring_pages(*allocation, offset, inside, access.is_write, migration);
     scheduler.spend_host_time(log(migration));
   }
 }
 
-std::optional<HostConflict> Card::conflict_with(const HostAccess& access) const {
+std::optional<HostConflict> Context::conflict_with(const HostAccess& access) const {
   std::optional<Conflict> conflict;
   const History::Use* use = history.find_unordered(*access.location.allocation, {}, [&](const History::Use& earlier) {
     return (conflict = conflict_between(earlier.footprint, access)) && !queued_writes.allows(earlier, access);
@@ -118,7 +118,7 @@ std::optional<HostConflict> Card::conflict_with(const HostAccess& access) const 
   return HostConflict{*use->operation, conflict.value().earlier_writes};
 }
 
-void Card::release(Allocation& allocation, const VectorClock& after) {
+void Context::release(Allocation& allocation, const VectorClock& after) {
   if (allocation.is_gone) return;
   observers.tell(&Observer::on_release, allocation, after);
   if (allocation.kind == MemoryKind::registered) host.unwatch(allocation.address);
@@ -126,22 +126,17 @@ void Card::release(Allocation& allocation, const VectorClock& after) {
   memory.release(allocation);
 }
 
-double Card::log(const Migration& migration) const {
+double Context::log(const Migration& migration) const {
   if (migration.pages == 0) return 0;
   observers.tell(&Observer::on_migration, migration);
-  return seconds_of(migration, profile);
+  return seconds_of(migration, devices.at(migration.device).profile);
 }
 
-void Card::spend(std::uint64_t work_units) {
+void Context::spend(std::uint64_t work_units) {
   work_done += work_units;
   if (work_done > settings.work_budget) {
     throw Halt(Halt::Cause::over_work, "the program's CUDA calls and copies used up the work budget");
   }
-}
-
-std::uint64_t Card::free_device_bytes() const {
-  const std::uint64_t held = memory.bytes_held(MemoryKind::device) - variable_bytes - bytes_awaiting_release;
-  return profile.memory_bytes - std::min(profile.memory_bytes, held);
 }
 
 }  // namespace memlings

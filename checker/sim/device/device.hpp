@@ -1,0 +1,60 @@
+#pragma once
+#include <driver_types.h>
+
+#include <deque>
+#include <map>
+#include <optional>
+
+#include "sim/device/profile.hpp"
+#include "sim/device/scheduler.hpp"
+
+namespace memlings {
+
+/// What a stream and an event have in common.
+struct Handle {
+  std::uint64_t value = 0;
+  CallSite made_by;
+  bool is_destroyed = false;
+  bool is_kept_to_the_end = false;  ///< A static variable held it when the program exited.
+};
+
+struct CudaStream : Handle {
+  Scheduler::StreamId id = 0;
+  int priority = 0;
+};
+
+struct CudaEvent : Handle {
+  unsigned flags = 0;
+  std::optional<Milestone> captured;
+};
+
+/// One simulated card: what CUDA keeps apart for each device of a process.
+struct Device {
+  Device(DeviceNumber own_number, const Profile& chosen, Scheduler& scheduler);
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  std::uint64_t free_bytes() const { return profile.memory_bytes - std::min(profile.memory_bytes, allocated_bytes); }
+
+  const DeviceNumber number;
+  Profile profile;  ///< A driver may change its limits, or take its watchdog away.
+  Scheduler::Queues queues;
+  std::deque<CudaStream> streams;
+  std::deque<CudaEvent> events;
+  std::map<std::uint32_t, Scheduler::StreamId> per_thread_streams;
+
+  /// Variables are not counted. Nor is what `cudaFreeAsync` was called for, since the pool reuses it in stream order.
+  std::uint64_t allocated_bytes = 0;
+  bool has_used_heap = false;
+  std::uint64_t heap_bytes_taken = 0;
+  std::uint64_t pools_created = 0;
+  std::uint64_t current_pool = 0;  ///< By number; 0 is the default pool.
+  std::map<int, std::uint64_t> pool_attributes;
+
+  std::map<cudaLimit, std::uint64_t> limits;
+  const std::map<cudaLimit, std::uint64_t> first_limits = limits;
+  int cache_preference = 0;
+  unsigned flags = 0;
+};
+
+}  // namespace memlings

@@ -1,0 +1,72 @@
+// What a stream can be asked to do. It is plain data, which can be kept, copied and queued again.
+#pragma once
+#include <array>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "guest/protocol/messages.hpp"
+#include "sim/device/allocation.hpp"
+#include "sim/ptx/program.hpp"
+
+namespace memlings {
+
+/// One side of a copy or the target of a memset, with all slices.
+struct CopySide {
+  Location location;
+  protocol::Rows rows;
+  std::uint64_t slices = 1;
+  std::uint64_t slice_pitch = 0;
+
+  std::uint64_t bytes() const { return rows.width * rows.height * slices; }
+  bool is_pageable() const { return !location.is_at_allocation(); }
+  bool is_on_host() const { return is_pageable() || location.allocation->is_host_memory(); }
+};
+
+struct LaunchWork {
+  ptx::Program* program = nullptr;
+  const ptx::Kernel* kernel = nullptr;
+  ptx::Dim3 grid;
+  ptx::Dim3 block;
+  std::uint32_t dynamic_shared_bytes = 0;
+  std::vector<std::byte> parameters;
+};
+
+using StagedBytes = std::shared_ptr<std::vector<std::byte>>;
+
+struct CopyWork {
+  CopySide destination;
+  CopySide source;
+  bool is_async = false;
+  bool is_pitched = false;
+  StagedBytes staged;  ///< What a pageable source held at the call, if the copy runs later. Running it uses them up.
+};
+
+struct FillWork {
+  CopySide target;
+  std::byte value{};
+  bool is_async = false;
+  bool is_pitched = false;
+};
+
+struct HostFunctionWork {
+  std::array<std::uint64_t, 4> function{};  ///< Its address and three arguments.
+};
+
+struct PrefetchWork {
+  Location start;
+  std::uint64_t size = 0;
+  bool is_to_device = false;
+};
+
+struct ReleaseWork {
+  Allocation* allocation = nullptr;
+};
+
+/// Only marks the moment at which a stream-ordered allocation or attachment takes effect.
+struct MarkerWork {};
+
+using StreamWork =
+    std::variant<MarkerWork, LaunchWork, CopyWork, FillWork, HostFunctionWork, PrefetchWork, ReleaseWork>;
+
+}  // namespace memlings
