@@ -13,7 +13,7 @@ std::size_t Ledger::number_of(const Allocation& allocation) {
                                .name = allocation.variable,
                                .place = keep(allocation.made_by.place),
                                .size = allocation.size,
-                               .needs_release = !allocation.is_variable() && allocation.made_by.is_students});
+                               .needs_release = !allocation.is_variable() && allocation.made_by.is_students()});
   live_.emplace(entry->second, &allocation);
   live_bytes_ += allocation.size;
   return entry->second;

@@ -105,7 +105,7 @@ class Recorder final : public Observer {
     } else {
       fault_at(access.site.place, location);
     }
-    const bool is_within_call = access.site.name.starts_with("cuda") || context_.host_function_footprints != nullptr;
+    const bool is_within_call = access.site.is_of_runtime() || context_.host_function_footprints != nullptr;
     if (is_within_call) return;
     if (!accesses_since_call_.emplace(access.site.place, &allocation, access.is_write, has_trouble()).second) {
       open_ = {.step = {.peak_bytes = ledger_.live_bytes()}};
@@ -120,7 +120,7 @@ class Recorder final : public Observer {
 
   /// The pages that the host's access has just faulted in are that access's time, and not the next call's.
   void on_migration(const Migration& migration) override {
-    if (migration.is_to_device || !migration.is_fault || migration.cause.name.starts_with("cuda") ||
+    if (migration.is_to_device || !migration.is_fault || migration.cause.is_of_runtime() ||
         context_.host_function_footprints != nullptr || recording_.steps.empty()) {
       return;
     }
@@ -140,9 +140,9 @@ class Recorder final : public Observer {
   void on_bad_release(const BadRelease& bad) override {
     fault_at(bad.call.place, bad.location);
     // No `on_call` follows the host's own `free`.
-    if (bad.call.name.starts_with("cuda") || open_.activity.launch) return;
+    if (bad.call.is_of_runtime() || open_.activity.launch) return;
     open_.activity.destination = bad.location.address;
-    close_step(Step::Kind::access, {"free", bad.call.place, bad.call.is_students});
+    close_step(Step::Kind::access, {.name = "free", .place = bad.call.place, .author = bad.call.author});
   }
   void on_bad_direction(const BadDirection& bad) override { fault_at(bad.call.place); }
   void on_bad_launch(const BadLaunch& bad) override { open_.step.kernel = bad.kernel->name; }
@@ -205,7 +205,7 @@ class Recorder final : public Observer {
     Step& step = open_.step;
     const double now = std::max(closed_at_, context_.scheduler.host_time());
     step.kind = kind;
-    step.is_students = site.is_students;
+    step.is_students = site.is_students();
     step.entry = {site.name, ledger_.keep(site.place), std::exchange(closed_at_, now), now, step.entry.has_waited};
     if (kind != Step::Kind::end) recording_.host_entries.push_back(step.entry);
     recording_.peak_bytes = std::max(recording_.peak_bytes, step.peak_bytes);

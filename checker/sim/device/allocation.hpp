@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/source_map.hpp"
+#include "sim/device/author.hpp"
 #include "sim/device/byte_set.hpp"
 #include "sim/device/vector_clock.hpp"
 
@@ -21,14 +22,23 @@ enum class MemoryKind : std::uint8_t { device, pinned, managed, registered, cons
 /// As `cudaSetDevice` takes it.
 using DeviceNumber = std::uint8_t;
 
+/// `free` and `malloc` stand for `delete` and `new` too, and `malloc` in a kernel is not the host's.
+enum class CallKind : std::uint8_t { named, host_free, kernel_malloc, kernel_free };
+
 /// A call that the program made.
 struct CallSite {
   std::string_view name;
   Place place = Place::unknown;
-  bool is_students = true;          ///< False for what a driver does on its own.
-  bool is_by_library = false;       ///< Thrust or CUB made it, on behalf of `place`.
-  bool is_in_students_code = true;  ///< Also for a function of the driver that the student called at `place`.
   Place caller = Place::unknown;    ///< The line that called the function of `place`.
+  Author author = Author::student;  ///< Of the code that made the call: the student, the driver, or Thrust or CUB.
+  Author place_author = Author::student;  ///< The student, if a line of theirs led to the call; or else the driver.
+  CallKind kind = CallKind::named;
+
+  /// Whether the student answers for it: their code made it, or a library did at their line.
+  bool is_students() const {
+    return author != Author::driver && (author == Author::student || place_author == Author::student);
+  }
+  bool is_of_runtime() const { return name.starts_with("cuda"); }
 };
 
 struct Pitch {

@@ -67,7 +67,7 @@ cudaError_t serve_call(Context& context, const CallSite& site, std::uint32_t thr
   context.spend(work_cost::call);
   context.polling.begin_call(thread, row.only_asks);
   Call call(context, plain, thread, has_per_thread_stream);
-  const bool is_cudas = row.name.starts_with("cuda");
+  const bool is_cudas = plain.is_of_runtime();
   if (is_cudas) context.scheduler.spend_host_time(call.device.profile.call_seconds);
   cudaError_t status = row.works_after_fault ? cudaSuccess : context.sticky_error();
   try {

@@ -127,14 +127,14 @@ class KernelRun final : public ptx::Machine {
     if (output_.size() < limit::launch_output_bytes) output_ += text;
   }
 
-  void assertion_failed(const ptx::Lanes& lane, std::string_view cuda_message) override {
-    context_.observers.tell(&Observer::on_assertion, launch_, lane, cuda_message);
+  void assertion_failed(const ptx::Lanes& lane, std::string_view condition, std::string_view cuda_message) override {
+    context_.observers.tell(&Observer::on_assertion, launch_, lane, condition);
     error_output_ += cuda_message;
     if (!error_output_.ends_with('\n')) error_output_ += '\n';
   }
 
   std::uint64_t heap_allocate(const ptx::Lanes& lane, std::uint64_t size) override {
-    const CallSite call{"malloc", lane.place};
+    const CallSite call{.name = "malloc", .place = lane.place, .kind = CallKind::kernel_malloc};
     const std::uint64_t total = device_.limits.at(cudaLimitMallocHeapSize);
     const std::uint64_t free_bytes = total - device_.heap_bytes_taken;
     extra_work_units_ += work_cost::heap_block;
@@ -152,7 +152,7 @@ class KernelRun final : public ptx::Machine {
 
   bool heap_release(const ptx::Lanes& lane, std::uint64_t address) override {
     if (address == 0) return true;
-    const CallSite call{"free in a kernel", lane.place};
+    const CallSite call{.name = "free", .place = lane.place, .kind = CallKind::kernel_free};
     const Location location = context_.memory.locate(address);
     if (!location.is_usable(0) || location.offset != 0 || location.allocation->kind != MemoryKind::heap) {
       context_.observers.tell(&Observer::on_bad_release, BadRelease{call, location});

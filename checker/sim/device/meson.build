@@ -16,6 +16,7 @@ device_hot_lib = static_library(
 device_dep = declare_dependency(
   link_with: static_library(
     'device',
+    'author.cpp',
     'call.cpp',
     'conflicts.cpp',
     'context.cpp',

@@ -37,7 +37,7 @@ class Polling {
   struct Question {
     std::uint32_t thread = 0;
     std::uint64_t path = 0;
-    std::uint64_t subject = 0;
+    std::uint64_t handle_or_address = 0;
 
     auto operator<=>(const Question&) const = default;
   };

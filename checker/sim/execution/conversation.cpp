@@ -88,7 +88,7 @@ void Conversation::receive_accesses(const Request& request) {
     const auto stack = channel_.receive_value<protocol::CallStack>();
     require_sound(stack.depth <= protocol::max_frames);
     site = symbolizer_.site_of(std::span(stack.frames).first(stack.depth));
-    are_on_drivers_thread.push_back(host_reads_.is_watching() && site.is_students &&
+    are_on_drivers_thread.push_back(host_reads_.is_watching() && site.is_students() &&
                                     symbolizer_.has_drivers_frame(std::span(stack.frames).first(stack.depth)));
   }
   std::vector<protocol::LoggedAccess> accesses(request.words[1]);
@@ -99,7 +99,7 @@ void Conversation::receive_accesses(const Request& request) {
   for (const protocol::LoggedAccess& access : accesses) {
     require_sound(access.stack < sites.size() && access.begin < access.end && access.kind <= HostAccessKind::signal);
     latest_place_ = sites[access.stack].place;
-    if (sites[access.stack].is_students && access.kind == HostAccessKind::read) {
+    if (sites[access.stack].is_students() && access.kind == HostAccessKind::read) {
       host_reads_.note_logged_read(access.begin, access.end, are_on_drivers_thread[access.stack]);
     }
     context_.touch_from_host(sites[access.stack], access.begin, access.end - access.begin, access.kind);
@@ -118,7 +118,9 @@ cudaError_t Conversation::serve_one(const Request& request) {
   CallSite site = site_of(request);
   latest_place_ = site.place;
   if (serve_driver(site, request.words)) return cudaSuccess;
-  if (!site.is_students && site.name.starts_with("cuda")) site.is_students = !is_believed_drivers(site.name);
+  if (!site.is_students() && site.is_of_runtime() && !is_believed_drivers(site.name)) {
+    (site.author == Author::driver ? site.author : site.place_author) = Author::student;
+  }
   if (site.name.starts_with("cudaMalloc") && site.caller == Place::unknown && !request_.driver_file.empty()) {
     site.caller = symbolizer_.inlining_caller(stack_);
   }
@@ -204,7 +206,7 @@ HostRange Conversation::describe(std::uint64_t address, std::uint64_t size) {
     const std::array allocator{protocol::Frame{description.allocated_by, 0}};
     const CallSite site = symbolizer_.site_of(allocator);
     range.object = HostObject{description.block_begin, description.block_size, "", false,
-                              site.is_students ? site.place : Place::unknown};
+                              site.is_students() ? site.place : Place::unknown};
   }
   return range;
 }

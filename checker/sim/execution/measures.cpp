@@ -103,13 +103,13 @@ bool is_known_measure(std::string_view name) {
 
 void Measures::on_call(const CallEvent& event) {
   if (event.status != cudaSuccess && event.status != cudaErrorNotReady) add(failed_calls_measure);
-  if (!event.call.is_students || event.status != cudaSuccess) return;
+  if (!event.call.is_students() || event.status != cudaSuccess) return;
   add(fmt::format("calls.{}", event.call.name));
   if (event.call.name == "cudaDeviceSynchronize") add("waits.device");
 }
 
 void Measures::on_allocate(const Allocation& allocation) {
-  if (!allocation.made_by.is_students) return;
+  if (!allocation.made_by.is_students()) return;
   const Names kinds = kinds_of(allocation);
   const bool is_registered = allocation.kind == MemoryKind::registered;
   if (!is_registered && allocation.kind != MemoryKind::heap) add("allocations");
@@ -132,7 +132,7 @@ void Measures::on_failed_allocation(const FailedAllocation& failure) {
 }
 
 void Measures::on_release(const Allocation& allocation, const VectorClock&) {
-  if (allocation.made_by.is_students) held_bytes_[kinds_of(allocation).front()] -= allocation.size;
+  if (allocation.made_by.is_students()) held_bytes_[kinds_of(allocation).front()] -= allocation.size;
 }
 
 void Measures::add_transfer(const std::string& name, const CopySide& host_side, bool is_async) {
@@ -146,7 +146,7 @@ void Measures::add_transfer(const std::string& name, const CopySide& host_side, 
 }
 
 void Measures::on_copy(const CopyEvent& copy) {
-  if (!copy.operation.call.is_students) return;
+  if (!copy.operation.call.is_students()) return;
   if (!copy.source) return add("set_bytes", copy.destination.bytes());
   add("copies");
   add(copy.is_async ? "copies.async" : "copies.blocking");
@@ -166,18 +166,18 @@ void Measures::on_copy(const CopyEvent& copy) {
 }
 
 void Measures::on_operation_done(const Operation& operation) {
-  if (!operation.call.is_students || operation.engine == Engine::none) return;
+  if (!operation.call.is_students() || operation.engine == Engine::none) return;
   if (operation.is<LaunchWork>() || operation.is<CopyWork>()) streams_.insert(operation.moment.stream);
   timeline_.add(operation);
 }
 
 void Measures::on_wait(const CallSite& call) {
-  if (call.is_students) add("waits");
+  if (call.is_students()) add("waits");
   batch_seconds_ = 0;
 }
 
 void Measures::on_migration(const Migration& migration) {
-  if (!migration.cause.is_students) return;
+  if (!migration.cause.is_students()) return;
   add("bus_bytes", migration.bytes_moved);
   if (!migration.is_fault) return;
   add("page_faults", migration.pages);
@@ -185,7 +185,7 @@ void Measures::on_migration(const Migration& migration) {
 }
 
 void Measures::on_host_access(const HostAccess& access) {
-  if (!access.site.is_students || !access.location.is_usable(1)) return;
+  if (!access.site.is_students() || !access.location.is_usable(1)) return;
   const Allocation& allocation = *access.location.allocation;
   if (!access.is_write && allocation.kind == MemoryKind::pinned &&
       (allocation.flags & cudaHostAllocWriteCombined) != 0) {

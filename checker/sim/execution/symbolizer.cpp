@@ -94,11 +94,10 @@ Symbolizer::Line Symbolizer::classify(Dwarf_Die& unit, const char* file, int lin
   if (const char* dir = ::dwarf_formstring(::dwarf_attr(&unit, DW_AT_comp_dir, &attribute))) path = dir / path;
   const std::string name = path.lexically_normal().string();
   if (name == driver_file_) return {Author::driver, sources_.intern({name, line})};
-  if (sources_.is_users(name)) return {Author::student, sources_.intern({name, line})};
-  const bool is_parallel_library =
-      name.find("/thrust/") != std::string::npos || name.find("/cub/") != std::string::npos;
-  if (is_parallel_library) return {Author::parallel_library};
-  return {name.find("atomic") != std::string::npos ? Author::atomics : Author::other};
+  const Author author = author_of(name, sources_);
+  if (author == Author::student) return {author, sources_.intern({name, line})};
+  return {.author = author,
+          .may_be_inlined = author == Author::thrust_or_cub || name.find("atomic") != std::string::npos};
 }
 
 Symbolizer::Line Symbolizer::line_at(std::uint64_t instruction) {
@@ -110,10 +109,7 @@ Symbolizer::Line Symbolizer::line_at(std::uint64_t instruction) {
   int number = 0;
   if (line == nullptr || ::dwarf_lineno(line, &number) != 0) return found;
   found = classify(unit, ::dwarf_linesrc(line, nullptr, nullptr), number);
-  if (found.author != Author::parallel_library && found.author != Author::atomics) return found;
-
-  // Even without optimisation, these inline themselves into their caller.
-  found.place = students_inlining_line(unit, instruction);
+  if (found.may_be_inlined) found.place = students_inlining_line(unit, instruction);
   return found;
 }
 
@@ -130,25 +126,32 @@ Place Symbolizer::students_inlining_line(Dwarf_Die& unit, std::uint64_t instruct
 }
 
 CallSite Symbolizer::site_of(std::span<const protocol::Frame> stack) {
-  CallSite site{.is_students = driver_file_.empty(), .is_in_students_code = false};
+  CallSite site;
+  bool has_students_line = false;
+  bool has_drivers_line = false;
+  bool has_thrust_or_cub = false;
   for (const protocol::Frame& frame : stack) {
     const Line line = line_at(frame.instruction);
-    if (line.author == Author::parallel_library && !site.is_in_students_code) site.is_by_library = true;
+    if (line.author == Author::thrust_or_cub && !has_students_line) has_thrust_or_cub = true;
     if (line.place == Place::unknown) continue;
     if (line.author == Author::driver) {
-      if (site.place == Place::unknown) site.place = line.place;
-      continue;
-    }
-    if (site.is_in_students_code) {
-      if (line.place == site.place) continue;
+      if (site.place != Place::unknown) continue;
+      site.place = line.place;
+      has_drivers_line = true;
+    } else if (!has_students_line) {
+      site.place = line.place;
+      has_students_line = true;
+    } else if (line.place != site.place) {
       site.caller = line.place;
       break;
     }
-    site.is_students = site.place == Place::unknown;
-    site.is_in_students_code = true;
-    site.place = line.place;
   }
-  if (driver_file_.empty()) site.is_in_students_code = true;
+  if (!has_students_line && !driver_file_.empty()) site.author = site.place_author = Author::driver;
+  if (has_students_line && has_drivers_line) {
+    site.author = Author::driver;  // A helper of the driver's, which the student called.
+  } else if (has_thrust_or_cub) {
+    site.author = Author::thrust_or_cub;
+  }
   return site;
 }
 

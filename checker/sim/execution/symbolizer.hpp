@@ -30,10 +30,10 @@ class Symbolizer {
   Dwarf* debug_information() const { return dwarf_; }
 
  private:
-  enum class Author : std::uint8_t { student, driver, parallel_library, atomics, other };
   struct Line {
-    Author author = Author::other;
+    Author author = Author::other_library;
     Place place = Place::unknown;
+    bool may_be_inlined = false;  ///< Even without optimisation, some libraries inline themselves into their caller.
   };
 
   Line line_at(std::uint64_t instruction);

@@ -102,8 +102,9 @@ void report_assertion(Warp& warp, LaneCall& call) {
   std::string message = call.string_at(call.wide(2), longest_text) + ":" + std::to_string(call.word(4)) + ": ";
   message += call.string_at(call.wide(5), longest_text) + ": block: " + coordinates(block.x, block.y, block.z);
   message += ", thread: " + coordinates(indices[0][thread], indices[1][thread], indices[2][thread]);
-  message += " Assertion `" + call.string_at(call.wide(0), longest_text) + "` failed.\n";
-  if (!warp.grid.has_ended()) warp.grid.machine.assertion_failed(call.lanes(), message);
+  const std::string condition = call.string_at(call.wide(0), longest_text);
+  message += " Assertion `" + condition + "` failed.\n";
+  if (!warp.grid.has_ended()) warp.grid.machine.assertion_failed(call.lanes(), condition, message);
 }
 
 void allocate(Warp& warp, LaneCall& call) {

@@ -136,7 +136,7 @@ class Machine {
   virtual void fence(const Lanes& lanes) = 0;
 
   virtual void print(std::string_view text) = 0;
-  virtual void assertion_failed(const Lanes& lane, std::string_view cuda_message) = 0;
+  virtual void assertion_failed(const Lanes& lane, std::string_view condition, std::string_view cuda_message) = 0;
   /// `malloc` for one lane; 0 when the heap is full.
   virtual std::uint64_t heap_allocate(const Lanes& lane, std::uint64_t size_in_bytes) = 0;
   virtual bool heap_release(const Lanes& lane, std::uint64_t address) = 0;

@@ -38,8 +38,7 @@ class AllocInLoop final : public Rule {
 
   static bool counts(const Allocation& allocation) {
     return !allocation.is_from_pool && allocation.kind != MemoryKind::heap &&
-           allocation.kind != MemoryKind::registered && allocation.made_by.is_students &&
-           !allocation.made_by.is_by_library;
+           allocation.kind != MemoryKind::registered && !is_silent(Concern::alloc_in_loop, allocation.made_by);
   }
 
   static std::pair<Place, std::uint64_t> key_of(const Allocation& allocation) {

@@ -10,7 +10,7 @@ class AsyncPageable final : public Rule {
 
   void on_copy(const CopyEvent& copy) override {
     if (!copy.is_async || !copy.source || copy.operation.engine == Engine::none) return;
-    if (copy.operation.call.is_by_library || !copy.operation.call.is_students) return;
+    if (is_silent(Concern::async_pageable, copy.operation.call)) return;
     const bool is_from_pageable = !copy.source->location.is_at_allocation();
     if (!is_from_pageable && copy.destination.location.is_at_allocation()) return;
     log.add({.rule = "async-pageable",

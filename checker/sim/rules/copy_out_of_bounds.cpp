@@ -25,7 +25,7 @@ class CopyOutOfBounds final : public Rule {
     if (!is_host) {
       room = room_text(location.offset, extent_text(*location.allocation));
       mistake.notes = {allocation_note(*location.allocation)};
-      mistake.subject = location.allocation->address;
+      mistake.allocation_address = location.allocation->address;
       const bool is_like_a_kind =
           location.offset >= cudaMemcpyHostToDevice && location.offset <= cudaMemcpyDeviceToDevice;
       if (is_like_a_kind && contains(bad.call.name, "Symbol"))

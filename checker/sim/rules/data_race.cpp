@@ -272,8 +272,7 @@ class DataRace final : public Rule {
     const Place here = event_->access.lanes.place;
     const std::tuple key(std::min(here, other), std::max(here, other), excuse);
     if (key == last_reported_ || !reported_.insert(last_reported_.emplace(key)).second) return;
-    // Thrust and CUB order their blocks in ways of their own.
-    if (event_->launch.operation.call.is_by_library && !context.sources.is_users(here) &&
+    if (is_silent(Concern::race_in_library_lines, event_->launch.operation.call) && !context.sources.is_users(here) &&
         !context.sources.is_users(other))
       return;
     if (excuse != Excuse::none && !warned_kernels_.insert(&event_->launch.kernel).second) return;

@@ -8,10 +8,8 @@ class DeviceAssert final : public Rule {
  public:
   using Rule::Rule;
 
-  void on_assertion(const LaunchEvent& launch, const ptx::Lanes& lanes, std::string_view cuda_message) override {
-    const std::size_t condition = std::min(cuda_message.find('`'), cuda_message.size());
-    add(launch, lanes,
-        fmt::format("the assertion {} fails", cuda_message.substr(condition, cuda_message.rfind('`') + 1 - condition)));
+  void on_assertion(const LaunchEvent& launch, const ptx::Lanes& lanes, std::string_view condition) override {
+    add(launch, lanes, fmt::format("the assertion `{}` fails", condition));
   }
 
   void on_launch_end(const LaunchEnd& end) override {

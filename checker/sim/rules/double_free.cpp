@@ -14,11 +14,12 @@ class DoubleFree final : public Rule {
     const CallSite& first = *allocation.released_by;
     // Destructors that run after a closing reset are common, and the call fails harmlessly.
     const bool follows_reset = first.name == "cudaDeviceReset";
+    const bool is_by_caller = is_moved(Concern::bad_release, bad.call);
     log.add({.rule = "double-free",
              .severity = follows_reset ? Severity::warning : Severity::error,
-             .place = bad.call.is_students ? bad.call.place : first.place,
-             .message = bad.call.is_students ? "this memory has already been freed"
-                                             : "this memory is the caller's, which frees it again",
+             .place = is_by_caller ? first.place : bad.call.place,
+             .message = is_by_caller ? "this memory is the caller's, which frees it again"
+                                     : "this memory has already been freed",
              .notes = {follows_reset ? release_note(allocation) : Remark{first.place, "it was first freed here"},
                        caller_note(first), allocation_note(allocation)},
              .help = follows_reset ? "free memory before `cudaDeviceReset`, or leave the reset out"

@@ -3,6 +3,7 @@
 #include <bit>
 #include <set>
 
+#include "sim/rules/exemptions.hpp"
 #include "sim/rules/folding.hpp"
 #include "sim/rules/library_findings.hpp"
 #include "sim/rules/phrases.hpp"
@@ -59,7 +60,8 @@ void FindingLog::count_threads(Entry& entry, const LaunchEvent& launch, const pt
 }
 
 void FindingLog::on_launch(const LaunchEvent& launch) {
-  library_call_ = launch.operation.call.is_by_library ? launch.operation.call.place : Place::unknown;
+  const CallSite& call = launch.operation.call;
+  library_call_ = is_moved(Concern::mistake_in_kernel, call) ? call.place : Place::unknown;
 }
 
 void FindingLog::on_launch_end(const LaunchEnd& end) {

@@ -21,7 +21,7 @@ struct Mistake {
   std::string message;
   std::vector<Remark> notes;
   std::string help;
-  std::uint64_t subject = 0;  ///< The address of the allocation that it is about.
+  std::uint64_t allocation_address = 0;  ///< Of the memory that it is about, or 0.
   const ptx::Kernel* kernel = nullptr;
   bool is_in_shared_memory = false;
   std::uint64_t sequence = 0;  ///< When it happened. `FindingLog::add` fills in the present if it is 0.

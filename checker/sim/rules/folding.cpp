@@ -19,13 +19,13 @@ bool is_later_warning(const Mistake& cause, const Mistake& consequence) {
   return consequence.severity == Severity::warning && came_later(cause, consequence);
 }
 
-bool has_same_subject(const Mistake& cause, const Mistake& consequence) {
-  return cause.subject != 0 && cause.subject == consequence.subject &&
+bool has_same_allocation(const Mistake& cause, const Mistake& consequence) {
+  return cause.allocation_address != 0 && cause.allocation_address == consequence.allocation_address &&
          (!cause.is_in_shared_memory || cause.kernel == consequence.kernel);
 }
 
 bool is_repeat(const Mistake& cause, const Mistake& consequence) {
-  return came_later(cause, consequence) && has_same_subject(cause, consequence);
+  return came_later(cause, consequence) && has_same_allocation(cause, consequence);
 }
 
 bool is_in_that_kernels_shared_memory(const Mistake& cause, const Mistake& consequence) {
@@ -48,23 +48,23 @@ constexpr Explanation explanations[] = {
     {"out-of-bounds", "null-pointer", loaded_that_pointer},
     {"uninitialized-read", "null-pointer", loaded_that_pointer},
     {"use-after-free", "use-after-free", is_repeat},
-    {"pitch-mismatch", "out-of-bounds", has_same_subject},
-    {"pitch-mismatch", "data-race", has_same_subject},
-    {"pitch-mismatch", "misaligned", has_same_subject},
-    {"pitch-mismatch", "uninitialized-read", has_same_subject},
+    {"pitch-mismatch", "out-of-bounds", has_same_allocation},
+    {"pitch-mismatch", "data-race", has_same_allocation},
+    {"pitch-mismatch", "misaligned", has_same_allocation},
+    {"pitch-mismatch", "uninitialized-read", has_same_allocation},
     {"barrier-divergence", "uninitialized-read", is_in_that_kernels_shared_memory},
-    {"data-race", "uninitialized-read", has_same_subject},
-    {"stream-race", "uninitialized-read", has_same_subject},
-    {"missing-sync", "uninitialized-read", has_same_subject},
-    {"missing-sync", "managed-on-windows", has_same_subject},
+    {"data-race", "uninitialized-read", has_same_allocation},
+    {"stream-race", "uninitialized-read", has_same_allocation},
+    {"missing-sync", "uninitialized-read", has_same_allocation},
+    {"missing-sync", "managed-on-windows", has_same_allocation},
     {"launch-config", "uninitialized-read", followed_a_failed_call},
     {"copy-direction", "uninitialized-read", followed_a_failed_call},
     {"copy-out-of-bounds", "uninitialized-read", followed_a_failed_call},
     {"invalid-argument", "uninitialized-read", followed_a_failed_call},
     {"null-pointer", "uninitialized-read", followed_a_failed_call},
     {"", "uninitialized-read", is_later_warning},
-    {"wrong-free", "leak", has_same_subject},
-    {"null-pointer", "leak", has_same_subject},
+    {"wrong-free", "leak", has_same_allocation},
+    {"null-pointer", "leak", has_same_allocation},
 };
 
 bool explains(const Mistake& cause, const Mistake& consequence) {

@@ -29,7 +29,8 @@ class Leak final : public Rule {
   void add_memory() {
     std::map<Place, Lost> by_line;
     for (const Allocation& allocation : context.memory.allocations()) {
-      if (allocation.released_by || allocation.is_variable() || !allocation.made_by.is_students) continue;
+      if (allocation.released_by || allocation.is_variable()) continue;
+      if (is_silent(Concern::leaked_memory, allocation.made_by)) continue;
       Lost& lost = by_line.try_emplace(allocation.made_by.place, Lost{&allocation}).first->second;
       ++lost.count;
       lost.bytes += allocation.size;
@@ -43,7 +44,7 @@ class Leak final : public Rule {
                                           : fmt::format("{} allocations made here, {} in all, are never released",
                                                         lost.count, what),
                .help = fmt::format("release it with {} after its last use, on every path", releaser_of(*lost.first)),
-               .subject = lost.first->address});
+               .allocation_address = lost.first->address});
     }
   }
 
@@ -54,7 +55,7 @@ class Leak final : public Rule {
       for (const Handle& handle : device.*list) {
         const CallSite& maker = handle.made_by;
         if (handle.is_destroyed || handle.is_kept_to_the_end) continue;
-        if (maker.is_students && !maker.is_by_library) ++by_line[maker.place];
+        if (!is_silent(Concern::leaked_handle, maker)) ++by_line[maker.place];
       }
     }
     for (const auto& [place, count] : by_line) {

@@ -32,15 +32,15 @@ class ManagedOnWindows final : public Rule {
     if ((is_allowed && is_polling) || !reported_.emplace(kernel->call.place, allocation.made_by.place).second) return;
     log.add({.rule = "managed-on-windows",
              .severity = is_allowed ? Severity::warning : Severity::error,
-             .place = access.site.is_in_students_code ? access.site.place : kernel->call.place,
+             .place = is_moved(access) ? kernel->call.place : access.site.place,
              .message = fmt::format("{} {} {} while {} may be running, which crashes on Windows and WSL",
-                                    access.site.is_in_students_code ? actor_text(access) : "your function's caller",
-                                    verb_for(access), memory_text(allocation), operation_text(*kernel)),
+                                    is_moved(access) ? "your function's caller" : actor_text(access), verb_for(access),
+                                    memory_text(allocation), operation_text(*kernel)),
              .notes = {{kernel->call.place, fmt::format("{} was launched here, and nothing has waited for it since",
                                                         kernel_name_text(*kernel))},
                        allocation_note(allocation)},
              .help = help_for(allocation, is_settled),
-             .subject = allocation.address});
+             .allocation_address = allocation.address});
   }
 
   void on_footprints(const Operation& operation, const std::deque<Footprint>& footprints) override {

@@ -30,7 +30,15 @@ rule_names = [
   'wrong_free',
 ]
 
-rule_sources = ['finding_log.cpp', 'folding.cpp', 'library_findings.cpp', 'phrases.cpp', 'race_wording.cpp', 'rule_list.cpp']
+rule_sources = [
+  'exemptions.cpp',
+  'finding_log.cpp',
+  'folding.cpp',
+  'library_findings.cpp',
+  'phrases.cpp',
+  'race_wording.cpp',
+  'rule_list.cpp',
+]
 race_sources = ['data_race.cpp', 'page_pool.cpp', 'race_shadow.cpp', 'thread_order.cpp']
 each_rule = []
 foreach name : rule_names
@@ -54,5 +62,5 @@ rules_dep = declare_dependency(
   dependencies: device_dep,
 )
 
-rules_tests = ['happens_before_test.cpp', 'race_shadow_test.cpp']
+rules_tests = ['exemptions_test.cpp', 'happens_before_test.cpp', 'race_shadow_test.cpp']
 test('rules', executable('rules_test', rules_tests, dependencies: [rules_dep, test_main_dep], kwargs: unit_test))

@@ -15,7 +15,7 @@ class Misaligned final : public Rule {
       Mistake mistake =
           describe(bad.launch, bad.access.kind, bad.access.size, bad.location.offset, memory_text(allocation));
       mistake.notes.insert(mistake.notes.begin(), allocation_note(allocation));
-      mistake.subject = allocation.address;
+      mistake.allocation_address = allocation.address;
       return mistake;
     });
   }

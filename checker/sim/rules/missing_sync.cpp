@@ -101,9 +101,9 @@ class MissingSync final : public Rule {
     const std::string reason = reason_for(access, operation);
     Mistake mistake{.rule = "missing-sync",
                     .severity = operation.is_usually_done_on_return ? Severity::warning : Severity::error,
-                    .subject = allocation.address,
+                    .allocation_address = allocation.address,
                     .sequence = sequence};
-    if (access.site.is_in_students_code) {
+    if (!is_moved(access)) {
       mistake.place = access.site.place;
       mistake.message = fmt::format("{} {} {}", actor_text(access), verb_for(access), conflict);
       mistake.notes = {{operation.call.place,

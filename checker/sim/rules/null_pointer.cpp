@@ -64,7 +64,8 @@ class NullPointer final : public Rule {
   }
 
   void on_allocate(const Allocation& allocation) override {
-    if (!first_place_ && allocation.made_by.is_students) unused_.emplace(allocation.address, &allocation);
+    if (first_place_ || is_silent(Concern::lost_allocation, allocation.made_by)) return;
+    unused_.emplace(allocation.address, &allocation);
   }
 
   void on_release(const Allocation& allocation, const VectorClock&) override { unused_.erase(allocation.address); }
@@ -107,8 +108,8 @@ class NullPointer final : public Rule {
                           : fmt::format(", but no kernel received their address: it went into the parameter `{}`",
                                         allocation->parameter);
       first.notes.insert(first.notes.begin() + static_cast<std::ptrdiff_t>(told.size() - 1), note);
-      if (first.subject != 0) continue;
-      first.subject = address;
+      if (first.allocation_address != 0) continue;
+      first.allocation_address = address;
       first.help =
           fmt::format("check which variable {} writes to, and which one is used here", call_text(allocation->made_by));
     }

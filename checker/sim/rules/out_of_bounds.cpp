@@ -24,7 +24,7 @@ class OutOfBounds final : public Rule {
       return Mistake{.message = fmt::format("{} {}", start, overrun_text(location, bad.access.size)),
                      .notes = {allocation_note(allocation), launch_note(bad.launch)},
                      .help = help_for(location),
-                     .subject = allocation.address,
+                     .allocation_address = allocation.address,
                      .is_in_shared_memory = allocation.kind == MemoryKind::shared};
     });
   }
@@ -57,7 +57,7 @@ class OutOfBounds final : public Rule {
          .message = fmt::format("{} {} {} of {}", actor_text(access), verb_for(access), how, extent_text(allocation)),
          .notes = {allocation_note(allocation)},
          .help = "check the loop's bound, and that the allocation's size is in bytes while the index counts elements",
-         .subject = allocation.address});
+         .allocation_address = allocation.address});
   }
 
  private:

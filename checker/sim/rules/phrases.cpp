@@ -43,25 +43,26 @@ std::string kernel_text(const LaunchEvent& launch) {
 
 std::string kernel_name_text(const Operation& launch) {
   // Their names run to hundreds of characters, none of which the user wrote.
-  return launch.call.is_by_library ? "a kernel of Thrust or CUB" : fmt::format("`{}`", launch.kernel()->name);
+  return launch.call.author == Author::thrust_or_cub ? "a kernel of Thrust or CUB"
+                                                     : fmt::format("`{}`", launch.kernel()->name);
 }
 
 std::string operation_text(const Operation& operation) {
   if (operation.kernel() != nullptr)
-    return (operation.call.is_by_library ? "" : "kernel ") + kernel_name_text(operation);
+    return (operation.call.author == Author::thrust_or_cub ? "" : "kernel ") + kernel_name_text(operation);
   return operation.is<HostFunctionWork>() ? "a host function" : call_text(operation.call);
 }
 
 std::string actor_text(const HostAccess& access) {
-  return access.site.name.starts_with("cuda") ? call_text(access.site) + ", which runs on the host," : "the host";
+  return access.site.is_of_runtime() ? call_text(access.site) + ", which runs on the host," : "the host";
 }
 
 std::string call_text(const CallSite& call) {
-  if (call.name == "free") return "`free` or `delete`";
-  if (call.name == "free in a kernel") return "a kernel's `free` or `delete`";
+  if (call.kind == CallKind::host_free) return "`free` or `delete`";
+  if (call.kind == CallKind::kernel_free) return "a kernel's `free` or `delete`";
+  if (call.kind == CallKind::kernel_malloc) return "a kernel's `malloc` or `new`";
   // In C++ the second is a template that calls the first.
   if (call.name == "cudaHostAlloc") return "`cudaHostAlloc` or `cudaMallocHost`";
-  if (call.name == "malloc") return "a kernel's `malloc` or `new`";
   return call.name == "cudaLaunchKernel" ? "the launch" : fmt::format("`{}`", call.name);
 }
 

@@ -147,7 +147,7 @@ class PitchMismatch final : public Rule {
                         fmt::format("{} of {} were allocated here", counted(allocation.pitch->rows, "row"),
                                     counted(allocation.pitch->width, "byte"))}},
              .help = help,
-             .subject = allocation.address});
+             .allocation_address = allocation.address});
   }
 
   void add_narrow_rows(const LaunchEvent& launch, const Use& use) {
@@ -161,7 +161,7 @@ class PitchMismatch final : public Rule {
                                 kernel_text(launch), counted(allocation.pitch->width, "element"), use.element_bytes),
          .help = "the width of a pitched allocation, and of its copies, is in bytes: multiply it by the element's "
                  "size; if it is right, stop the threads past the end of the row",
-         .subject = allocation.address});
+         .allocation_address = allocation.address});
   }
 
   bool has_padding_anywhere_ = false;

@@ -59,7 +59,7 @@ Mistake describe_race(const Race& race) {
       .notes = {{race.other_place, is_same_line ? "" : fmt::format("the other thread {} it here", others_verb)},
                 launch_note(launch)},
       .help = help_for_race(race, is_same_line),
-      .subject = allocation.address,
+      .allocation_address = allocation.address,
       .kernel = &launch.kernel,
       .is_in_shared_memory = allocation.kind == MemoryKind::shared,
       .detail = fmt::format("first at offset {}: {}", race.offset, name(race.thread))};

@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "sim/device/context.hpp"
+#include "sim/rules/exemptions.hpp"
 #include "sim/rules/finding_log.hpp"
 #include "sim/rules/phrases.hpp"
 

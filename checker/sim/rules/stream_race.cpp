@@ -43,14 +43,14 @@ class StreamRace final : public Rule {
   void add(const Operation& later, const Operation& earlier, const Allocation& allocation, const Conflict& conflict) {
     log.add({.rule = "stream-race",
              .severity = earlier.is_usually_done_on_return ? Severity::warning : Severity::error,
-             .place = later.call.is_students ? later.call.place : earlier.call.place,
+             .place = is_moved(Concern::stream_race, later.call) ? earlier.call.place : later.call.place,
              .message = fmt::format("{} {} {} that {} in another stream may still be {}", operation_text(later),
                                     conflict.later_writes ? "writes" : "reads", memory_text(allocation),
                                     operation_text(earlier), conflict.earlier_writes ? "writing" : "reading"),
              .notes = {{earlier.call.place, "that was queued here, and nothing orders the two"},
                        allocation_note(allocation)},
              .help = help_for(later, earlier),
-             .subject = allocation.address,
+             .allocation_address = allocation.address,
              .detail = fmt::format("both touch offset {}", conflict.offset)});
   }
 

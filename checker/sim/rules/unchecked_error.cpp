@@ -12,7 +12,7 @@ class UncheckedError final : public Rule {
   void on_error_looked_at() override { failure_.reset(); }
 
   void on_call(const CallEvent& event) override {
-    if (!event.call.is_students || event.call.is_by_library) return;
+    if (is_silent(Concern::unchecked_error, event.call)) return;
     // A launch's error waits for `cudaGetLastError`, and a failed allocation may have a fallback.
     const bool was_returned = failure_ && !is_launch(*failure_) && failure_->status != cudaErrorMemoryAllocation;
     if (was_returned && is_work(event.call.name)) add();

@@ -9,7 +9,7 @@ class UninitializedRead final : public Rule {
   using Rule::Rule;
 
   void on_launch(const LaunchEvent& launch) override {
-    is_library_launch_ = launch.operation.call.is_by_library;
+    is_library_launch_ = is_silent(Concern::unwritten_scratch, launch.operation.call);
     unfilled_input_.reset();
   }
 
@@ -20,17 +20,17 @@ class UninitializedRead final : public Rule {
       return;
     const Run& run = event.runs.front();
     Allocation& allocation = *run.allocation;
-    if (allocation.kind != MemoryKind::device || allocation.made_by.is_by_library) return;
+    if (allocation.kind != MemoryKind::device || allocation.made_by.author == Author::thrust_or_cub) return;
     if (allocation.written.first_in(run.offset, std::max<std::uint64_t>(run.bytes, largest_struct_padding + 1))) return;
     unfilled_input_ = context.memory.locate(allocation.address + run.offset);
   }
 
   void on_unwritten_use(const UnwrittenUse& use) override {
     const bool is_scratch = use.origin.space == ptx::Space::local || use.origin.space == ptx::Space::shared;
-    const bool is_librarys =
-        is_library_launch_ || (use.origin.place != Place::unknown && !context.sources.is_users(use.origin.place));
-    // Thrust and CUB compute with the unused end of a tile, and throw the result away.
-    if (!is_scratch || !is_librarys) {
+    const bool is_exempt =
+        is_scratch &&
+        (is_library_launch_ || is_silent(Concern::unwritten_scratch, author_of(use.origin.place, context.sources)));
+    if (!is_exempt) {
       add(use);
     } else if (unfilled_input_) {
       add({use.launch, use.lanes, use.origin, *unfilled_input_});
@@ -39,7 +39,8 @@ class UninitializedRead final : public Rule {
 
   void on_copy(const CopyEvent& copy) override {
     const Location& destination = copy.destination.location;
-    if (!copy.source || !copy.source->location.is_at_allocation() || copy.operation.call.is_by_library) return;
+    if (!copy.source || !copy.source->location.is_at_allocation()) return;
+    if (is_silent(Concern::unwritten_download, copy.operation.call)) return;
     const Allocation& source = *copy.source->location.allocation;
     if (source.is_host_memory() || (destination.is_at_allocation() && !destination.allocation->is_host_memory()))
       return;
@@ -58,7 +59,7 @@ class UninitializedRead final : public Rule {
                                 copy.unwritten_bytes == size ? "any" : std::to_string(copy.unwritten_bytes)),
          .notes = {allocation_note(source)},
          .help = "check that a kernel ran, that it covers every element, and that this is the buffer that it writes",
-         .subject = source.address});
+         .allocation_address = source.address});
   }
 
  private:
@@ -75,7 +76,7 @@ class UninitializedRead final : public Rule {
                         allocation.is_variable() ? "a part of " + memory_text(allocation) : memory_text(allocation),
                         use.location.offset);
         mistake.notes = {allocation_note(allocation)};
-        mistake.subject = allocation.address;
+        mistake.allocation_address = allocation.address;
         mistake.is_in_shared_memory = allocation.kind == MemoryKind::shared;
         mistake.help = help_for(allocation);
       } else if (use.origin.is_printed) {

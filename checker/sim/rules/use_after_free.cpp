@@ -27,10 +27,9 @@ class UseAfterFree final : public Rule {
   void on_host_access(const HostAccess& access) override {
     if (!access.location.is_gone() || !access.location.allocation->is_open_to_host()) return;
     const Allocation& allocation = *access.location.allocation;
-    add(access.site.is_in_students_code ? access.site.place : allocation.released_by->place,
-        describe(
-            fmt::format("{} {}", access.site.is_in_students_code ? actor_text(access) : "the caller", verb_for(access)),
-            allocation));
+    add(is_moved(access) ? allocation.released_by->place : access.site.place,
+        describe(fmt::format("{} {}", is_moved(access) ? "the caller" : actor_text(access), verb_for(access)),
+                 allocation));
   }
 
   void on_release(const Allocation& allocation, const VectorClock& after) override {
@@ -55,7 +54,7 @@ class UseAfterFree final : public Rule {
     return {.message = fmt::format("{} {} that has been freed", start, memory_text(allocation)),
             .notes = {release_note(allocation), caller_note(*allocation.released_by), allocation_note(allocation)},
             .help = "free memory after its last use; an owner that is copied by value frees it when the copy ends",
-            .subject = allocation.address};
+            .allocation_address = allocation.address};
   }
 
   void add(Place place, Mistake mistake) {

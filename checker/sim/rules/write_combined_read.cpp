@@ -17,7 +17,7 @@ class WriteCombinedRead final : public Rule {
     if (!reported_.insert(allocation.made_by.place).second) return;
     log.add({.rule = "write-combined-read",
              .severity = Severity::warning,
-             .place = access.site.is_in_students_code ? access.site.place : allocation.made_by.place,
+             .place = is_moved(access) ? allocation.made_by.place : access.site.place,
              .message = "the host reads write-combined memory, which its caches do not hold, so reads can be very slow",
              .notes = {allocation_note(allocation)},
              .help = "use `cudaHostAllocWriteCombined` only for buffers that the host writes and never reads"});

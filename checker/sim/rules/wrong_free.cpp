@@ -34,13 +34,13 @@ class WrongFree final : public Rule {
   static void describe(Mistake& mistake, const BadRelease& bad, const Allocation& allocation) {
     const std::string call = call_text(bad.call);
     mistake.notes = {allocation_note(allocation)};
-    mistake.subject = allocation.address;
-    if (!bad.call.is_students) mistake.place = allocation.made_by.place;
+    mistake.allocation_address = allocation.address;
+    if (is_moved(Concern::bad_release, bad.call)) mistake.place = allocation.made_by.place;
     if (bad.location.offset != 0) {
       mistake.message = fmt::format("{} is given a pointer to offset {} of an allocation, not to its start", call,
                                     bad.location.offset);
       mistake.help = "keep the pointer that the allocation returned, and free that";
-    } else if (allocation.kind == MemoryKind::registered && bad.call.name == "free") {
+    } else if (allocation.kind == MemoryKind::registered && bad.call.kind == CallKind::host_free) {
       mistake.message = "the host frees memory that is still registered";
       mistake.help = "call `cudaHostUnregister` first";
     } else {

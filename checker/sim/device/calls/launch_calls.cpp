@@ -140,7 +140,9 @@ void launch_with_attributes(Call& call, Pointer configuration, Pointer function,
 }
 
 void launch_without_configuration(Call& call) {
-  Call(call.context, {"cudaLaunchKernel", call.site.place, call.site.is_students}, call.thread, false)
+  CallSite site = call.site;
+  site.name = "cudaLaunchKernel";
+  Call(call.context, site, call.thread, false)
       .refuse(cudaErrorMissingConfiguration, "a kernel was called without `<<<grid, block>>>`");
 }
 

@@ -57,7 +57,10 @@ void release_by_host(Call& call, Pointer pointer, std::uint64_t size) {
   Context& context = call.context;
   Allocation* registered = size != 0 ? context.memory.registered_within(pointer.address, size) : nullptr;
   if (size != 0 && registered == nullptr) return;
-  const CallSite site{"free", call.site.place, call.site.is_students};
+  const CallSite site{.name = "free",
+                      .place = call.site.place,
+                      .author = call.site.is_students() ? Author::student : Author::driver,
+                      .kind = CallKind::host_free};
   const Location location = context.memory.locate(registered != nullptr ? registered->address : pointer.address);
   context.observers.tell(&Observer::on_bad_release, BadRelease{site, location});
   if (registered == nullptr) return;

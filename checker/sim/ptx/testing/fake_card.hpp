@@ -65,7 +65,7 @@ class FakeCard final : public Machine {
   void warp_barrier(const Lanes& lanes) override { warp_barriers.push_back(lanes.mask); }
   void fence(const Lanes&) override { ++fences; }
   void print(std::string_view text) override { output += text; }
-  void assertion_failed(const Lanes&, std::string_view message) override { output += message; }
+  void assertion_failed(const Lanes&, std::string_view, std::string_view message) override { output += message; }
   std::uint64_t heap_allocate(const Lanes&, std::uint64_t size_in_bytes) override;
   bool heap_release(const Lanes&, std::uint64_t address) override;
 
