@@ -64,10 +64,10 @@ Installation locate_installation() {
   return {.home = home,
           .runtime_library = from_executable(placement.runtime_library),
           .driver_library = from_executable(placement.driver_library),
-          .nvcc = built.nvcc,
-          .host_compiler = built.host_compiler,
-          .cuda_include_dir = built.cuda_include_dir,
-          .doctest_include_dir = built.doctest_include_dir,
+          .nvcc = from_executable(built.nvcc),
+          .host_compiler = from_executable(built.host_compiler),
+          .cuda_include_dir = from_executable(built.cuda_include_dir),
+          .doctest_include_dir = from_executable(built.doctest_include_dir),
           .cache_dir = cache_dir(home)};
 }
 

@@ -18,6 +18,7 @@ struct BuildConfiguration {
   Placement in_build;
   Placement in_prefix;             ///< Relative, so that an install can be moved.
   Placement in_configured_prefix;  ///< Absolute, for a `bin` that is itself a link to elsewhere.
+  // Absolute; with Meson's option `toolchain_in_prefix`, relative to the installed executable's folder.
   const char* nvcc;
   const char* host_compiler;
   const char* cuda_include_dir;

@@ -18,15 +18,29 @@ foreach library : [runtime_lib, driver_lib]
   in_build += '../..' + library.full_path().split(meson.global_build_root())[-1]
   in_configured_prefix += get_option('prefix') / get_option('libdir') / 'memlings' / import('fs').name(library.full_path())
 endforeach
-in_prefix = run_command(
+relative_to_bindir = [
   python,
   '-Xutf8',
   '-c',
   'import os, sys; print(*(os.path.relpath(path, sys.argv[1]) for path in sys.argv[2:]), sep="\\n")',
   get_option('prefix') / get_option('bindir'),
-  in_configured_prefix,
-  check: true,
-).stdout().strip().split('\n')
+]
+in_prefix = run_command(relative_to_bindir, in_configured_prefix, check: true).stdout().strip().split('\n')
+tools = {
+  'nvcc': nvcc.full_path(),
+  'host_compiler': host_compiler.full_path(),
+  'cuda_include_dir': cuda_include_dir,
+  'doctest_include_dir': doctest_include_dir,
+}
+if get_option('toolchain_in_prefix')
+  in_configured_prefix = in_prefix
+  foreach name, path : tools
+    if not path.startswith(get_option('prefix') / '')
+      error('toolchain_in_prefix is set, but', path, 'lies outside', get_option('prefix'))
+    endif
+    tools += {name: run_command(relative_to_bindir, path, check: true).stdout().strip()}
+  endforeach
+endif
 placements = {}
 foreach name, paths : {'in_build': in_build, 'in_prefix': in_prefix, 'in_configured_prefix': in_configured_prefix}
   placements += {name: 'R"path(' + ')path", R"path('.join(paths) + ')path"'}
@@ -35,13 +49,7 @@ endforeach
 build_configuration = configure_file(
   input: 'build_configuration.cpp.in',
   output: 'build_configuration.cpp',
-  configuration: placements + {
-    'version': meson.project_version(),
-    'nvcc': nvcc.full_path(),
-    'host_compiler': host_compiler.full_path(),
-    'cuda_include_dir': cuda_include_dir,
-    'doctest_include_dir': doctest_include_dir,
-  },
+  configuration: placements + tools + {'version': meson.project_version()},
 )
 
 # CLI11 is slow to compile, so the files that include it make one batch for students and one for the rest.
@@ -105,6 +113,10 @@ foreach name : ['fmt', 'libarchive', 'libdw', 'tomlplusplus', 'uchardet']
     library_dirs += dir
   endif
 endforeach
+if get_option('toolchain_in_prefix')
+  lib_dir = run_command(relative_to_bindir, get_option('prefix') / 'lib', check: true).stdout().strip()
+  library_dirs = ['$ORIGIN' / lib_dir]
+endif
 
 memlings = executable(
   'memlings',

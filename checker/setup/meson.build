@@ -36,3 +36,4 @@ cuda_include_dir = run_command(
 cuda_headers_dep = declare_dependency(compile_args: ['-isystem', cuda_include_dir])
 
 test('launcher', python, args: files('launcher_test.py'), timeout: 120)
+test('recipe', python, args: files('package/recipe_test.py'))
