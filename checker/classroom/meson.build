@@ -27,6 +27,7 @@ classroom_dep = declare_dependency(
     'exports/tables.cpp',
     'handouts/bundle.cpp',
     'handouts/handout.cpp',
+    'handouts/package.cpp',
     'intake/file_list.cpp',
     'intake/file_names.cpp',
     'intake/intake.cpp',

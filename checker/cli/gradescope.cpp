@@ -6,6 +6,7 @@
 #include "classroom/platforms/autograder.hpp"
 #include "classroom/platforms/gradescope_results.hpp"
 #include "cli/assignment_options.hpp"
+#include "cli/configuration.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
 #include "support/errors.hpp"
@@ -23,7 +24,7 @@ struct GradescopeOptions {
   std::string root;  ///< Of `--grade`.
   std::string micromamba;
   std::optional<std::uint64_t> seed;
-  classroom::AutograderSettings autograder;
+  classroom::AutograderSettings autograder{.package = {.version = build_configuration.version}};
 };
 
 std::uint64_t fresh_seed() {
@@ -90,6 +91,8 @@ Action declare_gradescope(CLI::App& command, CommonOptions& common) {
   classroom::add_assignment_options(command, options->assignment);
   takes_number(command.add_option("--seed", options->seed, "the class's seed; else a fresh one"), 0, INT64_MAX);
   command.add_option("--micromamba", options->micromamba, "the one to carry; else yours")->type_name("FILE");
+  command.add_option("--package", options->autograder.package.place, "a .conda file or a URL; else it builds")
+      ->type_name("FILE");
   takes_number(
       command.add_option("--minutes", options->autograder.minutes, "the time limit set on Gradescope; else 10"), 1,
       most_minutes);

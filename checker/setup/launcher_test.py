@@ -12,7 +12,7 @@ import unittest
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
-REAL_TOOLS = """bash cat chmod cksum cp cut dirname find flock grep head ln mkdir nproc readlink realpath rm sed sleep
+REAL_TOOLS = """basename bash cat chmod cksum cp cut dirname find flock grep head ln mkdir nproc readlink realpath rm sed sleep
                 tail touch""".split()
 PAUSE = 'if [ -e "$ROOT/hold-{0}" ]; then touch "$ROOT/holding"; while [ -e "$ROOT/hold-{0}" ]; do sleep 0.02; done; fi'
 CHECKER = """#!/bin/sh
@@ -45,9 +45,10 @@ FAKES = {
         [ -z "${BUILD_ERROR-}" ] || { echo "FAILED: a.o"; echo "$BUILD_ERROR"; exit 1; }
         mkdir -p "$2/checker/cli"; case $5 in checker/*) cp "$ROOT/checker" "$2/$5" ;; esac""",
     "micromamba": """
-        echo "${0##*/} create" >>"$ROOT/calls"; echo "$*" >"$ROOT/create-arguments"
+        echo "${0##*/} $1" >>"$ROOT/calls"; echo "$*" >"$ROOT/$1-arguments"
         [ -z "${NETWORK_ERROR-}" ] || { echo "$NETWORK_ERROR"; exit 1; }
-        mkdir -p "$5/bin"; cp "$ROOT"/fakes/* "$5/bin"
+        mkdir -p "$4/bin"; cp "$ROOT"/fakes/* "$4/bin"
+        case $* in *memlings==* | *--file*) cp -r "$ROOT"/package/* "$4" ;; esac
         """ + PAUSE.format("micromamba"),
 }
 SYSTEM_TOOLS = ["nvcc", "g++", "pkg-config", "python3", "meson", "ninja"]
@@ -306,6 +307,43 @@ class LauncherTest(unittest.TestCase):
         self.assertEqual(self.stdout.splitlines()[0], str(self.home))
         self.assertEqual((self.home / ".memlings/env").resolve().parent, self.root / ".cache/memlings-toolchains")
         self.assertEqual(self.start(), [])
+
+    def offer_package(self, version):
+        """The checkout is of version 1.2. The manager's record is laid out as micromamba and conda write it."""
+        self.install("micromamba")
+        (self.home / "meson.build").write_text("project(\n  'memlings',\n  version: '1.2',\n  meson_version: '>=1',\n)\n")
+        record = {"constrains": ["c 1"], "depends": ["gxx 13.4.*", "fmt >=10,<11"], "files": ["bin/memlings"]}
+        write_script(self.root / f"package/conda-meta/memlings-{version}-h0_0.json", json.dumps(record, indent=2))
+        write_script(self.root / "package/bin/memlings", CHECKER)
+        write_script(self.root / "package/share/memlings/solutions/first.cu", "")
+        (self.root / "a.conda").touch()
+
+    def test_a_package_of_this_version_is_installed_once_in_place_of_a_build(self):
+        self.offer_package("1.2")
+        channel = "https://example.org/channel"
+        self.assertEqual(self.start("check", MEMLINGS_PACKAGE=channel), ["micromamba create"])
+        self.assertEqual(self.stdout.splitlines(), [str(self.home), str(self.root), "check"])
+        self.assertIn(f"--channel {channel} --channel conda-forge memlings==1.2\n", (self.root / "create-arguments").read_text())
+        self.assertEqual(list(self.home.glob(".memlings/package/share/memlings/*")), [])
+        self.assertEqual(self.start(MEMLINGS_PACKAGE=channel), [])
+        self.assertEqual(self.stderr, "")
+
+        self.assertEqual(self.start(MEMLINGS_PACKAGE="a.conda"), ["micromamba create", "micromamba install"])
+        listed = Path((self.root / "create-arguments").read_text().split()[-1]).read_text()
+        self.assertEqual(listed, f"@EXPLICIT\n{self.root}/a.conda\n")
+        self.assertIn("conda-forge gxx 13.4.* fmt >=10,<11\n", (self.root / "install-arguments").read_text())
+        self.assertIn("meson test", self.start("test", MEMLINGS_PACKAGE="a.conda"))
+
+    def test_a_package_of_another_version_or_none_is_refused(self):
+        self.offer_package("1.20")
+        for _ in range(2):
+            self.assertEqual(self.start("check", "--json", status=3, MEMLINGS_PACKAGE="a.conda"), ["micromamba create"])
+            self.assertIn("is memlings-1.20-h0_0, and this course needs memlings 1.2\n", self.stderr)
+            self.assertEqual(json.loads(self.stdout)["status"], "no-verdict")
+        self.start(status=3, MEMLINGS_PACKAGE=str(self.root), NETWORK_ERROR="nothing provides it")
+        self.assertRegex(self.stderr, "(?s)needs memlings 1.2 and no other version.*nothing provides it")
+        self.assertEqual(self.start(status=3, MEMLINGS_PACKAGE="gone.conda"), [])
+        self.assertIn("gone.conda is neither", self.stderr)
 
     def test_a_copied_launcher_says_why_it_cannot_work(self):
         self.start(status=3, launcher=shutil.copy(self.home / "memlings", self.bin))

@@ -72,17 +72,9 @@ configure() {
   printf '%s\n' "$configuration" >"$state_dir/configured"
 }
 
-[[ $OSTYPE == linux* ]] || fail "the CUDA Toolkit and the checker need Linux; on Windows use WSL, as README.md describes"
-{ mkdir -p "$state_dir" && exec 9>"$state_dir/lock"; } 2>/dev/null ||
-  fail "cannot write to $state_dir; put the checkout in a folder of your own"
-take_lock 9
+begin_setup
 # Another start may have done the work meanwhile.
 ! checker_is_current || exit 0
-
-# Without git, nothing else could tell a skeleton from an edit made during the first build.
-if [[ ! -e $MEMLINGS_HOME/.git && ! -d $state_dir/skeletons ]]; then
-  mkdir "$state_dir/skeletons" && cp "$MEMLINGS_HOME"/lessons/*/*.cu "$state_dir/skeletons" 2>/dev/null
-fi
 
 rm -f "$state_dir/built"
 : >"$log"

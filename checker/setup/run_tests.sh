@@ -13,5 +13,5 @@ take_lock 9
 build_targets "building the tests" all meson-test-prereq
 exec 9>&-
 # The launcher's own settings must not reach the tests.
-unset MEMLINGS_TOOLCHAIN MEMLINGS_CUDA MEMLINGS_MESON_ARGS
+unset MEMLINGS_PACKAGE MEMLINGS_TOOLCHAIN MEMLINGS_CUDA MEMLINGS_MESON_ARGS
 meson test -C "$build_dir" --no-rebuild --print-errorlogs "$@" || exit 1

@@ -36,6 +36,18 @@ take_lock() {
   flock "$1"
 }
 
+# The first step of a build, and of a package's install.
+begin_setup() {
+  [[ $OSTYPE == linux* ]] || fail "the CUDA Toolkit and the checker need Linux; on Windows use WSL, as README.md describes"
+  { mkdir -p "$state_dir" && exec 9>"$state_dir/lock"; } 2>/dev/null ||
+    fail "cannot write to $state_dir; put the checkout in a folder of your own"
+  take_lock 9
+  # Without git, nothing else could tell a skeleton from an edit made during the set-up.
+  if [[ ! -e $MEMLINGS_HOME/.git && ! -d $state_dir/skeletons ]]; then
+    mkdir "$state_dir/skeletons" && cp "$MEMLINGS_HOME"/lessons/*/*.cu "$state_dir/skeletons" 2>/dev/null
+  fi
+}
+
 # Logs a command's output, and shows every second on a terminal, or every 15 elsewhere, that it is still running.
 with_elapsed_time() {
   local title=$1 started=$SECONDS shown=$SECONDS line status

@@ -59,7 +59,7 @@ Files program_files(const fs::path& home) {
     files.push_back({name.string(), std::move(bytes), is_script});
   };
   for (const char* name : {"memlings", "meson.build", "meson_options.txt", "CONTRIBUTING.md", "LICENSE",
-                           ".gitattributes", ".gitignore", ".devcontainer/devcontainer.json"}) {
+                           ".gitattributes", ".gitignore", container_file}) {
     if (fs::exists(home / name)) add(name);
   }
   for (const char* folder : {"checker", "common", "docs"}) {

@@ -13,6 +13,8 @@ namespace memlings::classroom {
 
 using Files = std::vector<ZipEntry>;
 
+constexpr char container_file[] = ".devcontainer/devcontainer.json";
+
 /// The launcher, the checker's sources and the manual.
 Files program_files(const std::filesystem::path& home);
 

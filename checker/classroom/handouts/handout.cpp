@@ -96,7 +96,8 @@ std::string markdown_text(std::string_view text) {
   return escaped;
 }
 
-std::string front_page(const fs::path& home, const Course& course, const Assignment& assignment) {
+std::string front_page(const fs::path& home, const Course& course, const Assignment& assignment,
+                       const std::string& package) {
   std::string rows;
   for (const Exercise& exercise : assignment.exercises) {
     rows += fmt::format("| [{}](<lessons/{}/README.md>) | [`{}.cu`](<{}>) | {} |\n",
@@ -104,11 +105,35 @@ std::string front_page(const fs::path& home, const Course& course, const Assignm
                         skeleton_name(exercise), exercise.points);
   }
   const std::string due = assignment.due.empty() ? "" : fmt::format(" It is due at {}.", assignment.due);
+  const std::string shortcut = fmt::format(
+      "\n\nWith micromamba, mamba or conda you can skip the build. Put this line into your `~/.bashrc`:\n\n"
+      "```sh\nexport MEMLINGS_PACKAGE={}\n```",
+      package);
   return filled_template(home, "classroom/handouts/templates/front_page.txt",
                          {{"TITLE", markdown_text(assignment.title)},
                           {"POINTS", std::to_string(assignment.possible_points())},
                           {"DUE", due},
+                          {"PACKAGE", package.empty() ? "" : shortcut},
                           {"ROWS", rows}});
+}
+
+/// Empty for no package.
+std::string url_to_publish(const PackageChoice& package) {
+  if (package.place.empty()) return {};
+  if (!package.is_url()) {
+    throw UsageError(
+        "--package needs the URL of a package or a channel: the file holds solutions, so no handout carries it");
+  }
+  return package_url(package);
+}
+
+/// A student's own machine knows no package, so the dev container gets the URL in place of that machine's setting.
+void give_package_to_container(Files& files, const std::string& url) {
+  constexpr std::string_view setting = "${localEnv:MEMLINGS_PACKAGE}";
+  for (ZipEntry& file : files) {
+    const std::size_t start = file.name == container_file ? file.bytes.find(setting) : not_found;
+    if (start != not_found) file.bytes.replace(start, setting.size(), url);
+  }
 }
 
 void write_files(const fs::path& folder, const Files& files) {
@@ -140,6 +165,7 @@ void copy_whole_or_not_at_all(const fs::path& draft, const fs::path& folder) {
 void write_handout(const Installation& installation, const Course& course, Assignment assignment,
                    const HandoutRequest& request) {
   const fs::path& home = installation.home;
+  const std::string package = url_to_publish(request.package);
   require_unused(request.folder);
   for (const fs::path& root : course.roots()) require_outside(request.folder, root);
   settle_skeletons(installation, assignment.exercises,
@@ -149,14 +175,17 @@ void write_handout(const Installation& installation, const Course& course, Assig
   require_no_copy_of_secrets(course, lessons);
   warn_of_withheld_files(course, assignment, request);
 
+  Files program = program_files(home);
+  if (!package.empty()) give_package_to_container(program, package);
+  const std::string workflow = filled_template(home, "classroom/handouts/templates/check.yml", {{"PACKAGE", package}});
+
   const ScratchDir draft;
-  write_files(draft.path(), program_files(home));
+  write_files(draft.path(), program);
   write_files(draft.path(), lessons);
-  write_files(draft.path(),
-              {{handout_file, assignment_toml(assignment)},
-               {"lessons/.gitattributes", "*.reference binary\n"},
-               {"README.md", front_page(home, course, assignment)},
-               {".github/workflows/check.yml", filled_template(home, "classroom/handouts/templates/check.yml")}});
+  write_files(draft.path(), {{handout_file, assignment_toml(assignment)},
+                             {"lessons/.gitattributes", "*.reference binary\n"},
+                             {"README.md", front_page(home, course, assignment, package)},
+                             {".github/workflows/check.yml", workflow}});
   std::atomic<std::size_t> recorded = 0;
   for_each_index(assignment.exercises.size(), request.jobs, [&](std::size_t index) {
     request.on_progress(recorded);

@@ -3,12 +3,14 @@
 #include <functional>
 
 #include "classroom/assignment.hpp"
+#include "classroom/handouts/package.hpp"
 #include "model/installation.hpp"
 
 namespace memlings::classroom {
 
 struct HandoutRequest {
   std::filesystem::path folder;  ///< New, or empty but for `.git`.
+  PackageChoice package;         ///< For the workflow and the dev container; it must be a URL.
   unsigned jobs = 1;
   const std::atomic<bool>* cancelled = nullptr;
   std::function<void(const std::string&)> on_warning;
@@ -16,8 +18,8 @@ struct HandoutRequest {
 };
 
 /// Writes a student repository with the reference's results in place of solutions, and without hidden cases. The folder
-/// is filled only once all is recorded. Throws `UsageError` if it is in use or an answer would go out, and
-/// `ToolError` if a reference fails.
+/// is filled only once all is recorded. Throws `UsageError` if it is in use, an answer would go out or the
+/// package will not do, and `ToolError` if a reference fails.
 void write_handout(const Installation& installation, const Course& course, Assignment assignment,
                    const HandoutRequest& request);
 

@@ -22,6 +22,10 @@ namespace fs = std::filesystem;
 /// Left of Gradescope's limit for starting the container and writing the results.
 constexpr unsigned spare_seconds = 45;
 
+// Where the launcher leaves the checker.
+constexpr char built_checker[] = ".memlings/build/checker/cli/memlings";
+constexpr char packaged_checker[] = ".memlings/package/bin/memlings";
+
 bool runs_on_gradescope(const std::string& program) {
   Elf64_Ehdr header{};
   if (program.size() < sizeof header || !program.starts_with(ELFMAG)) return false;
@@ -38,6 +42,14 @@ void add_solution(const Exercise& exercise, Files& files) {
     const bool is_there = std::any_of(files.begin(), files.end(), [&](auto& file) { return file.name == normal_name; });
     if (!is_there && !normal_name.starts_with("..")) files.push_back({normal_name, read_file(copy.spelling)});
   }
+}
+
+/// Returns the value of `MEMLINGS_PACKAGE` for `setup.sh`, which works in the zip's `memlings/`.
+std::string add_package(const PackageChoice& package, Files& files) {
+  if (package.place.empty()) return {};
+  if (package.is_url()) return package_url(package);
+  files.push_back(package_file(package));
+  return "../" + files.back().name;
 }
 
 }  // namespace
@@ -62,7 +74,10 @@ std::string autograder_zip(const fs::path& home, const Course& course, const Ass
   for (const Exercise& exercise : assignment.exercises) add_solution(exercise, files);
   for (ZipEntry& file : files) file.name = "memlings/" + file.name;
 
-  const std::map<std::string, std::string> values{{"SECONDS", std::to_string(settings.minutes * 60 - spare_seconds)},
+  const std::string package = add_package(settings.package, files);
+  const std::map<std::string, std::string> values{{"PACKAGE", package},
+                                                  {"CHECKER", package.empty() ? built_checker : packaged_checker},
+                                                  {"SECONDS", std::to_string(settings.minutes * 60 - spare_seconds)},
                                                   {"OPTIONS", settings.waives_sandbox ? "--no-sandbox" : ""}};
   files.push_back({"setup.sh", filled_template(home, "classroom/platforms/templates/setup.sh", values), true});
   files.push_back(

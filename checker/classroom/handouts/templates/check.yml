@@ -17,6 +17,8 @@ jobs:
     timeout-minutes: 30
     env:
       MEMLINGS_TOOLCHAIN: conda
+      # The URL of a package or its channel, which is then installed in place of a build.
+      MEMLINGS_PACKAGE: "@PACKAGE@"
     steps:
       - uses: actions/checkout@v5
         with:
@@ -29,8 +31,8 @@ jobs:
         uses: actions/cache/restore@v5
         with:
           path: .memlings
-          key: memlings-${{ hashFiles('meson.build', 'checker/**', 'common/**') }}
-      - name: Build the checker, unless it is restored
+          key: memlings-${{ hashFiles('meson.build', 'checker/**', 'common/**', '.github/workflows/check.yml') }}
+      - name: Build or install the checker, unless it is restored
         # A checkout gives each file a new time, which would look like a change.
         run: |
           find meson.build checker common docs -type f -exec touch --date=2020-01-01 {} +

@@ -12,6 +12,6 @@ echo '{"score": 0, "output": "NOT GRADED: the autograder did not start. Please t
 
 # Stopping before Gradescope's own limit keeps the points earned so far. The launcher is left out: it might rebuild.
 cd "$MEMLINGS_HOME"
-timeout --kill-after=10 '@SECONDS@' .memlings/build/checker/cli/memlings gradescope --grade "$root" \
+timeout --kill-after=10 '@SECONDS@' '@CHECKER@' gradescope --grade "$root" \
   --assignment "$root/source/assignment.toml" "${options[@]}" ||
   echo "memlings ended with status $?; results.json says what was not graded"

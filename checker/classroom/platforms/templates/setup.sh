@@ -15,14 +15,15 @@ if [[ -f $source_dir/bin/micromamba ]]; then
 fi
 # A zip that was packed again may have lost its permissions.
 find . -name '*.sh' -type f -exec chmod +x {} +
-sh ./memlings gradescope --help >/dev/null # This builds the checker with that command.
+# This installs the package, or without one builds the checker with that command.
+MEMLINGS_PACKAGE='@PACKAGE@' sh ./memlings gradescope --help >/dev/null
 rm -rf "$source_dir/downloads"
 
 # The cache knows frozen files by their times, and an image keeps only whole seconds of those.
 find . -type f -exec touch --date="@$(date +%s)" {} +
 
 export MEMLINGS_HOME=$PWD
-checker=.memlings/build/checker/cli/memlings
+checker='@CHECKER@'
 seed=$(<"$source_dir/seed")
 echo "The reference solutions, which must pass:"
 "$checker" check --all --seed "$seed" --solution
