@@ -2,7 +2,12 @@ support_uses = [model_dep]
 
 # Debian ships cereal with no pkg-config file.
 cpp.has_header('cereal/cereal.hpp', dependencies: fmt_dep, required: true)
-support_libraries = support_uses + [fmt_dep, threads_dep, dependency('nettle', include_type: 'system')]
+support_libraries = support_uses + [
+  fmt_dep,
+  threads_dep,
+  dependency('libseccomp', include_type: 'system'),
+  dependency('nettle', include_type: 'system'),
+]
 support_build = {'include_directories': checker_includes, 'dependencies': support_libraries}
 support_lib = static_library(
   'support',
@@ -44,7 +49,12 @@ support_tests = {
     'text_test.cpp',
     'wording_test.cpp',
   ],
-  'sandbox': ['sandbox/permissions_test.cpp', 'sandbox/sandbox_test.cpp', 'sandbox/worker_test.cpp'],
+  'sandbox': [
+    'sandbox/call_filter_test.cpp',
+    'sandbox/permissions_test.cpp',
+    'sandbox/sandbox_test.cpp',
+    'sandbox/worker_test.cpp',
+  ],
 }
 foreach name, sources : support_tests
   test(name, executable(name + '_test', sources, dependencies: [support_dep, test_main_dep], kwargs: unit_test))

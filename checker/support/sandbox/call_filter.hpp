@@ -12,24 +12,17 @@ enum class Occupant {
 };
 
 /// A seccomp program that lets through a list of harmless system calls, and fails all others with `ENOSYS`.
+/// libseccomp compiles it beforehand, since a child may make only system calls before `execve`.
 class CallFilter {
  public:
   /// Throws `ToolError` on a processor other than x86-64 and 64-bit Arm.
   explicit CallFilter(Occupant occupant);
 
-  /// Names the only process that may be signalled. It allocates nothing, so a child may call it before `execve`.
+  /// Names the only process that may be signalled, which at first is process 1. It allocates nothing.
   void set_own_process(unsigned id);
   std::vector<sock_filter>& instructions() { return instructions_; }
 
  private:
-  /// Ends `call` with `verdict` if `test` holds for the low half of an argument under `mask`, and else with
-  /// `otherwise`.
-  void decide_by_argument(long call, unsigned argument, unsigned mask, sock_filter test, unsigned verdict,
-                          unsigned otherwise);
-  void decide(long call, unsigned verdict);
-  void restrict_opening();
-  void restrict_processes(Occupant occupant);
-
   std::vector<sock_filter> instructions_;
   std::vector<std::size_t> own_process_tests_;
 };
