@@ -25,6 +25,7 @@ classroom_dep = declare_dependency(
     'exports/roster.cpp',
     'exports/sheet.cpp',
     'exports/tables.cpp',
+    'platforms/gradescope_json.cpp', # In one batch with tables.cpp, as both include the JSON library.
     'handouts/bundle.cpp',
     'handouts/handout.cpp',
     'handouts/package.cpp',
@@ -34,7 +35,6 @@ classroom_dep = declare_dependency(
     'intake/submission.cpp',
     'intake/walk.cpp',
     'platforms/autograder.cpp',
-    'platforms/gradescope_json.cpp',
     'platforms/gradescope_results.cpp',
     'results/first_release.cpp',
     'results/remembered_courses.cpp',

@@ -6,6 +6,7 @@
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
+#include "output/json/json.hpp"
 #include "real_gpu/measurements.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/card_summary.hpp"
 #include "model/source_map.hpp"
 
 namespace memlings {
@@ -78,8 +79,7 @@ struct ExerciseOutcome {
 struct VerdictSection {
   std::string title;
   std::vector<std::string> lines;
-  std::string json_key;   ///< Empty to leave it out of the JSON.
-  std::string json_text;  ///< A JSON value.
+  std::optional<CardSummary> card;  ///< Only a section with one is in the JSON.
 };
 
 enum class Status { passed, failed, compile_error, no_verdict };

@@ -8,7 +8,6 @@ subdir('picture')
 output_dep = declare_dependency(
   link_with: static_library(
     'output',
-    'json/json.cpp',
     'terminal/course_text.cpp',
     'terminal/difference.cpp',
     'terminal/markdown.cpp',

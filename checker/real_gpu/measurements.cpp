@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "output/json/json_text.hpp"
 #include "real_gpu/card_program.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -93,8 +92,8 @@ const char* add_row(Measurements& measurements, const std::vector<std::string>& 
 
 }  // namespace
 
-std::string Experiment::x_text(std::uint64_t x) const {
-  if (x_title != "size" || x % 1024 != 0) return std::to_string(x);
+std::string x_text(const Experiment& experiment, std::uint64_t x) {
+  if (experiment.x_title != "size" || x % 1024 != 0) return std::to_string(x);
   return x % (1 << 20) == 0 ? fmt::format("{} MiB", x >> 20) : fmt::format("{} KiB", x >> 10);
 }
 
@@ -150,7 +149,7 @@ std::vector<std::string> table_of(const Experiment& experiment) {
   if (!experiment.x_title.empty()) {
     std::string& heading = lines.emplace_back(fmt::format("{:<{}}", experiment.x_title, name_columns));
     for (const MeasuredPoint& point : experiment.series.front().points) {
-      heading += fmt::format("{:>8}", experiment.x_text(point.x));
+      heading += fmt::format("{:>8}", x_text(experiment, point.x));
     }
   }
   for (const MeasuredSeries& series : experiment.series) {
@@ -158,27 +157,6 @@ std::vector<std::string> table_of(const Experiment& experiment) {
     for (const MeasuredPoint& point : series.points) line += fmt::format("{:>8}", figure_text(point.median));
   }
   return lines;
-}
-
-std::string measurements_json(const Measurements& measurements, bool is_recorded) {
-  JsonList points;
-  for (const Experiment& experiment : measurements.experiments) {
-    for (const MeasuredSeries& series : experiment.series) {
-      for (const MeasuredPoint& point : series.points) {
-        JsonObject json;
-        json.add("experiment", experiment.name).add("series", series.name).add("x", point.x);
-        json.add("median", point.median).add("low", point.low).add("high", point.high);
-        points.add(json.add("unit", experiment.unit).done());
-      }
-    }
-  }
-  JsonObject json;
-  json.add("format", 1)
-      .add("recorded", is_recorded)
-      .add("card", measurements.card)
-      .add("driver", measurements.driver_version);
-  json.add("toolkit", measurements.toolkit).add("command", measurements.command).add("points", points.done());
-  return json.done().text + '\n';
 }
 
 }  // namespace memlings

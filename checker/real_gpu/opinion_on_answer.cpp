@@ -70,7 +70,7 @@ void compare_cases(const CardProgram& program, const CardProgram& solution, cons
     mistake->where.file = file;
     mistake->message = "on the card, " + mistake->message;
     mistake->notes.push_back({{}, fmt::format("in the case \"{}\"", name)});
-    add_unless_known(opinion.findings, *mistake);
+    add_unless_known(opinion.wrong_results, *mistake);
   }
   opinion.has_right_results = right == runs.size();
   opinion.lines.push_back(fmt::format("{} of {} gave the reference's results", right, counted(runs.size(), "case")));

@@ -43,7 +43,7 @@ void ask_about_program(const CardUse& use, const RunRequest& request, const Verd
   opinion.standard_output = run.capture.output;
   opinion.has_right_results = run.capture.succeeded();
   if (!opinion.has_right_results) {
-    Finding& failure = opinion.findings.emplace_back(failure_of(run));
+    Finding& failure = opinion.wrong_results.emplace_back(failure_of(run));
     failure.rule = crash_rule;
     failure.where.file = request.files.front();
     failure.message = "on the card, " + failure.message;

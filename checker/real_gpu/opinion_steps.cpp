@@ -60,7 +60,7 @@ void sanitize(const CardUse& use, const CardProgram& program, const std::vector<
     for (std::size_t request = 0; request < requests.size(); ++request) {
       const SanitizerOutput& output = outputs[tool * requests.size() + request];
       if (!output.trouble.empty()) trouble = output.trouble;
-      for (const Finding& finding : output.findings) add_unless_known(opinion.findings, finding);
+      for (const Finding& finding : output.findings) add_unless_known(opinion.sanitizer_findings, finding);
     }
     if (trouble.empty()) {
       opinion.sanitizer_tools.push_back(tools[tool]);

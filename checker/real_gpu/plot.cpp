@@ -95,7 +95,7 @@ Drawing curves(const Experiment& experiment) {
     shapes += text_at(left - 8, y_of(tick * step) + 4, "end", fmt::format("{:g}", tick * step));
   }
   for (std::size_t column = 0; column < columns.size(); ++column) {
-    shapes += text_at(x_of(column), bottom + 18, "middle", experiment.x_text(columns[column].x));
+    shapes += text_at(x_of(column), bottom + 18, "middle", x_text(experiment, columns[column].x));
   }
   shapes += text_at((left + right) / 2.0, bottom + 40, "middle", experiment.x_title);
 

@@ -13,18 +13,12 @@ struct CardUse {
   const std::atomic<bool>* cancelled = nullptr;
 };
 
-/// Seconds: a median, and the quartiles around it.
-struct Timing {
-  double median = 0;
-  double low = 0;
-  double high = 0;
-};
-
 struct Opinion {
   std::string absent_because;  ///< If set, the card has no opinion.
   bool was_sent = false;
   std::vector<std::string> lines;
-  std::vector<Finding> findings;
+  std::vector<Finding> wrong_results;  ///< And crashes.
+  std::vector<Finding> sanitizer_findings;
   std::vector<std::string> sanitizer_tools;  ///< Those that did their work.
   bool has_right_results = false;            ///< For a program: it exited with status 0.
   std::optional<Timing> answer_time;

@@ -3,149 +3,99 @@
 
 #include "classroom/exports/graded_class.hpp"
 #include "classroom/text_forms.hpp"
-#include "output/json/json.hpp"
+#include "output/json/json_value.hpp"
 
 namespace memlings::classroom {
 namespace {
 
 constexpr int results_format = 1;
 
-/// A value as JSON text. The JSON library would add seconds to every student's first build.
-struct JsonValue {
-  std::string text;
-};
-
-struct JsonField {
-  const char* name;
-  JsonValue value;
-};
-
-JsonValue json(const std::string& text) {
-  return {json_string(text)};
+Json points_json(std::optional<double> points) {
+  return points ? json_number(rounded_points(*points)) : Json();
 }
 
-JsonValue json(std::optional<double> number) {
-  return {number ? points_text(*number) : "null"};
+Json note_json(const FileNote& note) {
+  return {{"file", note.file}, {"outcome", name_of(note.outcome)}, {"reason", note.reason}};
 }
 
-JsonValue json_flag(bool is_set) {
-  return {is_set ? "true" : "false"};
+Json change_json(const ScoreChange& change) {
+  return {
+      {"student", change.student}, {"exercise", change.exercise}, {"before", change.before}, {"after", change.after}};
 }
 
-JsonValue json_count(std::uint64_t count) {
-  return {std::to_string(count)};
+Json exercise_json(const Exercise& exercise) {
+  return {{"name", exercise.name}, {"lesson", exercise.lesson}, {"points", exercise.points}};
 }
 
-JsonValue json_object(std::initializer_list<JsonField> fields) {
-  std::string text;
-  for (const JsonField& field : fields)
-    text += fmt::format(R"({}"{}": {})", text.empty() ? "" : ", ", field.name, field.value.text);
-  return {"{" + text + "}"};
+Json mistake_json(const CommonMistake& mistake) {
+  return {{"id", mistake.id}, {"students", mistake.student_count}, {"example", mistake.example}};
 }
 
-JsonValue json(const FileNote& note) {
-  return json_object(
-      {{"file", json(note.file)}, {"outcome", json(name_of(note.outcome))}, {"reason", json(note.reason)}});
+Json copies_json(const IdenticalFiles& files) {
+  return {{"exercise", files.exercise}, {"students", files.students}, {"reference", files.is_reference}};
 }
 
-JsonValue json(const ScoreChange& change) {
-  return json_object({{"student", json(change.student)},
-                      {"exercise", json(change.exercise)},
-                      {"before", json(change.before)},
-                      {"after", json(change.after)}});
-}
-
-JsonValue json(const Exercise& exercise) {
-  return json_object(
-      {{"name", json(exercise.name)}, {"lesson", json(exercise.lesson)}, {"points", json(exercise.points)}});
-}
-
-JsonValue json(const CommonMistake& mistake) {
-  return json_object(
-      {{"id", json(mistake.id)}, {"students", json_count(mistake.student_count)}, {"example", json(mistake.example)}});
-}
-
-JsonValue json(const JsonValue& value) {
-  return value;
-}
-
-JsonValue json(const IdenticalFiles& files);
-
-template <typename Item>
-JsonValue json_list(const std::vector<Item>& items) {
-  std::string text;
-  for (const Item& item : items) text += (text.empty() ? "\n " : ",\n ") + json(item).text;
-  return {"[" + text + "]"};
-}
-
-JsonValue json(const IdenticalFiles& files) {
-  return json_object({{"exercise", json(files.exercise)},
-                      {"students", json_list(files.students)},
-                      {"reference", json_flag(files.is_reference)}});
-}
-
-JsonValue json(const Upload& upload) {
+Json upload_json(const Upload& upload) {
   std::vector<std::string> held_back = upload.held_back;
   held_back.insert(held_back.end(), upload.conflicts.begin(), upload.conflicts.end());
-  return json_object({{"file", json(upload.file_name)},
-                      {"column", json(upload.column)},
-                      {"filled", json_count(upload.filled_count)},
-                      {"scaled_to", json(upload.scaled_to)},
-                      {"only_in_gradebook", json_list(upload.only_in_gradebook)},
-                      {"only_in_download", json_list(upload.only_in_download)},
-                      {"held_back", json_list(held_back)}});
+  return {{"file", upload.file_name},
+          {"column", upload.column},
+          {"filled", upload.filled_count},
+          {"scaled_to", points_json(upload.scaled_to)},
+          {"only_in_gradebook", upload.only_in_gradebook},
+          {"only_in_download", upload.only_in_download},
+          {"held_back", held_back}};
 }
 
 /// The cases and requirements that did not pass, hidden ones too.
-JsonValue unmet_json(const std::optional<Verdict>& verdict) {
-  std::vector<JsonValue> unmet;
-  if (!verdict || !verdict->exercise) return json_list(unmet);
+Json unmet_json(const std::optional<Verdict>& verdict) {
+  Json unmet = Json::array();
+  if (!verdict || !verdict->exercise) return unmet;
   for (const std::vector<Criterion>* criteria : {&verdict->exercise->cases, &verdict->exercise->requirements}) {
     for (const Criterion& criterion : *criteria) {
       if (criterion.passed) continue;
-      unmet.push_back(json_object({{"name", json(criterion.name)},
-                                   {"hidden", json_flag(criterion.is_hidden)},
-                                   {"judged", json_flag(criterion.was_judged)},
-                                   {"message", json(criterion.message)}}));
+      unmet.push_back({{"name", criterion.name},
+                       {"hidden", criterion.is_hidden},
+                       {"judged", criterion.was_judged},
+                       {"message", criterion.message}});
     }
   }
-  return json_list(unmet);
+  return unmet;
 }
 
-JsonValue student_json(const StudentGrade& grade, const GradedClass& graded) {
+Json student_json(const StudentGrade& grade, const GradedClass& graded) {
   const Assignment& assignment = graded.grading.assignment;
   const Student& student = *grade.student;
-  std::vector<JsonValue> marks;
+  Json marks = Json::array();
   for (std::size_t index = 0; index < grade.marks.size(); ++index) {
     const Mark& mark = grade.marks[index];
     const std::string& name = assignment.exercises[index].name;
-    marks.push_back(
-        json_object({{"name", json(name)},
-                     {"status", json(mark.status)},
-                     {"points", json(mark.score.is_settled ? std::optional(mark.score.points) : std::nullopt)},
-                     {"explanation", json(mark.score.explanation)},
-                     {"mistake", json(mark.mistake)},
+    marks.push_back({{"name", name},
+                     {"status", mark.status},
+                     {"points", mark.score.is_settled ? points_json(mark.score.points) : Json()},
+                     {"explanation", mark.score.explanation},
+                     {"mistake", mark.mistake},
                      {"unmet", unmet_json(graded.verdict_on(student, name))},
-                     {"overridden", json_flag(mark.is_overridden)},
-                     {"file", json(student.answers.contains(name) ? student.answers.at(name).file : "")}}));
+                     {"overridden", mark.is_overridden},
+                     {"file", student.answers.contains(name) ? student.answers.at(name).file : ""}});
   }
-  std::vector<FileNote> notes;
+  Json notes = Json::array();
   for (const FileNote& note : student.files) {
-    if (note.deserves_a_look()) notes.push_back(note);
+    if (note.deserves_a_look()) notes.push_back(note_json(note));
   }
-  return json_object({{"student", json(student.label)},
-                      {"name", json(student.name)},
-                      {"id", json(student.id)},
-                      {"total", json(grade.total)},
-                      {"total_remark", json(grade.total_remark)},
-                      {"late", json_flag(!student.lateness.empty())},
-                      {"lateness", json(student.lateness)},
-                      {"outdated_overrides", json_list(grade.outdated_overrides)},
-                      {"feedback", json(page_name(student, Reader::student))},
-                      {"full_verdicts", json(page_name(student, Reader::instructor))},
-                      {"reproduce", json(grade.reproduce)},
-                      {"exercises", json_list(marks)},
-                      {"notes", json_list(notes)}});
+  return {{"student", student.label},
+          {"name", student.name},
+          {"id", student.id},
+          {"total", points_json(grade.total)},
+          {"total_remark", grade.total_remark},
+          {"late", !student.lateness.empty()},
+          {"lateness", student.lateness},
+          {"outdated_overrides", grade.outdated_overrides},
+          {"feedback", page_name(student, Reader::student)},
+          {"full_verdicts", page_name(student, Reader::instructor)},
+          {"reproduce", grade.reproduce},
+          {"exercises", std::move(marks)},
+          {"notes", std::move(notes)}};
 }
 
 std::string junit_suite(const StudentGrade& grade, const Assignment& assignment) {
@@ -195,29 +145,25 @@ std::string intake_csv(const GradedClass& graded) {
 
 std::string results_json(const GradedClass& graded) {
   const Assignment& assignment = graded.grading.assignment;
-  std::vector<JsonValue> students;
-  students.reserve(graded.grades.students.size());
-  for (const StudentGrade& grade : graded.grades.students) students.push_back(student_json(grade, graded));
-  return json_object({{"format", json_count(results_format)},
-                      {"title", json(assignment.title)},
-                      {"seed", json_count(graded.grading.seed)},
-                      {"sandbox", json(std::string(sandbox::name_of(graded.grading.mechanism)))},
-                      {"layout", json(name_of(graded.intake.layout))},
-                      {"possible", json(assignment.possible_points())},
-                      {"checks", json_count(graded.plan.task_count)},
-                      {"checks_made", json_count(graded.plan.open.size())},
-                      {"unsettled", json_count(graded.grades.unsettled_count())},
-                      {"exercises", json_list(assignment.exercises)},
-                      {"students", json_list(students)},
-                      {"strays", json_list(graded.intake.strays)},
-                      {"mistakes", json_list(graded.grades.mistakes)},
-                      {"copies", json_list(graded.grades.copies)},
-                      {"changes", json_list(graded.grades.changes)},
-                      {"moved", json_list(graded.files.moved())},
-                      {"left", json_list(graded.files.left())},
-                      {"gradebook", graded.upload ? json(*graded.upload) : JsonValue{"null"}}})
-             .text +
-         "\n";
+  const auto graded_student = [&](const StudentGrade& grade) { return student_json(grade, graded); };
+  return json_document({{"format", results_format},
+                        {"title", assignment.title},
+                        {"seed", graded.grading.seed},
+                        {"sandbox", sandbox::name_of(graded.grading.mechanism)},
+                        {"layout", name_of(graded.intake.layout)},
+                        {"possible", assignment.possible_points()},
+                        {"checks", graded.plan.task_count},
+                        {"checks_made", graded.plan.open.size()},
+                        {"unsettled", graded.grades.unsettled_count()},
+                        {"exercises", list_of(assignment.exercises, exercise_json)},
+                        {"students", list_of(graded.grades.students, graded_student)},
+                        {"strays", list_of(graded.intake.strays, note_json)},
+                        {"mistakes", list_of(graded.grades.mistakes, mistake_json)},
+                        {"copies", list_of(graded.grades.copies, copies_json)},
+                        {"changes", list_of(graded.grades.changes, change_json)},
+                        {"moved", graded.files.moved()},
+                        {"left", graded.files.left()},
+                        {"gradebook", graded.upload ? upload_json(*graded.upload) : Json()}});
 }
 
 std::string junit_xml(const GradedClass& graded) {

@@ -1,27 +1,15 @@
 #include "output/json/json.hpp"
 
 #include <array>
-#include <nlohmann/json.hpp>
+
+#include "output/json/json_value.hpp"
 
 namespace memlings {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int json_format = 1;
 constexpr std::array status_names{"passed", "failed", "compile-error", "no-verdict"};
 constexpr std::array outcome_names{"not-run", "no-verdict", "wrong", "memory-error", "untidy", "clean"};
-
-std::string document(const Json& json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-template <typename Item, typename Convert>
-Json list_of(const std::vector<Item>& items, Convert convert) {
-  Json list = Json::array();
-  for (const Item& item : items) list.push_back(convert(item));
-  return list;
-}
 
 Json note_object(const Note& note) {
   return {{"message", note.message}, {"file", note.where.file}, {"line", note.where.line}};
@@ -68,27 +56,24 @@ Json requirement_object(const Criterion& criterion) {
   return object;
 }
 
-Json verdict_object(const Verdict& verdict) {
-  Json object{{"format", json_format},
-              {"status", status_names.at(static_cast<std::size_t>(verdict.status))},
-              {"reason", verdict.reason},
-              {"exit_code", verdict.exit_code},
-              {"stdout", verdict.standard_output},
-              {"stderr", verdict.standard_error},
-              {"compiler_output", verdict.compiler_output},
-              {"findings", list_of(verdict.findings, finding_object)},
-              {"kernels", list_of(verdict.kernels, kernel_object)},
-              {"seconds", {{"compile", verdict.compile_seconds}, {"run", verdict.run_seconds}}}};
-  for (const VerdictSection& section : verdict.sections) {
-    if (!section.json_key.empty()) object[section.json_key] = Json::parse(section.json_text);
-  }
-  if (verdict.exercise) {
-    object["exercise"] = verdict.exercise->name;
-    object["seed"] = verdict.exercise->seed;
-    object["cases"] = list_of(verdict.exercise->cases, case_object);
-    object["requirements"] = list_of(verdict.exercise->requirements, requirement_object);
-  }
-  return object;
+Json timing_object(const std::optional<Timing>& timing) {
+  if (!timing) return nullptr;
+  return {
+      {"median", json_number(timing->median)}, {"low", json_number(timing->low)}, {"high", json_number(timing->high)}};
+}
+
+Json card_object(const CardSummary& summary, const std::vector<std::string>& lines) {
+  constexpr std::array names{"passed", "failed", "no-verdict", "skipped"};
+  return {{"card", summary.card},
+          {"driver", summary.driver_version},
+          {"status", names.at(static_cast<std::size_t>(summary.status))},
+          {"reason", summary.reason},
+          {"agrees", or_null(summary.agrees)},
+          {"sanitizer", summary.sanitizer_tools},
+          {"stdout", or_null(summary.standard_output)},
+          {"seconds",
+           {{"yours", timing_object(summary.answer_time)}, {"reference", timing_object(summary.reference_time)}}},
+          {"lines", lines}};
 }
 
 Json exercise_object(const ListedExercise& exercise) {
@@ -104,7 +89,7 @@ Json proof_object(const ListedProof& proof) {
           {"holds", proof.holds},
           {"message", proof.message},
           {"verdict", verdict_object(*proof.verdict)},
-          {"percent", proof.percent ? Json(*proof.percent) : Json()}};
+          {"percent", or_null(proof.percent)}};
 }
 
 Json command_object(const EditorCommand& command) {
@@ -113,36 +98,79 @@ Json command_object(const EditorCommand& command) {
 
 }  // namespace
 
-std::string json_string(const std::string& text) {
-  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+Json verdict_object(const Verdict& verdict) {
+  Json object{{"format", json_format},
+              {"status", status_names.at(static_cast<std::size_t>(verdict.status))},
+              {"reason", verdict.reason},
+              {"exit_code", verdict.exit_code},
+              {"stdout", verdict.standard_output},
+              {"stderr", verdict.standard_error},
+              {"compiler_output", verdict.compiler_output},
+              {"findings", list_of(verdict.findings, finding_object)},
+              {"kernels", list_of(verdict.kernels, kernel_object)},
+              {"seconds", {{"compile", verdict.compile_seconds}, {"run", verdict.run_seconds}}}};
+  for (const VerdictSection& section : verdict.sections) {
+    if (section.card) object["gpu"] = card_object(*section.card, section.lines);
+  }
+  if (verdict.exercise) {
+    object["exercise"] = verdict.exercise->name;
+    object["seed"] = verdict.exercise->seed;
+    object["cases"] = list_of(verdict.exercise->cases, case_object);
+    object["requirements"] = list_of(verdict.exercise->requirements, requirement_object);
+  }
+  return object;
 }
 
 std::string verdict_json(const Verdict& verdict) {
-  return document(verdict_object(verdict));
+  return json_document(verdict_object(verdict));
 }
 
 std::string verdicts_json(const std::vector<Verdict>& verdicts) {
-  return document({{"format", json_format}, {"results", list_of(verdicts, verdict_object)}});
+  return json_document({{"format", json_format}, {"results", list_of(verdicts, verdict_object)}});
 }
 
 std::string exercises_json(const std::vector<ListedExercise>& exercises) {
-  return document({{"format", json_format}, {"exercises", list_of(exercises, exercise_object)}});
+  return json_document({{"format", json_format}, {"exercises", list_of(exercises, exercise_object)}});
 }
 
 std::string error_json(const std::string& message) {
   Json object = verdict_object({.status = Status::no_verdict, .reason = message});
   object["error"] = message;
-  return document(object);
+  return json_document(object);
 }
 
 std::string proofs_json(const std::vector<ListedProof>& proofs, bool is_complete) {
   bool all_hold = is_complete;
   for (const ListedProof& proof : proofs) all_hold = all_hold && proof.holds;
-  return document({{"format", json_format}, {"holds", all_hold}, {"proofs", list_of(proofs, proof_object)}});
+  return json_document({{"format", json_format}, {"holds", all_hold}, {"proofs", list_of(proofs, proof_object)}});
+}
+
+std::string measurements_json(const Measurements& measurements, bool is_recorded) {
+  Json points = Json::array();
+  for (const Experiment& experiment : measurements.experiments) {
+    for (const MeasuredSeries& series : experiment.series) {
+      for (const MeasuredPoint& point : series.points) {
+        points.push_back({{"experiment", experiment.name},
+                          {"series", series.name},
+                          {"x", point.x},
+                          {"median", json_number(point.median)},
+                          {"low", json_number(point.low)},
+                          {"high", json_number(point.high)},
+                          {"unit", experiment.unit}});
+      }
+    }
+  }
+  return json_document({{"format", json_format},
+                        {"recorded", is_recorded},
+                        {"card", measurements.card},
+                        {"driver", measurements.driver_version},
+                        {"toolkit", measurements.toolkit},
+                        {"command", measurements.command},
+                        {"points", std::move(points)}});
 }
 
 std::string compile_commands_json(const std::vector<EditorCommand>& commands) {
-  return document(list_of(commands, command_object));
+  return json_document(list_of(commands, command_object));
 }
 
 }  // namespace memlings

@@ -1,21 +1,20 @@
 /// @file
-/// Every JSON document that memlings writes. Each ends with a newline; bytes that are not UTF-8 become U+FFFD.
+/// The JSON documents that commands print. Each ends with a newline; bytes that are not UTF-8 become U+FFFD.
 #pragma once
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "model/measurements.hpp"
 #include "model/verdict.hpp"
 #include "output/terminal/course_text.hpp"
 
 namespace memlings {
 
-/// A string in quotes, as a part of a document.
-std::string json_string(const std::string& text);
-
 std::string verdict_json(const Verdict& verdict);
 std::string verdicts_json(const std::vector<Verdict>& verdicts);
 std::string exercises_json(const std::vector<ListedExercise>& exercises);
+std::string measurements_json(const Measurements& measurements, bool is_recorded);
 
 /// A verdict of "no-verdict" with an `error` field, for a command that could not do its work.
 std::string error_json(const std::string& message);

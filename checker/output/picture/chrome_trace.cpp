@@ -1,60 +1,89 @@
-#include "output/picture/documents.hpp"
+#include <fmt/core.h>
 
 #include <cmath>
+
+#include "output/json/json_value.hpp"
+#include "output/picture/documents.hpp"
 
 namespace memlings::picture {
 namespace {
 
-constexpr double microseconds_in_second = 1e6;
 constexpr std::uint32_t host_track = 0;
 
-RawJson track_name(std::string_view event, std::uint32_t track, const std::string& name) {
-  const RawJson arguments = JsonObject().add("name", name).done();
-  return JsonObject().add("ph", "M").add("name", event).add("pid", 1).add("tid", track).add("args", arguments).done();
-}
+/// Writes each event as it comes: a tree of a long run's events would take ten times the memory of their text.
+class TraceWriter {
+ public:
+  explicit TraceWriter(const RecordedRun& run) : run_(run) {
+    text_ = compact_json(
+        {{"otherData", {{"format", 1}, {"clock", "simulated"}}},
+         {"traceEvents", Json::array({naming("process_name", host_track, run.title + " (simulated clock)")})}});
+    text_.resize(text_.size() - ending.size());
+  }
+
+  void name_track(std::uint32_t track, const std::string& name) { add(naming("thread_name", track, name)); }
+
+  void add_slice(const auto& slice, std::string_view category, std::uint32_t track, std::uint64_t bytes) {
+    // Viewers count in nanoseconds, and drop a slice that rounding makes overlap the one before.
+    const double start_nanoseconds = std::round(slice.start * 1e9);
+    const double end_nanoseconds = std::round(slice.end * 1e9);
+    Json& event = slice_for(slice.name, category, slice.place, bytes != 0);
+    event["tid"] = track;
+    event["ts"] = start_nanoseconds / 1e3;
+    event["dur"] = (end_nanoseconds - start_nanoseconds) / 1e3;
+    if (bytes != 0) event["args"]["bytes"] = bytes;
+    add(event);
+  }
+
+  std::string finish() { return std::move(text_.append(ending).append("\n")); }
+
+ private:
+  static constexpr std::string_view ending = "]}";
+
+  static Json naming(std::string_view event, std::uint32_t track, const std::string& name) {
+    return {{"ph", "M"}, {"name", event}, {"pid", 1}, {"tid", track}, {"args", {{"name", name}}}};
+  }
+
+  /// The slices of one line differ only in numbers, so they share an object.
+  Json& slice_for(std::string_view name, std::string_view category, Place place, bool has_bytes) {
+    Json& event = slices_[{place, has_bytes, name, category}];
+    if (!event.is_null()) return event;
+    Json arguments = has_bytes ? Json{{"bytes", 0}} : Json::object();
+    const SourceLine& line = run_.recording.lines.at(place);
+    if (const SourceCopy* file = find_copy(run_.sources, line.file)) {
+      arguments["file"] = file->spelling;
+      arguments["line"] = line.line;
+    }
+    return event = {{"ph", "X"}, {"name", name}, {"cat", category}, {"pid", 1},
+                    {"tid", 0},  {"ts", 0},      {"dur", 0},        {"args", arguments}};
+  }
+
+  void add(const Json& event) { text_.append(",").append(compact_json(event)); }
+
+  const RecordedRun& run_;
+  std::map<std::tuple<Place, bool, std::string_view, std::string_view>, Json> slices_;
+  std::string text_;
+};
 
 }  // namespace
 
 std::string chrome_trace(const RecordedRun& run) {
-  const Recording& recording = run.recording;
-  JsonList events;
-  events.add(track_name("process_name", host_track, run.title + " (simulated clock)"));
-  events.add(track_name("thread_name", host_track, "host"));
-  const auto add_slice = [&](const auto& slice, std::string_view category, std::uint32_t track, JsonObject arguments) {
-    const SourceLine& line = recording.lines.at(slice.place);
-    if (const SourceCopy* file = find_copy(run.sources, line.file)) {
-      arguments.add("file", file->spelling).add("line", line.line);
-    }
-    // Viewers count in nanoseconds, and drop a slice that rounding makes overlap the one before.
-    const auto rounded = [](double seconds) { return std::round(seconds * 1e9) / 1e9 * microseconds_in_second; };
-    events.add(JsonObject()
-                   .add("ph", "X")
-                   .add("name", slice.name)
-                   .add("cat", category)
-                   .add("pid", 1)
-                   .add("tid", track)
-                   .add("ts", RawJson{fmt::format("{:.3f}", rounded(slice.start))})
-                   .add("dur", RawJson{fmt::format("{:.3f}", rounded(slice.end) - rounded(slice.start))})
-                   .add("args", arguments.done())
-                   .done());
-  };
-  for (const HostEntry& entry : recording.host_entries) {
-    add_slice(entry, entry.has_waited ? "wait" : entry.name.starts_with("cuda") ? "call" : "access", host_track, {});
+  TraceWriter trace(run);
+  trace.name_track(host_track, "host");
+  for (const HostEntry& entry : run.recording.host_entries) {
+    trace.add_slice(entry,
+                    entry.has_waited                 ? "wait"
+                    : entry.name.starts_with("cuda") ? "call"
+                                                     : "access",
+                    host_track, 0);
   }
   std::set<std::uint32_t> streams;
-  for (const QueuedWork& work : recording.work) {
+  for (const QueuedWork& work : run.recording.work) {
     if (streams.insert(work.stream).second) {
-      events.add(track_name("thread_name", work.stream + 1,
-                            work.stream == 0 ? "default stream" : fmt::format("stream {}", work.stream)));
+      trace.name_track(work.stream + 1, work.stream == 0 ? "default stream" : fmt::format("stream {}", work.stream));
     }
-    add_slice(work, work.kind, work.stream + 1, work.bytes != 0 ? JsonObject().add("bytes", work.bytes) : JsonObject());
+    trace.add_slice(work, work.kind, work.stream + 1, work.bytes);
   }
-  return JsonObject()
-             .add("otherData", JsonObject().add("format", 1).add("clock", "simulated").done())
-             .add("traceEvents", events.done())
-             .done()
-             .text +
-         '\n';
+  return trace.finish();
 }
 
 }  // namespace memlings::picture

@@ -54,35 +54,35 @@ CloseUps::Sample* CloseUps::sample_for(const LaunchEvent& launch, const ptx::Acc
   return &samples_.emplace_back();
 }
 
-JsonObject CloseUps::describe(const LaunchEvent& launch, const ptx::Access& access, const Allocation& allocation,
-                              ptx::LaneMask bad_lanes) {
+WarpSample CloseUps::describe(const LaunchEvent& launch, const ptx::Access& access, const Allocation& allocation,
+                              ptx::LaneMask bad_lanes, std::uint32_t cost) {
   constexpr std::array verbs{"reads", "writes", "updates"};
   constexpr std::array spaces{"global", "constant", "shared", "local"};
-  JsonList offsets;
+  std::vector<std::optional<std::int64_t>> offsets;
   for (int lane = 0; lane < ptx::warp_size; ++lane) {
     const std::uint64_t distance = access.addresses[lane] - allocation.address;
     if ((access.lanes.mask >> lane & 1U) == 0) {
-      offsets.add(RawJson{"null"});
+      offsets.emplace_back();
     } else {
       const bool is_shared = access.space == ptx::Space::shared;
-      offsets.add(is_shared ? static_cast<std::int32_t>(distance) : static_cast<std::int64_t>(distance));
+      offsets.emplace_back(is_shared ? static_cast<std::int32_t>(distance) : static_cast<std::int64_t>(distance));
     }
   }
-  JsonObject sample;
-  if (allocation.kind != MemoryKind::shared) sample.add("block", ledger_.number_of(allocation));
-  return sample.add("kernel", launch.kernel.name)
-      .add("place", ledger_.keep(access.lanes.place))
-      .add("launchPlace", ledger_.keep(launch.operation.call.place))
-      .add("verb", verbs.at(static_cast<std::size_t>(access.kind)))
-      .add("space", spaces.at(static_cast<std::size_t>(access.space)))
-      .add("variable", allocation.variable)
-      .add("extent", allocation.size)
-      .add("phase", allocation.address % cache_line_bytes)
-      .add("size", access.size)
-      .add("threadBlock", access.lanes.id.block)
-      .add("warp", access.lanes.id.warp)
-      .add("offsets", offsets.done())
-      .add("badLanes", bad_lanes);
+  return {.block = allocation.kind != MemoryKind::shared ? std::optional(ledger_.number_of(allocation)) : std::nullopt,
+          .kernel = launch.kernel.name,
+          .place = ledger_.keep(access.lanes.place),
+          .launch_place = ledger_.keep(launch.operation.call.place),
+          .verb = verbs.at(static_cast<std::size_t>(access.kind)),
+          .space = spaces.at(static_cast<std::size_t>(access.space)),
+          .variable = allocation.variable,
+          .extent = allocation.size,
+          .phase = allocation.address % cache_line_bytes,
+          .size = access.size,
+          .thread_block = access.lanes.id.block,
+          .warp = access.lanes.id.warp,
+          .offsets = std::move(offsets),
+          .bad_lanes = bad_lanes,
+          .cost = cost};
 }
 
 void CloseUps::take(const KernelAccess& event) {
@@ -99,14 +99,14 @@ void CloseUps::take(const KernelAccess& event) {
   const std::pair weight(valid_lanes, is_shared ? count_bank_conflicts(access, event.runs) : count_sectors(event.runs));
   if (weight <= sample->weight) return;
   sample->weight = weight;
-  sample->json = describe(event.launch, access, allocation, 0).add("cost", weight.second).done();
+  sample->warp = describe(event.launch, access, allocation, 0, weight.second);
 }
 
 void CloseUps::take(const BadAccess& bad) {
   if (!bad.location.is_at_allocation()) return;
   Sample* sample = sample_for(bad.launch, bad.access, *bad.location.allocation, true);
   if (sample == nullptr || sample->tries++ > 0) return;
-  sample->json = describe(bad.launch, bad.access, *bad.location.allocation, bad.lanes.mask).add("cost", 0).done();
+  sample->warp = describe(bad.launch, bad.access, *bad.location.allocation, bad.lanes.mask, 0);
 }
 
 void CloseUps::take(const Operation& operation, const Footprint& footprint) {
@@ -123,34 +123,26 @@ void CloseUps::take(const Operation& operation, const Footprint& footprint) {
   std::set<std::uint64_t> drawn{0};
   const std::uint64_t count = std::min(height, most_drawn_rows);
   for (std::uint64_t index = 1; index < count; ++index) drawn.insert((height - 1) * index / (count - 1));
-  JsonObject use;
-  if (in_padding) {
-    drawn.insert(*in_padding / pitch);
-    use.add("firstInPadding", *in_padding);
-  }
-  JsonList rows;
+  if (in_padding) drawn.insert(*in_padding / pitch);
+  PitchedUse use{.first_in_padding = in_padding,
+                 .name = std::string(operation.kernel() != nullptr ? operation.kernel()->name : operation.call.name),
+                 .place = ledger_.keep(operation.call.place),
+                 .read_place = ledger_.keep(footprint.read_at),
+                 .write_place = ledger_.keep(footprint.written_at),
+                 .block = ledger_.number_of(allocation),
+                 .width = width,
+                 .height = height,
+                 .pitch = pitch};
   for (const std::uint64_t row : drawn) {
-    rows.add(JsonObject()
-                 .add("row", row)
-                 .add("data", touched_cells(footprint, row * pitch, width))
-                 .add("padding", touched_cells(footprint, row * pitch + width, pitch - width))
-                 .done());
+    use.rows.push_back({row, touched_cells(footprint, row * pitch, width),
+                        touched_cells(footprint, row * pitch + width, pitch - width)});
   }
-  pitches_.push_back(use.add("name", operation.kernel() != nullptr ? operation.kernel()->name : operation.call.name)
-                         .add("place", ledger_.keep(operation.call.place))
-                         .add("readPlace", ledger_.keep(footprint.read_at))
-                         .add("writePlace", ledger_.keep(footprint.written_at))
-                         .add("block", ledger_.number_of(allocation))
-                         .add("width", width)
-                         .add("height", height)
-                         .add("pitch", pitch)
-                         .add("rows", rows.done())
-                         .done());
+  pitches_.push_back(std::move(use));
 }
 
 void CloseUps::write_to(Recording& recording) const {
   for (const Sample& sample : samples_) {
-    if (!sample.json.text.empty()) recording.warps.push_back(sample.json);
+    if (sample.warp) recording.warps.push_back(*sample.warp);
   }
   recording.pitches = pitches_;
 }

@@ -21,7 +21,7 @@ class CloseUps {
 
  private:
   struct Sample {
-    RawJson json;
+    std::optional<WarpSample> warp;
     std::pair<int, std::uint32_t> weight;  ///< Active lanes, then cost: the heaviest warp is kept.
     int tries = 0;
   };
@@ -29,8 +29,8 @@ class CloseUps {
   using Key = std::tuple<const ptx::Kernel*, Place, ptx::AccessKind, std::uint32_t, std::uint64_t, bool>;
 
   Sample* sample_for(const LaunchEvent& launch, const ptx::Access& access, const Allocation& allocation, bool is_bad);
-  JsonObject describe(const LaunchEvent& launch, const ptx::Access& access, const Allocation& allocation,
-                      ptx::LaneMask bad_lanes);
+  WarpSample describe(const LaunchEvent& launch, const ptx::Access& access, const Allocation& allocation,
+                      ptx::LaneMask bad_lanes, std::uint32_t cost);
 
   Ledger& ledger_;
   std::map<const ptx::Kernel*, int> launches_;
@@ -38,7 +38,7 @@ class CloseUps {
   std::map<Key, std::size_t> sample_numbers_;
   std::deque<Sample> samples_;
   std::set<std::pair<Place, Place>> pitched_uses_;
-  std::vector<RawJson> pitches_;
+  std::vector<PitchedUse> pitches_;
 };
 
 }  // namespace memlings::picture

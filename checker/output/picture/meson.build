@@ -23,8 +23,12 @@ embedded_page = custom_target(
 picture_dep = declare_dependency(
   link_with: static_library(
     'picture',
+    # One batch with the picture's, so that the JSON library is compiled once.
+    '../json/json.cpp',
+    '../json/json_value.cpp',
     'chrome_trace.cpp',
     'close_ups.cpp',
+    'figure_json.cpp',
     'host_types.cpp',
     'ledger.cpp',
     'recorded_run.cpp',
@@ -33,6 +37,6 @@ picture_dep = declare_dependency(
     'scene_reader.cpp',
     dependencies: output_libraries,
     link_with: static_library('embedded_page', embedded_page),
-    override_options: cold_code,
+    override_options: ['optimization=0', 'unity=on', 'unity_size=16'],
   ),
 )

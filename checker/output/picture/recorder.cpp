@@ -5,6 +5,7 @@
 
 #include "guest/protocol/error_texts.hpp"
 #include "output/picture/close_ups.hpp"
+#include "output/picture/figure_json.hpp"
 #include "output/picture/folding.hpp"
 #include "output/picture/scene_reader.hpp"
 #include "sim/device/conflicts.hpp"
@@ -227,9 +228,9 @@ class Recorder final : public Observer {
   void take_scene() {
     const bool matters = has_trouble() || open_.step.kind == Step::Kind::end;
     if (scene_bytes_ > (matters ? most_scene_bytes_with_trouble : most_scene_bytes)) return;
-    RawJson scene = scenes_.read(open_.activity, open_.step.kind == Step::Kind::call);
-    if (recording_.scenes.empty() || recording_.scenes.back().text != scene.text) {
-      scene_bytes_ += scene.text.size();
+    Scene scene = scenes_.read(open_.activity, open_.step.kind == Step::Kind::call);
+    if (recording_.scenes.empty() || recording_.scenes.back() != scene) {
+      scene_bytes_ += compact_json(scene_json(scene)).size();
       recording_.scenes.push_back(std::move(scene));
     }
     open_.step.scene = recording_.scenes.size() - 1;

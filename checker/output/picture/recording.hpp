@@ -1,5 +1,5 @@
 /// @file
-/// What one run did, in plain values. Times are simulated seconds. `page/data.d.ts` describes the JSON parts.
+/// What one run did, in plain values. Times are simulated seconds.
 #pragma once
 #include <deque>
 #include <map>
@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "output/json/json_text.hpp"
+#include "output/picture/figures.hpp"
 
 namespace memlings::picture {
 
@@ -68,9 +68,9 @@ struct Recording {
   std::deque<QueuedWork> work;
   std::deque<Block> blocks;
   std::vector<Step> steps;
-  std::vector<RawJson> scenes;
-  std::vector<RawJson> warps;
-  std::vector<RawJson> pitches;
+  std::vector<Scene> scenes;
+  std::vector<WarpSample> warps;
+  std::vector<PitchedUse> pitches;
   std::map<Place, SourceLine> lines;  ///< Of each place above, with the paths that the compiler recorded.
   std::uint64_t peak_bytes = 0;
 };

@@ -1,9 +1,12 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <tuple>
 
 #include "compile/source_text.hpp"
 #include "output/picture/documents.hpp"
+#include "output/picture/figure_json.hpp"
 #include "support/text.hpp"
 
 namespace memlings::picture {
@@ -33,33 +36,42 @@ Verdict shortened(Verdict verdict) {
   return verdict;
 }
 
+/// JSON has a `<` only within strings, so with none left nothing in it can end its script element.
+std::string without_tags(std::string_view json) {
+  std::string text;
+  for (std::size_t tag = json.find('<'); tag != not_found; tag = json.find('<')) {
+    text.append(json.substr(0, tag)).append("\\u003c");
+    json.remove_prefix(tag + 1);
+  }
+  return std::move(text.append(json));
+}
+
 /// Of a large program, only the lines near those in `mentioned`.
-RawJson files_json(const Snapshot& sources, const std::set<SourceLine>& mentioned) {
+Json files_json(const Snapshot& sources, const std::set<SourceLine>& mentioned) {
   std::size_t total_bytes = 0;
   for (const SourceCopy& file : sources) total_bytes += file.text.size();
-  JsonList files;
+  Json files = Json::array();
   std::size_t json_bytes = 0;
   for (const SourceCopy& file : sources) {
     const std::string text = read_source(file.spelling);  // The copy's `#include` lines are not the user's.
-    JsonList lines;
+    Json lines = Json::array();
     int number = 0;
     for (const std::string_view line : lines_of(text)) {
       const auto near = mentioned.lower_bound({file.spelling, ++number - context_lines});
       const bool is_near =
           near != mentioned.end() && near->file == file.spelling && near->line <= number + context_lines;
       if ((total_bytes > most_whole_source_bytes && !is_near) || json_bytes > most_source_json_bytes) continue;
-      const RawJson entry = JsonList().add(number).add(clipped(line, most_line_bytes)).done();
-      json_bytes +=
-          entry.text.size() + 5 * static_cast<std::size_t>(std::count(entry.text.begin(), entry.text.end(), '<'));
-      lines.add(entry);
+      Json entry = Json::array({number, clipped(line, most_line_bytes)});
+      json_bytes += without_tags(compact_json(entry)).size();
+      lines.push_back(std::move(entry));
     }
-    files.add(JsonObject().add("name", file.spelling).add("lines", lines.done()).done());
+    files.push_back({{"name", file.spelling}, {"lines", std::move(lines)}});
   }
-  return files.done();
+  return files;
 }
 
 /// The operations of a folded step are one bar in each stream. `bar_numbers` gets each operation's bar.
-RawJson bars_json(const Recording& recording, std::vector<std::size_t>& bar_numbers) {
+Json bars_json(const Recording& recording, std::vector<std::size_t>& bar_numbers) {
   std::vector<std::pair<QueuedWork, std::uint64_t>> bars;
   std::map<std::pair<std::size_t, std::uint32_t>, std::size_t> folded_bars;
   for (const QueuedWork& work : recording.work) {
@@ -74,38 +86,51 @@ RawJson bars_json(const Recording& recording, std::vector<std::size_t>& bar_numb
     if (count++ > 0) bar.bytes += work.bytes;
     bar_numbers.push_back(number);
   }
-  JsonList list;
+  Json list = Json::array();
   for (const auto& [bar, count] : bars) {
-    JsonObject object;
-    if (bar.unordered) object.add("unordered", bar_numbers[*bar.unordered]);
-    object.add("kind", count > 1 ? "fold" : bar.kind).add("name", clipped(bar.name, most_line_bytes / 4));
-    object.add("place", bar.place).add("stream", bar.stream).add("start", bar.start).add("end", bar.end);
-    list.add(object.add("bytes", bar.bytes).add("step", bar.step).add("count", count).done());
+    Json& object = list.emplace_back(object_with_room(10));
+    if (bar.unordered) object["unordered"] = bar_numbers[*bar.unordered];
+    object["kind"] = count > 1 ? "fold" : bar.kind;
+    object["name"] = clipped(bar.name, most_line_bytes / 4);
+    object["place"] = bar.place;
+    object["stream"] = bar.stream;
+    object["start"] = json_number(bar.start);
+    object["end"] = json_number(bar.end);
+    object["bytes"] = bar.bytes;
+    object["step"] = bar.step;
+    object["count"] = count;
   }
-  return list.done();
+  return list;
 }
 
-RawJson steps_json(const Recording& recording, const std::vector<std::size_t>& bar_numbers) {
+Json steps_json(const Recording& recording, const std::vector<std::size_t>& bar_numbers) {
   constexpr std::array kind_names{"call", "access", "fold", "end"};
-  JsonList steps;
+  Json steps = Json::array();
   for (const Step& step : recording.steps) {
-    JsonObject object;
-    if (step.scene) object.add("scene", *step.scene);
-    if (step.unordered) object.add("unordered", bar_numbers[*step.unordered]);
-    if (!step.kernel.empty()) object.add("kernel", clipped(step.kernel, most_line_bytes / 4));
-    if (!step.error.empty()) object.add("error", step.error);
-    if (step.entry.has_waited) object.add("hasWaited", true);
-    if (!step.is_students) object.add("isCheckers", true);
-    if (step.kind == Step::Kind::fold) object.add("count", step.count).add("places", json_list(step.folded_places));
-    object.add("kind", kind_names.at(static_cast<std::size_t>(step.kind))).add("name", step.entry.name);
-    object.add("place", step.entry.place).add("start", step.entry.start).add("end", step.entry.end);
-    steps.add(object.add("faults", json_list(step.faults)).add("peak", step.peak_bytes).done());
+    Json& object = steps.emplace_back(object_with_room(15));
+    if (step.scene) object["scene"] = *step.scene;
+    if (step.unordered) object["unordered"] = bar_numbers[*step.unordered];
+    if (!step.kernel.empty()) object["kernel"] = clipped(step.kernel, most_line_bytes / 4);
+    if (!step.error.empty()) object["error"] = step.error;
+    if (step.entry.has_waited) object["hasWaited"] = true;
+    if (!step.is_students) object["isCheckers"] = true;
+    if (step.kind == Step::Kind::fold) {
+      object["count"] = step.count;
+      object["places"] = step.folded_places;
+    }
+    object["kind"] = kind_names.at(static_cast<std::size_t>(step.kind));
+    object["name"] = step.entry.name;
+    object["place"] = step.entry.place;
+    object["start"] = json_number(step.entry.start);
+    object["end"] = json_number(step.entry.end);
+    object["faults"] = step.faults;
+    object["peak"] = step.peak_bytes;
   }
-  return steps.done();
+  return steps;
 }
 
 /// Allocations of folded steps, of kernels, or past the first many are one band for each line and fate.
-RawJson bands_json(const Recording& recording) {
+Json bands_json(const Recording& recording) {
   struct Band {
     std::size_t id = 0;
     Block block;
@@ -125,40 +150,36 @@ RawJson bands_json(const Recording& recording) {
     if (band.count++ > 0) band.block.size += block.size;
     band.block.released = std::max(band.block.released, block.released);
   }
-  JsonList list;
+  Json list = Json::array();
   for (const auto& [id, block, count] : bands) {
-    JsonObject object;
-    if (block.released) object.add("released", *block.released);
-    object.add("id", id).add("kind", block.kind).add("call", block.call).add("name", block.name);
-    object.add("place", block.place).add("size", block.size).add("count", count).add("made", block.made);
-    list.add(object.add("lastUsed", block.last_used).add("needsRelease", block.needs_release).done());
+    Json& object = list.emplace_back(object_with_room(11));
+    if (block.released) object["released"] = *block.released;
+    object["id"] = id;
+    object["kind"] = block.kind;
+    object["call"] = block.call;
+    object["name"] = block.name;
+    object["place"] = block.place;
+    object["size"] = block.size;
+    object["count"] = count;
+    object["made"] = block.made;
+    object["lastUsed"] = block.last_used;
+    object["needsRelease"] = block.needs_release;
   }
-  return list.done();
-}
-
-/// JSON has a `<` only within strings, so with none left nothing in it can end its script element.
-std::string without_tags(const std::string& json) {
-  std::string text;
-  for (const char character : json) {
-    if (character == '<') {
-      text += "\\u003c";
-    } else {
-      text += character;
-    }
-  }
-  return text;
+  return list;
 }
 
 }  // namespace
 
 std::string report_page(const RecordedRun& run, const Verdict& verdict) {
   const Recording& recording = run.recording;
-  JsonObject places;
+  Json::object_t places;
   std::set<SourceLine> mentioned;
   for (const auto& [place, line] : recording.lines) {
     const SourceCopy* file = find_copy(run.sources, line.file);
     if (file == nullptr) continue;
-    places.add(json_of(place), JsonList().add(file - run.sources.data()).add(line.line).done());
+    // `[]` would search all the keys so far.
+    places.emplace_back(std::to_string(static_cast<std::uint32_t>(place)),
+                        Json::array({file - run.sources.data(), line.line}));
     mentioned.insert({file->spelling, line.line});
   }
   for (const Finding& finding : verdict.findings) {
@@ -166,15 +187,21 @@ std::string report_page(const RecordedRun& run, const Verdict& verdict) {
     for (const Note& note : finding.notes) mentioned.insert(note.where);
   }
   std::vector<std::size_t> bar_numbers;
-  JsonObject data;
-  data.add("format", 1).add("title", run.title).add("caseName", run.case_name);
-  data.add("verdict", RawJson{verdict_json(shortened(verdict))});
-  data.add("files", files_json(run.sources, mentioned)).add("places", places.done());
-  data.add("bars", bars_json(recording, bar_numbers));
-  data.add("steps", steps_json(recording, bar_numbers)).add("scenes", json_list(recording.scenes));
-  data.add("bands", bands_json(recording)).add("peakBytes", recording.peak_bytes);
-  data.add("warps", json_list(recording.warps)).add("pitches", json_list(recording.pitches));
-  return fmt::format("{}{}{}", page_before_data, without_tags(data.done().text), page_after_data);
+  Json data = object_with_room(13);
+  data["format"] = 1;
+  data["title"] = run.title;
+  data["caseName"] = run.case_name;
+  data["verdict"] = verdict_object(shortened(verdict));
+  data["files"] = files_json(run.sources, mentioned);
+  data["places"] = std::move(places);
+  data["bars"] = bars_json(recording, bar_numbers);
+  data["steps"] = steps_json(recording, bar_numbers);
+  data["scenes"] = list_of(recording.scenes, scene_json);
+  data["bands"] = bands_json(recording);
+  data["peakBytes"] = recording.peak_bytes;
+  data["warps"] = list_of(recording.warps, warp_json);
+  data["pitches"] = list_of(recording.pitches, pitched_use_json);
+  return fmt::format("{}{}{}", page_before_data, without_tags(compact_json(data)), page_after_data);
 }
 
 }  // namespace memlings::picture

@@ -1,5 +1,7 @@
 #include "output/picture/scene_reader.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -20,13 +22,9 @@ constexpr std::uint64_t written_cells = 48;
 constexpr std::uint64_t near_stack_bytes = 16 << 10;
 constexpr std::uint64_t word_bytes = sizeof(std::uint64_t);
 
-std::string address_text(std::uint64_t address) {
-  return fmt::format("{:x}", address);
-}
-
 }  // namespace
 
-RawJson SceneReader::read(const Activity& activity, bool is_in_call) {
+Scene SceneReader::read(const Activity& activity, bool is_in_call) {
   is_in_call_ = is_in_call;
   if (is_in_call) {
     frames_ = context_.host.frames();
@@ -41,19 +39,18 @@ RawJson SceneReader::read(const Activity& activity, bool is_in_call) {
   if (activity.launch) add_launch(*activity.launch);
 
   // The types that pointers tell must be known before a box is looked into, so this goes outward from the frames.
-  std::vector<RawJson> slots;
+  std::size_t followed = 0;
   const auto follow_new_boxes = [&] {
-    while (slots.size() < boxes_.size()) {
-      Box& box = boxes_[slots.size()];
-      read_elements(box);
-      slots.push_back(slots_of(box));
+    for (; followed < boxes_.size(); ++followed) {
+      read_elements(boxes_[followed]);
+      follow_slots(boxes_[followed]);
     }
   };
   follow_new_boxes();
-  JsonObject scene;
-  if (activity.source) scene.add("source", follow(*activity.source, 0, "").box);
-  if (activity.destination) scene.add("destination", follow(*activity.destination, 0, "").box);
-  if (activity.fault) scene.add("fault", follow(*activity.fault, 0, "").box);
+  Scene scene{.bytes = activity.bytes};
+  if (activity.source) scene.source = follow(*activity.source, 0, "").box;
+  if (activity.destination) scene.destination = follow(*activity.destination, 0, "").box;
+  if (activity.fault) scene.fault = follow(*activity.fault, 0, "").box;
   const std::size_t box_limit = std::min(most_boxes, boxes_.size() + most_unreached_boxes);
   // Newest first: a block that has just been lost must not wait behind a driver's inputs.
   for (auto live = ledger_.live().rbegin(); live != ledger_.live().rend() && boxes_.size() < box_limit; ++live) {
@@ -61,13 +58,13 @@ RawJson SceneReader::read(const Activity& activity, bool is_in_call) {
   }
   follow_new_boxes();
 
-  JsonList boxes;
-  std::size_t hidden = ledger_.live().size();
-  for (std::size_t index = 0; index < boxes_.size(); ++index) {
-    boxes.add(finish(boxes_[index], slots[index]));
-    if (boxes_[index].allocation != nullptr && !boxes_[index].allocation->is_gone) --hidden;
+  scene.hidden = ledger_.live().size();
+  scene.boxes.reserve(boxes_.size());
+  for (Box& box : boxes_) {
+    scene.boxes.push_back(finish(box));
+    if (box.allocation != nullptr && !box.allocation->is_gone) --scene.hidden;
   }
-  return scene.add("boxes", boxes.done()).add("hidden", hidden).add("bytes", activity.bytes).done();
+  return scene;
 }
 
 void SceneReader::add_frame(const HostFrame& frame, std::size_t depth) {
@@ -90,13 +87,13 @@ void SceneReader::add_frame(const HostFrame& frame, std::size_t depth) {
     if (box.slots.size() > before) variables_in_frames_.emplace_back(variable, box.id);
   }
   if (box.slots.empty()) return;
-  box.facts.add("kind", "frame").add("title", frame.function).add("place", ledger_.keep(frame.place));
+  box.shown = {.kind = "frame", .title = frame.function, .place = ledger_.keep(frame.place)};
   boxes_.push_back(std::move(box));
 }
 
 void SceneReader::add_launch(const Activity::Launch& launch) {
   Box& box = boxes_.emplace_back(Box{.id = "kernel"});
-  box.facts.add("kind", "kernel").add("title", launch.kernel->name).add("shape", launch.shape);
+  box.shown = {.kind = "kernel", .title = launch.kernel->name, .shape = launch.shape};
   const std::vector<TypeEntry>& types = types_.parameters_of(*launch.kernel);
   const std::vector<PointerField> whole_word{PointerField{}};
   for (std::size_t index = 0; index < launch.kernel->parameters.size(); ++index) {
@@ -154,14 +151,14 @@ SceneReader::Target SceneReader::follow_into_host(std::uint64_t address, TypeEnt
 
   const HostObject object = range->second.object.value_or(HostObject{address});
   const auto offset = static_cast<std::int64_t>(address - object.address);
-  const std::string id = 'h' + address_text(object.address);
+  const std::string id = fmt::format("h{:x}", object.address);
   if (find_box(id) != nullptr) return {id, offset};
   if (boxes_.size() + boxes_kept_for_cuda >= most_boxes) return {"hidden"};
   Box& box = boxes_.emplace_back(Box{.id = id, .address = object.address, .size = object.size});
   box.element = offset == 0 ? type : 0;
   box.is_readable = object.size != 0 || (is_near_stack && !types_[type].pointers.empty() && is_in_call_ &&
                                          context_.host.describe(address, element_size).is_mapped);
-  box.facts.add("kind", "pageable").add("title", object.name).add("place", ledger_.keep(object.place));
+  box.shown = {.kind = "pageable", .title = object.name, .place = ledger_.keep(object.place)};
   return {id, offset};
 }
 
@@ -210,8 +207,7 @@ void SceneReader::read_elements(Box& box) {
   }
 }
 
-RawJson SceneReader::slots_of(const Box& box) {
-  JsonList slots;
+void SceneReader::follow_slots(Box& box) {
   for (const Slot& slot : box.slots) {
     const Location location = context_.memory.locate(slot.value);
     // nvcc makes a pointer of a `__managed__` variable, which the user never wrote.
@@ -220,20 +216,13 @@ RawJson SceneReader::slots_of(const Box& box) {
       continue;
     }
     const Target target = follow(slot.value, slot.field.target, box.id.starts_with('f') ? slot.name : "");
-    slots.add(JsonObject()
-                  .add("name", slot.name)
-                  .add("address", address_text(slot.address))
-                  .add("value", address_text(slot.value))
-                  .add("to", target.box)
-                  .add("offset", target.offset)
-                  .done());
+    box.shown.slots.push_back({slot.name, slot.address, slot.value, target.box, target.offset});
   }
-  return slots.done();
 }
 
-const SceneReader::Written& SceneReader::written_of(const Allocation& allocation) {
+const WrittenCells& SceneReader::written_of(const Allocation& allocation) {
   const auto [entry, is_new] = written_.try_emplace(&allocation);
-  Written& written = entry->second;
+  WrittenCells& written = entry->second;
   const std::uint64_t cells = std::min(written_cells, allocation.size);
   for (std::uint64_t cell = 0; is_new && cell < cells; ++cell) {
     const std::uint64_t start = allocation.size * cell / cells;
@@ -246,19 +235,26 @@ const SceneReader::Written& SceneReader::written_of(const Allocation& allocation
   return written;
 }
 
-RawJson SceneReader::finish(Box& box, const RawJson& slots) {
+SceneBox SceneReader::finish(Box& box) {
+  SceneBox shown = std::move(box.shown);
+  shown.id = box.id;
+  shown.size = box.size;
   if (const Allocation* allocation = box.allocation) {
     const Block& block = ledger_.block_of(*allocation);
-    box.facts.add("kind", block.kind).add("title", allocation->variable).add("place", block.place);
-    box.facts.add("call", block.call).add("isFreed", allocation->is_gone);
-    if (!allocation->is_gone && allocation->kind != MemoryKind::registered) {
-      box.facts.add("written", written_of(*allocation).bytes).add("cells", written_of(*allocation).cells);
-    }
+    shown.kind = block.kind;
+    shown.title = allocation->variable;
+    shown.place = block.place;
+    shown.call = block.call;
+    shown.is_freed = allocation->is_gone;
+    if (!allocation->is_gone && allocation->kind != MemoryKind::registered) shown.written = written_of(*allocation);
   }
   const HostType& type = types_[box.element];
   const bool is_pitched = box.allocation != nullptr && box.allocation->pitch;
-  if (type.size != 0 && !is_pitched) box.facts.add("element", type.name).add("elementSize", type.size);
-  return box.facts.add("id", box.id).add("size", box.size).add("slots", slots).done();
+  if (type.size != 0 && !is_pitched) {
+    shown.element = type.name;
+    shown.element_size = type.size;
+  }
+  return shown;
 }
 
 }  // namespace memlings::picture

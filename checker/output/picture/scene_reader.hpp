@@ -26,7 +26,7 @@ class SceneReader {
   SceneReader(const Context& context, Ledger& ledger) : context_(context), ledger_(ledger) {}
 
   /// Unless the program `is_in_call`, it cannot be asked, and its variables are as they were at the last call.
-  RawJson read(const Activity& activity, bool is_in_call);
+  Scene read(const Activity& activity, bool is_in_call);
   void forget_frames() { frames_.clear(); }
   void note_write(const Allocation& allocation) { written_.erase(&allocation); }
 
@@ -39,7 +39,7 @@ class SceneReader {
   };
   struct Box {
     std::string id;
-    JsonObject facts;
+    SceneBox shown;  ///< `finish` completes it.
     std::vector<Slot> slots;
     std::uint64_t address = 0;
     std::uint64_t size = 0;  ///< 0 if it is not known.
@@ -51,10 +51,6 @@ class SceneReader {
     std::string box;  ///< Or why there is none.
     std::int64_t offset = 0;
   };
-  struct Written {
-    std::uint64_t bytes = 0;
-    std::string cells;
-  };
 
   void add_frame(const HostFrame& frame, std::size_t depth);
   void add_launch(const Activity::Launch& launch);
@@ -64,15 +60,15 @@ class SceneReader {
   Box* find_box(const std::string& id);
   void read_elements(Box& box);
   std::optional<std::uint64_t> stored_pointer(const Allocation* allocation, std::uint64_t address);
-  const Written& written_of(const Allocation& allocation);
-  RawJson slots_of(const Box& box);
-  RawJson finish(Box& box, const RawJson& slots);
+  const WrittenCells& written_of(const Allocation& allocation);
+  void follow_slots(Box& box);
+  SceneBox finish(Box& box);
 
   const Context& context_;
   Ledger& ledger_;
   HostTypes types_{context_.host.debug_information()};
   std::map<const Allocation*, TypeEntry> element_types_;
-  std::map<const Allocation*, Written> written_;
+  std::map<const Allocation*, WrittenCells> written_;
 
   // What the program answered in its last call.
   std::vector<HostFrame> frames_;
