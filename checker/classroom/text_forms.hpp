@@ -1,6 +1,5 @@
 // The forms that a student's text takes on its way in and out.
 #pragma once
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,12 +8,10 @@
 
 namespace memlings::classroom {
 
-/// Between two of iconv's encodings. Nothing if `bytes` are not valid in the first.
-std::optional<std::string> recoded(std::string_view bytes, const char* from, const char* to);
-
 /// A name from a zip or a folder, in UTF-8. Nothing records its encoding, so it is read as UTF-8, GBK or CP437.
 std::string decoded_name(std::string_view bytes);
 
+/// Of ASCII alone, so that positions stay, and so do the folder names in stored results.
 std::string lower_case(std::string_view text);
 
 /// In lower case, without ASCII spaces and punctuation: what "Out Parameter" and "out_parameter" have in common.
@@ -25,9 +22,6 @@ std::string squeezed(std::string_view text);
 std::string plain_letters(std::string_view text);
 
 bool is_digits(std::string_view text);
-
-/// Safe as text and as an attribute's value, in HTML and in XML.
-std::string markup_text(std::string_view text);
 
 /// A short file name with no space in it, and nothing that a shell, a link or Windows would misread.
 std::string plain_file_name(std::string_view text);

@@ -106,7 +106,7 @@ student_parts = [
 
 # Installing removes the build's search path, on which a conda environment's or a cluster's libraries are found.
 library_dirs = []
-foreach name : ['fmt', 'libarchive', 'libdw', 'tomlplusplus', 'uchardet']
+foreach name : ['fmt', 'libarchive', 'libcmark-gfm', 'libdw', 'libutf8proc', 'tomlplusplus', 'uchardet']
   library = dependency(name, method: 'pkg-config', required: false)
   dir = library.found() ? library.get_variable(pkgconfig: 'libdir', default_value: '') : ''
   if dir != '' and dir not in library_dirs and not (dir.startswith('/usr/lib') or dir.startswith('/lib'))

@@ -3,8 +3,6 @@ compile_uses = [support_dep, model_dep, guest_dep]
 compile_libraries = compile_uses + [
   dependency('libdw', include_type: 'system'),
   dependency('libelf', include_type: 'system'),
-  dependency('uchardet', include_type: 'system'),
-  dependency('iconv'),
 ]
 
 compile_dep = declare_dependency(

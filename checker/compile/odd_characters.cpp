@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "compile/text_scan.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {
@@ -47,16 +48,6 @@ constexpr std::array look_alikes{
     LookAlike{0xFF1B, 0xFF1B, "a full-width semicolon", ";"},
 };
 
-/// Takes one character off valid UTF-8.
-char32_t take_character(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  const std::size_t size = lead < 0xC0 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  char32_t character = size == 1 ? lead : lead & (0x7FU >> size);
-  for (const char byte : text.substr(1, size - 1)) character = character << 6 | (static_cast<char32_t>(byte) & 0x3F);
-  text.remove_prefix(std::min(size, text.size()));
-  return character;
-}
-
 OddCharacter described(char32_t character, std::string_view name, std::string_view plain, int column) {
   const bool is_space = plain == " ";
   const std::string wanted = is_space ? "an ordinary space" : fmt::format("`{}`", plain);
@@ -89,7 +80,7 @@ std::vector<OddCharacter> find_odd_characters(std::string_view source) {
     std::string_view rest = source.substr(static_cast<std::size_t>(code_line.data() - code.data()), code_line.size());
     for (int column = 1; !rest.empty(); ++column) {
       const bool is_code = code_line[code_line.size() - rest.size()] != ' ';
-      const char32_t character = take_character(rest);
+      const char32_t character = take_character(rest).value_or(0);
       auto odd = is_code && character > 0x7F ? if_odd(character, column) : std::nullopt;
       if (!odd) continue;
       odd->line = line_number;

@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 using namespace memlings;
 
@@ -53,6 +54,29 @@ TEST_CASE("a character whose second byte is a backslash does not join two lines"
   CHECK(decoded("// \xCF\xD4\xB4\xE6\xD5\x5C\nint a;\n") == "// 显存誠\nint a;\n");
   CHECK(decoded("// \x82\xB1\x82\xEA\x82\xCD\x8C\x8B\x89\xCA\x82\xCC\x95\x5C\nputs(\"\\n\");\n") ==
         "// これは結果の表\nputs(\"\\n\");\n");
+}
+
+TEST_CASE("a backslash that may be half of a character is refused, and a certain one is kept") {
+  // 可能 in Shift JIS: too little to recognise.
+  CHECK_THROWS_WITH_AS(decoded("int b;  // is it the last one?\n// \x89\xC2\x94\x5C\r\nint a;\n"),
+                       doctest::Contains("a.cu: it is not UTF-8, and line 2 may end with a backslash"), UsageError);
+  CHECK(decoded("// é\\\nint a;\n") == "// é\\\nint a;\n");
+  CHECK(decoded("#define A /* \xCF\xD4\xB4\xE6 */ \\\n  \"\xCF\xD4\\n\"\n") ==
+        "#define A /* 显存 */ \\\n  \"显\\n\"\n");
+}
+
+TEST_CASE("bytes that fit no encoding are refused by their line") {
+  CHECK_THROWS_WITH_AS(decoded("\uFEFFint a;\r\n// é \xFF\r\n"), doctest::Contains("a.cu: line 2 is not UTF-8"),
+                       UsageError);
+}
+
+TEST_CASE("a stored fingerprint matches under any guess of a legacy encoding, and for no other text") {
+  const std::string bytes = "// \xB8\xDE\xB8\xF0\xB8\xAE\r\n";
+  CHECK(has_source_fingerprint(bytes, "a.cu", fingerprint(decoded(bytes))));
+  CHECK(has_source_fingerprint(bytes, "a.cu", fingerprint("// 메모리\n")));
+  CHECK_FALSE(has_source_fingerprint(bytes, "a.cu", fingerprint("// 메모\n")));
+  CHECK(has_source_fingerprint("// é", "a.cu", fingerprint("// é\n")));
+  CHECK_FALSE(has_source_fingerprint("// é", "a.cu", fingerprint("// Ã©\n")));
 }
 
 TEST_CASE("a file that is not text is refused by name") {

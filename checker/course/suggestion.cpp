@@ -1,7 +1,8 @@
 #include "course/suggestion.hpp"
 
 #include <algorithm>
-#include <cctype>
+
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {
@@ -32,10 +33,9 @@ std::size_t edit_distance(const std::string& from, const std::string& to) {
 }  // namespace
 
 std::string folded_name(std::string_view name) {
-  std::string folded;
-  for (const unsigned char letter : name) {
-    folded += letter == '-' || letter == ' ' ? '_' : static_cast<char>(std::tolower(letter));
-  }
+  std::string folded = case_folded(name);
+  std::replace_if(
+      folded.begin(), folded.end(), [](char letter) { return letter == '-' || letter == ' '; }, '_');
   return folded;
 }
 

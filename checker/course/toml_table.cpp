@@ -9,22 +9,10 @@
 #include "course/suggestion.hpp"
 #include "model/limits.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {
-
-/// Substitutions that span lines must match however the file was saved.
-std::string with_plain_line_ends(std::string_view bytes) {
-  std::string text;
-  for (std::size_t index = 0; index < bytes.size(); ++index) {
-    if (bytes[index] != '\r') {
-      text += bytes[index];
-    } else if (!bytes.substr(index).starts_with("\r\n")) {
-      text += '\n';
-    }
-  }
-  return text;
-}
 
 std::string inline_text(const toml::node& value) {
   if (value.is_string()) return toml_string(value.as_string()->get());
@@ -54,8 +42,9 @@ struct TomlTable::Node {
 TomlTable::TomlTable(Node node) : node_(std::make_shared<const Node>(std::move(node))) {}
 
 TomlTable TomlTable::read(const std::filesystem::path& path) {
+  // Substitutions that span lines must match however the file was saved. TOML allows no encoding but UTF-8.
   const std::string text = with_plain_line_ends(read_file(path, limit::toml_bytes));
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF") || text.find('\0') != std::string::npos) {
+  if (text.find('\0') != std::string::npos) {
     throw UsageError(fmt::format("{}:1: this is UTF-16 or no text at all; save it as UTF-8", path.string()));
   }
   std::shared_ptr<const toml::table> document;

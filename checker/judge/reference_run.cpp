@@ -97,7 +97,8 @@ std::string driver_checksum(const Exercise& exercise) {
 ReferenceRun read_recorded(const CheckSetup& setup) {
   const std::string path = recorded_reference_path(setup.exercise);
   RecordedReference recorded = parse_recorded(read_file(path), path);
-  if (recorded.driver_checksum != driver_checksum(setup.exercise)) {
+  if (!has_source_fingerprint(driver_source(setup.exercise), setup.exercise.driver.string(),
+                              recorded.driver_checksum)) {
     throw UsageError(fmt::format("{} has changed since its results were recorded; restore it from the handout",
                                  setup.exercise.driver.string()));
   }

@@ -1,13 +1,14 @@
 output_uses = [support_dep, model_dep, guest_dep, sim_dep, compile_dep, judge_dep]
 
 json_dep = dependency('nlohmann_json', include_type: 'system')
-output_libraries = output_uses + [json_dep]
+output_libraries = output_uses + [json_dep, dependency('libcmark-gfm', include_type: 'system')]
 
 subdir('picture')
 
 output_dep = declare_dependency(
   link_with: static_library(
     'output',
+    'markup.cpp',
     'terminal/course_text.cpp',
     'terminal/difference.cpp',
     'terminal/markdown.cpp',
@@ -25,6 +26,7 @@ test(
   executable(
     'output_test',
     'json/json_test.cpp',
+    'markup_test.cpp',
     'picture/folding_test.cpp',
     'terminal/difference_test.cpp',
     'terminal/markdown_test.cpp',

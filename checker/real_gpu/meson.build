@@ -1,4 +1,4 @@
-real_gpu_uses = [support_dep, model_dep, guest_dep, compile_dep, judge_dep]
+real_gpu_uses = [support_dep, model_dep, guest_dep, compile_dep, judge_dep, output_dep]
 
 gpu_libraries = real_gpu_uses + [cpp.find_library('dl', required: false)]
 

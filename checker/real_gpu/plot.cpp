@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "output/markup.hpp"
 #include "real_gpu/measurements.hpp"
 
 namespace memlings {
@@ -15,20 +16,8 @@ constexpr const char* dashes[] = {"none", "none", "7 4", "2 3", "9 3 2 3", "4 2"
 constexpr int width = 720;
 constexpr int top = 64;
 
-std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char character : text) {
-    if (character == '&' || character == '<' || character == '>' || character == '"') {
-      result += fmt::format("&#{};", int{character});
-    } else {
-      result += static_cast<unsigned char>(character) < ' ' ? ' ' : character;
-    }
-  }
-  return result;
-}
-
 std::string text_at(double x, double y, std::string_view anchor, std::string_view text) {
-  return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" text-anchor=\"{}\">{}</text>\n", x, y, anchor, escaped(text));
+  return fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" text-anchor=\"{}\">{}</text>\n", x, y, anchor, markup_text(text));
 }
 
 std::string path(std::string_view steps, std::string_view color, int thickness = 1, std::string_view dash = "none") {
@@ -129,8 +118,8 @@ std::string plot_of(const Experiment& experiment, const std::string& card) {
 <text x="16" y="42" fill="#555">{3}: medians, with lines from quartile to quartile; {4} is better</text>
 {5}</svg>
 )",
-      width, drawing.height, escaped(experiment.title), escaped(card), experiment.unit == "GB/s" ? "more" : "less",
-      drawing.shapes);
+      width, drawing.height, markup_text(experiment.title), markup_text(card),
+      experiment.unit == "GB/s" ? "more" : "less", drawing.shapes);
 }
 
 }  // namespace memlings

@@ -5,8 +5,11 @@ cpp.has_header('cereal/cereal.hpp', dependencies: fmt_dep, required: true)
 support_libraries = support_uses + [
   fmt_dep,
   threads_dep,
+  dependency('iconv'),
   dependency('libseccomp', include_type: 'system'),
+  dependency('libutf8proc', include_type: 'system'),
   dependency('nettle', include_type: 'system'),
+  dependency('uchardet', include_type: 'system'),
 ]
 support_build = {'include_directories': checker_includes, 'dependencies': support_libraries}
 support_lib = static_library(
@@ -14,6 +17,7 @@ support_lib = static_library(
   'base64.cpp',
   'capture.cpp',
   'child_process.cpp',
+  'encoding.cpp',
   'environment.cpp',
   'files.cpp',
   'janitor.cpp',
@@ -43,6 +47,7 @@ support_dep = declare_dependency(link_with: [sandbox_lib, support_lib], kwargs: 
 support_tests = {
   'support': [
     'child_process_test.cpp',
+    'encoding_test.cpp',
     'files_test.cpp',
     'janitor_test.cpp',
     'record_test.cpp',

@@ -1,11 +1,56 @@
 #include "support/text.hpp"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 namespace memlings {
+
+std::optional<char32_t> take_character(std::string_view& text) {
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t size = ::utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                                   static_cast<utf8proc_ssize_t>(text.size()), &code);
+  text.remove_prefix(size > 0 ? static_cast<std::size_t>(size) : 1);
+  return size > 0 ? std::optional(static_cast<char32_t>(code)) : std::nullopt;
+}
+
+std::size_t valid_utf8_size(std::string_view text) {
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t valid = text.size() - rest.size();
+    if (!take_character(rest)) return valid;
+  }
+  return text.size();
+}
+
+std::string case_folded(std::string_view text) {
+  std::string folded;
+  while (!text.empty()) {
+    const char first = text.front();
+    if (const std::optional<char32_t> code = take_character(text)) {
+      std::array<utf8proc_uint8_t, 4> bytes{};
+      const utf8proc_int32_t lower = ::utf8proc_tolower(static_cast<utf8proc_int32_t>(*code));
+      folded.append(bytes.begin(), bytes.begin() + ::utf8proc_encode_char(lower, bytes.data()));
+    } else {
+      folded += first;
+    }
+  }
+  return folded;
+}
+
+std::string with_plain_line_ends(std::string_view text) {
+  std::string plain;
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    if (text[index] != '\r') {
+      plain += text[index];
+    } else if (!text.substr(index).starts_with("\r\n")) {
+      plain += '\n';
+    }
+  }
+  return plain;
+}
 
 std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines;
@@ -52,9 +97,11 @@ std::string shell_word(std::string_view text) {
 
 std::string clipped(std::string_view text, std::size_t most_bytes, std::string_view ellipsis) {
   if (text.size() <= most_bytes) return std::string(text);
-  const auto continues_a_character = [](unsigned char byte) { return (byte & 0xC0) == 0x80; };
-  while (most_bytes > 0 && continues_a_character(text[most_bytes])) --most_bytes;
-  return std::string(text.substr(0, most_bytes)).append(ellipsis);
+  std::size_t kept = 0;
+  for (std::string_view rest = text; text.size() - rest.size() <= most_bytes; take_character(rest)) {
+    kept = text.size() - rest.size();
+  }
+  return std::string(text.substr(0, kept)).append(ellipsis);
 }
 
 std::string fingerprint(std::string_view bytes) {

@@ -19,6 +19,17 @@ TEST_CASE("a clipped text keeps whole characters") {
   CHECK(clipped("温度", 2, "...") == "...");
 }
 
+TEST_CASE("overlong forms, surrogates and cut characters are not UTF-8") {
+  CHECK(valid_utf8_size("a温😀") == 8);
+  for (const char* text : {"a\xC0\xAF", "a\xED\xA0\x80", "a\xF4\x90\x80\x80", "a\xE6\xB8"}) {
+    CHECK(valid_utf8_size(text) == 1);
+  }
+}
+
+TEST_CASE("case is folded in any script, around bytes that are not UTF-8") {
+  CHECK(case_folded("ÜBUNG Я \xFF.CU") == "übung я \xFF.cu");
+}
+
 TEST_CASE("fingerprints, which stored files hold, are those of FNV-1a") {
   CHECK(fingerprint("") == "cbf29ce484222325");
   CHECK(fingerprint("a") == "af63dc4c8601ec8c");

@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include "classroom/text_forms.hpp"
+#include "support/encoding.hpp"
 #include "support/errors.hpp"
 
 namespace memlings::classroom {

@@ -6,6 +6,7 @@
 #include "classroom/exports/graded_class.hpp"
 #include "classroom/text_forms.hpp"
 #include "judge/student_view.hpp"
+#include "output/markup.hpp"
 #include "output/terminal/verdict_text.hpp"
 #include "support/text.hpp"
 #include "support/wording.hpp"

@@ -8,6 +8,7 @@
 
 #include "classroom/text_forms.hpp"
 #include "model/limits.hpp"
+#include "support/encoding.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -28,20 +29,13 @@ std::size_t cell_length(std::string_view text, char separator) {
   return std::min(text.find_first_of(std::string{separator, '\r', '\n'}, end), text.size());
 }
 
-/// Excel saves plain CSV in the computer's own code page.
-const char* encoding_of(std::string_view text) {
-  if (recoded(text, "UTF-8", "UTF-8")) return "UTF-8";
-  return decoded_name(text) == recoded(text, "GB18030", "UTF-8") ? "GB18030" : "WINDOWS-1252";
-}
-
-std::string cell_value(std::string_view spelled, const char* encoding) {
+std::string cell_value(std::string_view spelled) {
   std::string value(trimmed(spelled));
   if (value.size() >= 2 && value.starts_with('"') && value.ends_with('"')) {
     const std::string inner = value.substr(1, value.size() - 2);
     value.clear();
     for (std::size_t at = 0; at < inner.size(); at += inner.compare(at, 2, "\"\"") == 0 ? 2 : 1) value += inner[at];
   }
-  if (encoding != std::string_view("UTF-8")) value = recoded(value, encoding, "UTF-8").value_or(value);
   constexpr std::string_view no_break_space = "\xC2\xA0";
   for (std::size_t at = value.find(no_break_space); at != not_found; at = value.find(no_break_space, at)) {
     value.replace(at, no_break_space.size(), " ");
@@ -50,14 +44,14 @@ std::string cell_value(std::string_view spelled, const char* encoding) {
 }
 
 /// Reads up to `most_rows` into `sheet`. Returns the line of a quote that is never closed, or 0.
-int read_rows(Sheet& sheet, std::string_view text, const char* encoding, std::size_t most_rows) {
+int read_rows(Sheet& sheet, std::string_view text, std::size_t most_rows) {
   for (int line = 1; !text.empty() && sheet.rows.size() < most_rows; ++line) {
     SheetRow& row = sheet.rows.emplace_back(SheetRow{.line = line});
     for (bool has_more = true; has_more;) {
       const std::size_t length = cell_length(text, sheet.separator);
       if (length == not_found) return line;
       const std::string& spelled = row.spelled.emplace_back(text.substr(0, length));
-      row.cells.push_back(cell_value(spelled, encoding));
+      row.cells.push_back(cell_value(spelled));
       line += static_cast<int>(std::count(spelled.begin(), spelled.end(), '\n'));
       has_more = length < text.size() && text[length] == sheet.separator;
       text.remove_prefix(length + (has_more ? 1 : 0));
@@ -77,7 +71,7 @@ bool find_header(Sheet& sheet, std::string_view text) {
   std::size_t best_width = 0;
   for (const char separator : {',', ';', '\t', '|'}) {
     Sheet trial{.separator = separator};
-    read_rows(trial, text, "UTF-8", limit::sheet_header_rows);
+    read_rows(trial, text, limit::sheet_header_rows);
     for (std::size_t index = 0; index < trial.rows.size(); ++index) {
       const SheetRow& row = trial.rows[index];
       const std::size_t width = filled_count(row);
@@ -133,36 +127,40 @@ std::optional<std::size_t> Sheet::column_named(std::string_view heading) const {
 }
 
 std::string Sheet::bytes() const {
-  std::string text;
+  std::string text(has_byte_order_mark ? utf8_mark : "");
   for (const SheetRow& row : rows) text += joined(row.spelled, {&separator, 1}) + row.line_end;
-  return byte_order_mark + (wide_encoding.empty() ? text : recoded(text, "UTF-8", wide_encoding.c_str()).value_or(""));
+  const std::optional<std::string> saved = recoded(text, "UTF-8", encoding.c_str());
+  if (!saved) throw UsageError(fmt::format("{} cannot be written back as {}; save it as CSV in UTF-8", file, encoding));
+  return *saved;
 }
 
 void Sheet::refuse(const SheetRow& row, std::string_view message) const {
   throw UsageError(fmt::format("{}:{}: {}", file, row.line, message));
 }
 
-Sheet parse_sheet(std::string_view bytes, const std::string& file) {
-  Sheet sheet{.file = file};
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) sheet.byte_order_mark = bytes.substr(0, 2);
-  if (bytes.starts_with("\xFF\xFE") || bytes.find('\0') == 1) sheet.wide_encoding = "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF") || bytes.starts_with('\0')) sheet.wide_encoding = "UTF-16BE";
-  if (bytes.starts_with(utf8_mark)) sheet.byte_order_mark = utf8_mark;
-  bytes.remove_prefix(sheet.byte_order_mark.size());
-  const std::optional<std::string> text =
-      sheet.wide_encoding.empty() ? std::string(bytes) : recoded(bytes, sheet.wide_encoding.c_str(), "UTF-8");
-  if (!text || text->find('\0') != not_found) {
+Sheet parse_sheet(std::string_view bytes, const std::string& file, const char* code_page) {
+  const std::optional<DecodedText> decoded = decode_text(bytes, code_page);
+  if ((decoded ? std::string_view(decoded->text) : bytes).find('\0') != not_found) {
     throw UsageError(fmt::format("{} is not a text table; if it is a workbook, save it as CSV", file));
   }
-  if (!find_header(sheet, *text)) throw UsageError(fmt::format("{} has no row of three or more headings", file));
-  if (const int line = read_rows(sheet, *text, encoding_of(*text), text->size()); line != 0) {
+  if (!decoded)
+    throw UsageError(fmt::format("{} is not UTF-8, and no other encoding fits; save it as CSV in UTF-8", file));
+  Sheet sheet{.file = file, .encoding = decoded->encoding, .has_byte_order_mark = decoded->text.starts_with(utf8_mark)};
+  const std::string_view text = without_byte_order_mark(decoded->text);
+  if (!find_header(sheet, text)) throw UsageError(fmt::format("{} has no row of three or more headings", file));
+  if (const int line = read_rows(sheet, text, text.size()); line != 0) {
     sheet.refuse({.line = line}, "a quote opens here and is never closed");
+  }
+  // A few encodings spell one character in two ways, and a platform may not know a name in the other.
+  if (sheet.bytes() != bytes) {
+    throw UsageError(
+        fmt::format("{} would change if written back as {}; save it as CSV in UTF-8", file, sheet.encoding));
   }
   return sheet;
 }
 
-Sheet read_sheet(const std::filesystem::path& path) {
-  return parse_sheet(read_file(path, limit::sheet_bytes), path.string());
+Sheet read_sheet(const std::filesystem::path& path, const char* code_page) {
+  return parse_sheet(read_file(path, limit::sheet_bytes), path.string(), code_page);
 }
 
 std::optional<double> number_in(std::string_view cell) {
@@ -181,7 +179,7 @@ std::string csv_text(const std::vector<std::vector<std::string>>& rows) {
     text += "\r\n";
   }
   // Excel needs the mark to read UTF-8, and scripts are better off without it.
-  return recoded(text, "ASCII", "ASCII") ? text : std::string(utf8_mark) + text;
+  return std::all_of(text.begin(), text.end(), is_ascii) ? text : std::string(utf8_mark) + text;
 }
 
 }  // namespace memlings::classroom

@@ -11,7 +11,7 @@ namespace memlings::classroom {
 struct SheetRow {
   int line = 0;
   std::vector<std::string> cells;    ///< In UTF-8, without quotes and the spaces around them.
-  std::vector<std::string> spelled;  ///< The same cells as the file has them.
+  std::vector<std::string> spelled;  ///< The same cells as the file spells them, but in UTF-8.
   std::string line_end;
 
   /// Empty past the row's end.
@@ -24,8 +24,8 @@ struct SheetRow {
 /// A table as a platform or a spreadsheet saves it. Whatever is not replaced is written back byte for byte.
 struct Sheet {
   std::string file;
-  std::string byte_order_mark;
-  std::string wide_encoding;  ///< Set for UTF-16.
+  std::string encoding = "UTF-8";
+  bool has_byte_order_mark = false;
   char separator = ',';
   std::vector<SheetRow> rows;
   std::size_t header = 0;  ///< The first row that has three cells filled; titles may stand above it.
@@ -39,8 +39,9 @@ struct Sheet {
 };
 
 /// Finds the encoding, the separator and the header. Throws `UsageError`, which names `file`.
-Sheet parse_sheet(std::string_view bytes, const std::string& file);
-Sheet read_sheet(const std::filesystem::path& path);
+/// `code_page` is that of `decode_text`.
+Sheet parse_sheet(std::string_view bytes, const std::string& file, const char* code_page = nullptr);
+Sheet read_sheet(const std::filesystem::path& path, const char* code_page = nullptr);
 
 /// Takes "7.5" and "7,5". Nothing for any other text, or a negative number.
 std::optional<double> number_in(std::string_view cell);

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "classroom/text_forms.hpp"
+#include "support/encoding.hpp"
 #include "support/errors.hpp"
 
 namespace memlings::classroom {
@@ -21,10 +22,21 @@ TEST_CASE("a sheet is read in any encoding, with any separator, and written back
   }
 }
 
+TEST_CASE("half of a Chinese character is no separator, and a changed sheet keeps its encoding") {
+  const auto in_gbk = [](const std::string& score) {
+    return recoded("姓名|学号|第一次作业的成绩\n王億|1|" + score + "\n", "UTF-8", "GBK").value_or("");
+  };
+  Sheet sheet = parse_sheet(in_gbk(""), "a.csv");
+  REQUIRE(sheet.rows.back().cells == std::vector<std::string>{"王億", "1", ""});
+  sheet.rows.back().replace(2, "7", sheet.separator);
+  CHECK(sheet.bytes() == in_gbk("7"));
+}
+
 TEST_CASE("what is no table is refused with the cause") {
   CHECK_THROWS_WITH_AS(parse_sheet("a,b,c\n\"x,y\n", "a.csv"), "a.csv:2: a quote opens here and is never closed",
                        UsageError);
   CHECK_THROWS_AS(parse_sheet(std::string("PK\3\4\24\0\0\0", 8), "a.xlsx"), UsageError);
+  CHECK_THROWS_WITH_AS(parse_sheet("\uFEFFa,b,\xFF\n", "a.csv"), doctest::Contains("a.csv is not UTF-8"), UsageError);
   CHECK_THROWS_AS(parse_sheet("", "a.csv"), UsageError);
 }
 

@@ -4,6 +4,7 @@
 #include "classroom/exports/graded_class.hpp"
 #include "classroom/text_forms.hpp"
 #include "output/json/json_value.hpp"
+#include "output/markup.hpp"
 
 namespace memlings::classroom {
 namespace {

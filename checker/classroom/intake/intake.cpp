@@ -33,9 +33,17 @@ std::set<std::string> course_parts(const std::filesystem::path& home, const Cour
   return parts;
 }
 
+/// A file that an earlier run has read keeps that reading, as overrides are tied to its fingerprint.
+std::string text_of(const std::string& bytes, const std::string& name, const ResultsFolder& results) {
+  for (const std::string& reading : legacy_readings(bytes)) {
+    if (results.has_answer(reading)) return reading;
+  }
+  return decode_source(bytes, name);
+}
+
 void keep_text(SubmittedFile& file, const std::string& bytes, const ResultsFolder& results) {
   try {
-    const std::string text = decode_source(bytes, file.own_name);
+    const std::string text = text_of(bytes, file.own_name, results);
     if (trimmed(text).empty()) throw UsageError("it is empty");
     file.answer = results.keep_answer(text);
     file.likeness = likeness_of(text);

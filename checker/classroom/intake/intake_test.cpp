@@ -9,6 +9,7 @@
 #include "compile/source_text.hpp"
 #include "course/sample_course.hpp"
 #include "model/limits.hpp"
+#include "support/encoding.hpp"
 
 namespace memlings::classroom {
 namespace {
@@ -16,7 +17,8 @@ namespace {
 /// Takes a zip in, for the exercises `out_parameter` and `deep_copy`.
 struct TakenIn {
   explicit TakenIn(std::initializer_list<ZipEntry> entries) : TakenIn(zip_bytes(entries)) {}
-  explicit TakenIn(const std::string& zip) {
+  explicit TakenIn(const std::string& zip, const std::string& earlier_answer = "") {
+    if (!earlier_answer.empty()) results.keep_answer(earlier_answer);
     sample.write("class.zip", zip);
     const Course course = sample.load();
     Assignment assignment = choose_assignment(course, {.lessons = {"01"}});
@@ -62,6 +64,20 @@ TEST_CASE("folders and archives are students, whatever wraps them") {
     CHECK(taken.notes(2).find("s3.zip: it is damaged") != std::string::npos);
     CHECK(taken.intake.strays.size() == 2);
   }
+}
+
+TEST_CASE("an answer in a legacy encoding keeps the fingerprint that an earlier run gave it") {
+  const std::string earlier = "// 장치 메모리를 할당한다\n";
+  const std::string zip = zip_bytes({{"out_parameter.cu", recoded(earlier, "UTF-8", "UHC").value_or("")}});
+  REQUIRE(TakenIn(zip).answers() != "class=" + earlier);
+  CHECK(TakenIn(zip, earlier).intake.students.at(0).answers.at("out_parameter").answer == fingerprint(earlier));
+}
+
+TEST_CASE("a file that fits no encoding costs only its own exercise") {
+  const std::string answers =
+      TakenIn({{"s1/out_parameter.cu", "\uFEFF// \xFF"}, {"s2/out_parameter.cu", "two"}}).answers();
+  CHECK(answers.starts_with("s1=cannot read out_parameter.cu: line 1 is not UTF-8"));
+  CHECK(answers.ends_with("s2=two\n"));
 }
 
 TEST_CASE("one student's work is one student, and loose files are told apart by their prefixes") {

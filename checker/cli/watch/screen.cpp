@@ -8,6 +8,7 @@
 
 #include "cli/solution.hpp"
 #include "cli/source_quotes.hpp"
+#include "compile/source_text.hpp"
 #include "course/rule_pages.hpp"
 #include "output/terminal/course_text.hpp"
 #include "output/terminal/markdown.hpp"
@@ -93,7 +94,7 @@ std::size_t write_body(Page& page, const Session& session, const WatchState& sta
     if (state.view == View::list) return write_exercise_list(page, state.listing);
     if (state.view == View::details && state.verdict) write_check(page, *state.verdict, state.quote);
     if (state.view == View::rule) write_rule_view(page, session, state);
-    if (state.view == View::lesson) write_markdown(page, read_file(session.course.lesson_of(exercise).page));
+    if (state.view == View::lesson) write_markdown(page, read_source(session.course.lesson_of(exercise).page));
     if (state.view == View::solution) write_solution(page, session, exercise);
   } catch (const UsageError& error) {
     page.prose({{error.what()}});

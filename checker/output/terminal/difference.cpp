@@ -1,23 +1,31 @@
 #include "output/terminal/difference.hpp"
 
-#include <algorithm>
-#include <cstdint>
+#include <fmt/core.h>
 
+#include "support/capture.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace memlings {
 namespace {
 
-/// Lines beyond this are listed but not matched, which bounds the table below.
-constexpr std::size_t most_matched_lines = 2000;
-
-std::vector<std::string> without_spacing(const std::vector<std::string_view>& lines) {
-  std::vector<std::string> keys;
-  for (const std::string_view line : lines) {
-    if (keys.size() == most_matched_lines) break;
-    std::erase_if(keys.emplace_back(line), [](char letter) { return letter == ' ' || letter == '\t'; });
+/// One character for each line of the listing: `-`, `+`, or `=` for a line that both texts have.
+/// GNU diff is a program; libgit2, the library for it, would load a network stack at every start of ours.
+std::string edit_marks(std::string_view before, std::string_view after) {
+  const ScratchDir scratch;
+  write_file_atomically(scratch.path() / "before", before);
+  write_file_atomically(scratch.path() / "after", after);
+  const Capture diff =
+      capture({.arguments = {"diff", "--text", "--ignore-all-space", "--unchanged-line-format==", "--old-line-format=-",
+                             "--new-line-format=+", "before", "after"},
+               .working_dir = scratch.path()},
+              {.output_bytes = before.size() + after.size() + limit::tool_output_bytes});
+  constexpr int files_differ = 1;
+  if (diff.ending != Capture::Ending::finished || diff.status.code > files_differ) {
+    throw ToolError(fmt::format("`diff` failed; is it that of GNU diffutils? It said: {}", trimmed(diff.output)));
   }
-  return keys;
+  return diff.output;
 }
 
 }  // namespace
@@ -25,36 +33,20 @@ std::vector<std::string> without_spacing(const std::vector<std::string_view>& li
 bool write_difference(Page& page, std::string_view before, std::string_view after) {
   const std::vector<std::string_view> old_lines = lines_of(before);
   const std::vector<std::string_view> new_lines = lines_of(after);
-  const std::vector<std::string> old_keys = without_spacing(old_lines);
-  const std::vector<std::string> new_keys = without_spacing(new_lines);
-
-  // common[i][j]: how many lines can be matched from old line i and new line j on.
-  std::vector common(old_keys.size() + 1, std::vector<std::uint16_t>(new_keys.size() + 1));
-  for (std::size_t row = old_keys.size(); row-- > 0;) {
-    for (std::size_t column = new_keys.size(); column-- > 0;) {
-      common[row][column] = old_keys[row] == new_keys[column]
-                                ? static_cast<std::uint16_t>(common[row + 1][column + 1] + 1)
-                                : std::max(common[row + 1][column], common[row][column + 1]);
-    }
-  }
-
-  bool differs = false;
   const auto write = [&](const char* mark, std::string_view line, Ink ink) {
     page.verbatim({mark, ink}, {std::string(line), ink}, {"      "});
-    differs = differs || ink != Ink::plain;
   };
-  for (std::size_t row = 0, column = 0; row < old_lines.size() || column < new_lines.size();) {
-    const bool can_match = row < old_keys.size() && column < new_keys.size();
-    if (can_match && old_keys[row] == new_keys[column]) {
-      write("  ", new_lines[column++], Ink::plain);
-      ++row;
-    } else if (can_match ? common[row + 1][column] >= common[row][column + 1] : row < old_lines.size()) {
-      write("- ", old_lines[row++], Ink::red);
-    } else {
-      write("+ ", new_lines[column++], Ink::green);
-    }
+  const std::string marks = edit_marks(before, after);
+  std::size_t old_line = 0;
+  std::size_t new_line = 0;
+  for (const char mark : marks) {
+    if (mark == '-') write("- ", old_lines.at(old_line), Ink::red);
+    if (mark == '+') write("+ ", new_lines.at(new_line), Ink::green);
+    if (mark == '=') write("  ", new_lines.at(new_line), Ink::plain);
+    if (mark != '+') ++old_line;
+    if (mark != '-') ++new_line;
   }
-  return differs;
+  return marks.find_first_not_of('=') != not_found;
 }
 
 }  // namespace memlings

@@ -1,6 +1,11 @@
 #include "output/terminal/markdown.hpp"
 
+#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm.h>
+
 #include <algorithm>
+#include <map>
+#include <memory>
 #include <utility>
 
 #include "output/terminal/unicode.hpp"
@@ -9,125 +14,92 @@
 namespace memlings {
 namespace {
 
-enum class Kind { gap, heading, paragraph, item, code, table_row };
+using Document = std::unique_ptr<cmark_node, void (*)(cmark_node*)>;
 
-struct Block {
-  Kind kind;
-  std::string text;
-  std::string marker;  ///< Of a list item, with its indentation.
-};
+/// Lists that lie deeper get no more indentation.
+constexpr std::size_t widest_margin = 40;
 
-std::string without_comments(std::string_view line, bool& is_in_comment) {
-  std::string kept;
-  for (bool is_code = false; !line.empty();) {
-    const std::string_view bracket = is_in_comment ? "-->" : "<!--";
-    if (!is_code && line.starts_with(bracket)) {
-      is_in_comment = !is_in_comment;
-      line.remove_prefix(bracket.size());
-      continue;
-    }
-    if (!is_in_comment) kept += line.front();
-    if (!is_in_comment && line.front() == '`') is_code = !is_code;
-    line.remove_prefix(1);
-  }
-  return kept;
+Document parsed(std::string_view markdown) {
+  [[maybe_unused]] static const bool has_tables = (::cmark_gfm_core_extensions_ensure_registered(), true);
+  const std::unique_ptr<cmark_parser, void (*)(cmark_parser*)> parser(::cmark_parser_new(CMARK_OPT_DEFAULT),
+                                                                      ::cmark_parser_free);
+  ::cmark_parser_attach_syntax_extension(parser.get(), ::cmark_find_syntax_extension("table"));
+  ::cmark_parser_feed(parser.get(), markdown.data(), markdown.size());
+  return {::cmark_parser_finish(parser.get()), ::cmark_node_free};
 }
 
-/// The length of "- " or "12. " at the start of `text`, or 0.
-std::size_t marker_size(std::string_view text) {
-  if (text.starts_with("- ") || text.starts_with("* ")) return 2;
-  const std::size_t digits = text.find_first_not_of("0123456789");
-  return digits > 0 && digits <= 2 && text.substr(digits).starts_with(". ") ? digits + 2 : 0;
+std::vector<cmark_node*> children_of(cmark_node* parent) {
+  std::vector<cmark_node*> children;
+  for (cmark_node* child = ::cmark_node_first_child(parent); child != nullptr; child = ::cmark_node_next(child)) {
+    children.push_back(child);
+  }
+  return children;
 }
 
-Block block_of(std::string_view line, bool follows_prose) {
-  const std::string_view text = trimmed(line);
-  if (text.empty()) return {Kind::gap};
-  const std::size_t indent = line.find_first_not_of(" \t");
-  if (indent >= 4 && !follows_prose) return {Kind::code, std::string(line.substr(4))};
-  if (text.starts_with('#')) {
-    return {Kind::heading, std::string(trimmed(text.substr(std::min(text.find(' '), text.size()))))};
+/// Calls `visit(node, is_entering)` in reading order. A node that can have children is visited again when it ends.
+void walk(cmark_node* root, const auto& visit) {
+  const std::unique_ptr<cmark_iter, void (*)(cmark_iter*)> place(::cmark_iter_new(root), ::cmark_iter_free);
+  while (::cmark_iter_next(place.get()) != CMARK_EVENT_DONE) {
+    visit(::cmark_iter_get_node(place.get()), ::cmark_iter_get_event_type(place.get()) == CMARK_EVENT_ENTER);
   }
-  if (text.starts_with('|')) return {Kind::table_row, std::string(text)};
-  if (const std::size_t size = marker_size(text)) {
-    return {Kind::item, std::string(text.substr(size)), std::string(line.substr(0, indent + size))};
-  }
-  return {Kind::paragraph, std::string(text.starts_with("> ") ? text.substr(2) : text)};
 }
 
-std::vector<Block> blocks_of(std::string_view markdown) {
-  std::vector<Block> blocks{{Kind::gap}};
-  bool is_fenced = false;
-  bool is_in_comment = false;
-  for (const std::string_view line : lines_of(markdown)) {
-    if (!is_in_comment && trimmed(line).starts_with("```")) {
-      is_fenced = !is_fenced;
-      blocks.push_back({Kind::gap});
-    } else if (is_fenced) {
-      blocks.push_back({Kind::code, std::string(line)});
-    } else {
-      const bool follows_prose = blocks.back().kind == Kind::paragraph || blocks.back().kind == Kind::item;
-      Block block = block_of(without_comments(line, is_in_comment), follows_prose);
-      if (block.kind == Kind::paragraph && follows_prose) {
-        blocks.back().text += " " + block.text;
-      } else {
-        blocks.push_back(std::move(block));
-      }
-    }
+/// Other HTML is shown as it stands: in a page about C++, it is more likely to be a `vector<float>`.
+std::string without_comments(std::string html) {
+  for (std::size_t start = html.find("<!--"); start != not_found; start = html.find("<!--", start)) {
+    const std::size_t end = html.find("-->", start);
+    html.erase(start, end == not_found ? end : end + 3 - start);
   }
-  return blocks;
+  return html;
 }
 
-/// Links become their text, pictures their description and file, and `**` bold.
-Spans inline_spans(std::string_view text) {
+/// A reader can follow an address, or open another lesson's page; other links lead nowhere from a terminal.
+std::string shown_target(const std::string& target) {
+  if (!target.starts_with("http") && !target.ends_with("/README.md")) return {};
+  return " (" + target.substr(target.find_first_not_of("./")) + ")";
+}
+
+/// Links become their text, pictures their description and file, and `**` bold. Code and italics keep their marks.
+Spans inline_spans(cmark_node* block) {
   Spans spans{{}};
-  for (bool is_code = false; !text.empty();) {
-    const bool is_picture = text.starts_with("![");
-    const std::size_t middle = !is_code && (is_picture || text.front() == '[') ? text.find(']') : not_found;
-    const std::size_t end =
-        middle != not_found && text.substr(middle).starts_with("](") ? text.find(')', middle) : not_found;
-    if (end != not_found) {
-      const std::size_t begin = is_picture ? 2 : 1;
-      const std::string label(text.substr(begin, middle - begin));
-      const std::string target(text.substr(middle + 2, end - middle - 2));
-      spans.back().text += is_picture ? "[picture " + target + ": " + label + "]" : label;
-      if (target.starts_with("http") || target.ends_with("/README.md")) {
-        spans.back().text += " (" + target.substr(target.find_first_not_of("./")) + ")";
-      }
-      text.remove_prefix(end + 1);
-    } else if (!is_code && text.starts_with("**")) {
-      spans.push_back({"", spans.back().ink == Ink::bold ? Ink::plain : Ink::bold});
-      text.remove_prefix(2);
-    } else {
-      if (text.front() == '`') is_code = !is_code;
-      spans.back().text += text.front();
-      text.remove_prefix(1);
+  int open_emphases = 0;
+  walk(block, [&](cmark_node* node, bool is_entering) {
+    const cmark_node_type type = ::cmark_node_get_type(node);
+    std::string& text = spans.back().text;
+    if (type == CMARK_NODE_TEXT) text += ::cmark_node_get_literal(node);
+    if (type == CMARK_NODE_CODE) text.append("`").append(::cmark_node_get_literal(node)).append("`");
+    if (type == CMARK_NODE_HTML_INLINE) text += without_comments(::cmark_node_get_literal(node));
+    if (type == CMARK_NODE_EMPH) text += '*';
+    if (type == CMARK_NODE_SOFTBREAK) text += ' ';
+    if (type == CMARK_NODE_LINEBREAK) text += '\n';
+    if (type == CMARK_NODE_IMAGE || type == CMARK_NODE_LINK) {
+      const std::string target = ::cmark_node_get_url(node);
+      if (type == CMARK_NODE_IMAGE) text += is_entering ? "[picture " + target + ": " : "]";
+      if (type == CMARK_NODE_LINK && !is_entering && !text.ends_with(target)) text += shown_target(target);
     }
-  }
+    if (type == CMARK_NODE_STRONG) {
+      open_emphases += is_entering ? 1 : -1;
+      spans.push_back({"", open_emphases > 0 ? Ink::bold : Ink::plain});
+    }
+  });
   return spans;
 }
 
-std::string plain_text(std::string_view text) {
+std::string plain_text(cmark_node* block) {
   std::string plain;
-  for (const Span& span : inline_spans(text)) plain += span.text;
+  for (const Span& span : inline_spans(block)) plain += span.text;
   return plain;
 }
 
 using Row = std::vector<std::string>;
 
-Row row_of(std::string_view line) {
-  Row cells(1);
-  for (line.remove_prefix(1); !line.empty(); line.remove_prefix(1)) {
-    if (line.front() == '|') {
-      cells.emplace_back();
-      continue;
-    }
-    if (line.starts_with("\\|")) line.remove_prefix(1);
-    cells.back() += line.front();
+std::vector<Row> rows_of(cmark_node* table) {
+  std::vector<Row> rows;
+  for (cmark_node* row : children_of(table)) {
+    rows.emplace_back();
+    for (cmark_node* cell : children_of(row)) rows.back().push_back(plain_text(cell));
   }
-  if (cells.back().empty()) cells.pop_back();  // The closing bar.
-  for (std::string& cell : cells) cell = plain_text(trimmed(cell));
-  return cells;
+  return rows;
 }
 
 /// In columns if they fit, else as one labelled list a row.
@@ -154,30 +126,79 @@ void write_table(Page& page, std::vector<Row> rows) {
   }
 }
 
+/// Sets the blocks of one page as `walk` meets them.
+class BlockWriter {
+ public:
+  explicit BlockWriter(Page& page) : page_(page) {}
+
+  void visit(cmark_node* node, bool is_entering) {
+    const cmark_node_type type = ::cmark_node_get_type(node);
+    if (type == CMARK_NODE_ITEM) return is_entering ? open_item(node) : close_item();
+    if (!is_entering) return;
+    if (type == CMARK_NODE_LIST) {
+      if (margins_.size() == 1) page_.gap();
+      next_numbers_[node] = ::cmark_node_get_list_start(node);
+    }
+    if (type == CMARK_NODE_HEADING) page_.gap().prose({{plain_text(node), Ink::yellow}});
+    if (type == CMARK_NODE_PARAGRAPH) write_prose(inline_spans(node));
+    if (type == CMARK_NODE_THEMATIC_BREAK) write_prose({{"---"}});
+    if (type == CMARK_NODE_CODE_BLOCK) write_code(::cmark_node_get_literal(node));
+    if (type == CMARK_NODE_HTML_BLOCK) {
+      const std::string html(trimmed(without_comments(::cmark_node_get_literal(node))));
+      if (!html.empty()) write_prose({{html}});
+    }
+    if (::cmark_node_get_type_string(node) == std::string_view("table")) {
+      page_.gap();
+      write_table(page_, rows_of(node));
+    }
+  }
+
+ private:
+  void open_item(cmark_node* item) {
+    cmark_node* const list = ::cmark_node_parent(item);
+    if (::cmark_node_get_list_tight(list) == 0) page_.gap();
+    const bool is_numbered = ::cmark_node_get_list_type(list) == CMARK_ORDERED_LIST;
+    marker_ = std::string(margins_.back(), ' ') + (is_numbered ? std::to_string(next_numbers_[list]++) + ". " : "- ");
+    margins_.push_back(std::min(marker_.size(), widest_margin));
+  }
+
+  void close_item() {
+    if (!marker_.empty()) write_prose({});
+    margins_.pop_back();
+  }
+
+  void write_prose(Spans spans) {
+    if (marker_.empty()) page_.gap();
+    spans.insert(spans.begin(), {marker_.empty() ? std::string(margins_.back(), ' ') : std::exchange(marker_, {})});
+    page_.prose(spans, static_cast<int>(margins_.back()));
+  }
+
+  void write_code(std::string_view code) {
+    if (!marker_.empty()) write_prose({});
+    page_.gap();
+    const std::string margin(margins_.back() + 4, ' ');
+    for (const std::string_view line : lines_of(code)) {
+      page_.verbatim({line.empty() ? "" : margin}, {std::string(line), Ink::cyan}, {margin + "    "});
+    }
+  }
+
+  Page& page_;
+  std::vector<std::size_t> margins_{0};  ///< In columns: of the page, and of each open list item.
+  std::string marker_;                   ///< Of an item that has no line yet, with its indentation.
+  std::map<cmark_node*, int> next_numbers_;
+};
+
 }  // namespace
 
 void write_markdown(Page& page, std::string_view markdown) {
-  std::vector<Row> table;
-  bool is_gap_due = false;
-  for (const Block& block : blocks_of(std::string(markdown) + "\n\n")) {
-    if (block.kind != Kind::table_row && !table.empty()) write_table(page, std::exchange(table, {}));
-    if (std::exchange(is_gap_due, block.kind == Kind::gap) && block.kind != Kind::gap) page.gap();
-    if (block.kind == Kind::heading) page.gap().prose({{plain_text(block.text), Ink::yellow}});
-    if (block.kind == Kind::code)
-      page.verbatim({block.text.empty() ? "" : "    "}, {block.text, Ink::cyan}, {"        "});
-    if (block.kind == Kind::table_row && block.text.find_first_not_of("|-: ") != not_found)
-      table.push_back(row_of(block.text));
-    if (block.kind == Kind::paragraph || block.kind == Kind::item) {
-      Spans spans = inline_spans(block.text);
-      spans.insert(spans.begin(), {block.marker});
-      page.prose(spans, static_cast<int>(block.marker.size()));
-    }
-  }
+  BlockWriter writer(page);
+  walk(parsed(markdown).get(), [&](cmark_node* node, bool is_entering) { writer.visit(node, is_entering); });
 }
 
 std::string title_of(std::string_view markdown) {
-  for (const Block& block : blocks_of(markdown)) {
-    if (block.kind == Kind::heading) return plain_text(block.text);
+  const Document document = parsed(markdown);
+  for (cmark_node* block : children_of(document.get())) {
+    if (::cmark_node_get_type(block) == CMARK_NODE_HEADING) return plain_text(block);
   }
   return {};
 }

@@ -6,7 +6,7 @@
 
 namespace memlings {
 
-/// Sets one of the course's own pages for a terminal: headings, paragraphs, lists, tables and code, without comments.
+/// Sets a page of GitHub's Markdown for a terminal: headings, paragraphs, lists, tables and code, without comments.
 void write_markdown(Page& page, std::string_view markdown);
 
 /// The text of the page's first heading.

@@ -36,3 +36,13 @@ TEST_CASE("an escaped bar stays in its cell") {
 TEST_CASE("the title is the first heading") {
   CHECK(title_of("<!-- # no -->\n# leak: never released\n## Wrong") == "leak: never released");
 }
+
+TEST_CASE("lists nest, count on, and hold code") {
+  CHECK(set("Steps:\n\n9. a\n   * b\n9. c\n   ```\n   x;\n   ```\n\nEnd", 80) ==
+        "Steps:\n\n9. a\n   - b\n10. c\n\n        x;\n\nEnd\n");
+}
+
+TEST_CASE("what looks like markup in C++ stays") {
+  CHECK(set("*a* vector<float>, 2 * 3 * 4, a\\_b &lt; <https://a.b>", 80) ==
+        "*a* vector<float>, 2 * 3 * 4, a_b < https://a.b\n");
+}

@@ -76,7 +76,7 @@ class GradingTest(unittest.TestCase):
 
         feedback = (self.out / "feedback/student02_1002.html").read_text()
         self.assertIn("brightened[index] = 1.5f * photo[index];", feedback)
-        self.assertNotIn("index &#60; pixel_count", feedback)
+        self.assertNotIn("index &lt; pixel_count", feedback)
         self.assertNotIn("student01", feedback)
 
         again = json.loads(self.run_command([MEMLINGS, *shlex.split(results["students"][1]["reproduce"])[1:], "--json"]).stdout)

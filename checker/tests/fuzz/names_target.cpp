@@ -4,6 +4,7 @@
 #include "classroom/intake/intake.hpp"
 #include "classroom/text_forms.hpp"
 #include "course/sample_course.hpp"
+#include "support/encoding.hpp"
 #include "support/text.hpp"
 #include "tests/fuzz/targets.hpp"
 
@@ -40,7 +41,7 @@ void check_students(const classroom::Intake& intake) {
     insist(!folder.empty() && folder.size() < longest_file_name && folder.find_first_of("/\\. ") == folder.npos,
            "a student's folder has a plain name");
     insist(folders.insert(classroom::lower_case(folder)).second, "no two students share a folder");
-    insist(classroom::recoded(student.label, "UTF-8", "UTF-16LE").has_value(), "a label is UTF-8");
+    insist(recoded(student.label, "UTF-8", "UTF-16LE").has_value(), "a label is UTF-8");
   }
 }
 
