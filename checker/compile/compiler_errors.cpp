@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "compile/advice.hpp"
+#include "compile/columns.hpp"
 #include "compile/foreign_libraries.hpp"
 #include "compile/odd_characters.hpp"
 #include "compile/text_scan.hpp"
@@ -68,20 +69,34 @@ std::optional<SourceLine> parse_location(std::string_view text) {
   return line ? std::optional(SourceLine{std::string(text), *line}) : std::nullopt;
 }
 
+/// The 14 of "file:3:14". The host compiler cannot open the recorded paths, so it counts bytes.
+int parse_column(std::string_view location) {
+  const std::size_t last = location.rfind(':');
+  if (last == not_found) return 0;
+  const std::string_view before = location.substr(0, last);
+  return number_in(before.substr(before.rfind(':') + 1)) ? number_in(location.substr(last + 1)).value_or(0) : 0;
+}
+
 /// nvcc gives no line for what it misses at the end of the file, such as a closing brace.
 std::optional<SourceLine> parse_error_location(std::string_view text, const SourceCopy& main_file) {
   if (text != "At end of source") return parse_location(text);
   return SourceLine{main_file.recorded_path, static_cast<int>(lines_of(main_file.text).size())};
 }
 
-std::optional<Finding> parse_error(std::string_view line, const SourceCopy& main_file) {
+std::optional<Finding> parse_error(std::string_view line, const Snapshot& sources) {
+  const SourceCopy& main_file = sources.front();
   if (line.starts_with(' ')) return std::nullopt;  // A quoted source line.
   for (const std::string_view level : {": error", ": fatal error", ": catastrophic error", ": Error"}) {
     const std::size_t start = line.find(level);
     const std::size_t end = start == not_found ? not_found : line.find(": ", start + level.size());
     const auto where = end == not_found ? std::nullopt : parse_error_location(line.substr(0, start), main_file);
-    if (where)
-      return Finding{.rule = compile_error_rule, .where = *where, .message = std::string(line.substr(end + 2))};
+    if (!where) continue;
+    // Of a `.cu` file, the host compiler gets what nvcc has written anew.
+    const bool has_true_column = !main_file.name.ends_with(".cu") && find_copy(sources, where->file) != nullptr;
+    return Finding{.rule = compile_error_rule,
+                   .where = *where,
+                   .message = std::string(line.substr(end + 2)),
+                   .column = has_true_column ? parse_column(line.substr(0, start)) : 0};
   }
   return std::nullopt;
 }
@@ -122,7 +137,8 @@ std::optional<SourceLine> parse_host_context(std::string_view line) {
 /// An error inside a library's header goes to the user's line that led there.
 void move_to_users_line(Finding& error, const std::optional<SourceLine>& context, const Snapshot& sources) {
   if (!context || is_users(error.where, sources) || !is_users(*context, sources)) return;
-  error.notes.push_back({error.where, "the compiler noticed it here, in code that this line uses"});
+  error.notes.push_back(
+      {error.where, "the compiler noticed it here, in code that this line uses", std::exchange(error.column, 0)});
   error.where = *context;
 }
 
@@ -132,11 +148,18 @@ std::vector<Finding> parse_errors(std::string_view output, const Snapshot& sourc
   std::optional<SourceLine> host_context;
   bool follows_error = false;
   bool is_within_error = false;
+  std::optional<SourceLine> awaits_caret;  // Of the latest error, while no note has come between.
+  std::string_view previous_line;
   for (const std::string_view line : lines_of(output)) {
-    auto error = parse_error(line, sources.front());
+    auto error = parse_error(line, sources);
     if (error) {
       move_to_users_line(*error, std::exchange(host_context, std::nullopt), sources);
       errors.push_back(std::move(*error));
+      awaits_caret = errors.back().where;
+    } else if (awaits_caret && trimmed(line) == "^") {
+      if (*awaits_caret == errors.back().where)
+        errors.back().column = column_of_caret(previous_line, line, *awaits_caret, sources);
+      awaits_caret.reset();
     } else if (const auto context = parse_host_context(line); context && is_users(*context, sources)) {
       host_context = context;
     } else if (follows_error && line.starts_with(continuation) && !contains(line, "^")) {
@@ -145,6 +168,8 @@ std::vector<Finding> parse_errors(std::string_view output, const Snapshot& sourc
       if (auto note = parse_note(line); note && is_users(note->where, sources)) errors.back().notes.push_back(*note);
       move_to_users_line(errors.back(), parse_nvcc_context(line), sources);
     }
+    if (!error && !line.starts_with(' ')) awaits_caret.reset();
+    previous_line = line;
     follows_error = error.has_value();
     is_within_error = follows_error || (is_within_error && !line.empty());
   }

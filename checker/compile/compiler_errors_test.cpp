@@ -34,6 +34,22 @@ TEST_CASE("errors of nvcc and of the host compiler become findings, one a line")
   CHECK(refusal.findings[1].message == "expected ')' before 'x'");
 }
 
+TEST_CASE("an error has a column where the compiler's holds for the line as it was written") {
+  const auto column_in = [](const std::string& source, const std::string& quoted, std::size_t caret) {
+    const std::string caret_line = std::string(caret, ' ') + "^\n";
+    return explained("@(1): error: identifier \"y\" is undefined\n" + quoted + "\n" + caret_line, source)
+        .findings.at(0)
+        .column;
+  };
+  CHECK(column_in("\tint x = y;\n", "   int x = y;", 11) == 10);
+  CHECK(column_in("int x = N + y;\n", "  int x = 1000 + y;", 17) == 0);
+  CHECK(explained("@:1:9: error: expected ')'\n", "int x = y;\n").findings.at(0).column == 0);
+
+  const Snapshot host_only = take_snapshot("a.cpp", "int x = y;\n", {});
+  const std::string output = host_only[0].recorded_path + ":1:9: error: 'y' was not declared in this scope\n";
+  CHECK(explain_compiler_errors(output, host_only).findings.at(0).column == 9);
+}
+
 TEST_CASE("an error with no line is the code's all the same") {
   const Refusal unclosed =
       explained("At end of source: error: expected a \"}\"\n@(1): note #3196-D: to match this \"{\"\n", "{\n\n\n");

@@ -11,6 +11,7 @@ compile_dep = declare_dependency(
     'advice.cpp',
     'cache.cpp',
     'cache_ledger.cpp',
+    'columns.cpp',
     'compiler_errors.cpp',
     'compiler_facts.cpp',
     'compiler_limits.cpp',
@@ -41,6 +42,7 @@ compile_dep = declare_dependency(
 
 compile_tests = [
   'cache_test.cpp',
+  'columns_test.cpp',
   'compiler_errors_test.cpp',
   'nvcc_plan_test.cpp',
   'snapshot_test.cpp',

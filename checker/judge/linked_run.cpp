@@ -1,5 +1,7 @@
 #include "judge/linked_run.hpp"
 
+#include "compile/columns.hpp"
+
 namespace memlings {
 
 Execution run_linked(const Toolchain& toolchain, const Executable& executable, ExecutionRequest request) {
@@ -21,6 +23,7 @@ Execution run_linked(const Toolchain& toolchain, const Executable& executable, E
     execution.standard_output.clear();
     execution.standard_error.clear();
   }
+  drop_shifted_columns(execution.findings, executable.sources());
   respell(execution.findings, executable.sources());
   for (std::string* text :
        {&execution.reason, &execution.stopped_at.file, &execution.standard_output, &execution.standard_error}) {

@@ -13,13 +13,13 @@ void serialize(auto& record, SourceLine& value) {
 }
 
 void serialize(auto& record, Note& value) {
-  auto& [where, message] = value;
-  record(where, message);
+  auto& [where, message, column] = value;
+  record(where, message, column);
 }
 
 void serialize(auto& record, Finding& value) {
-  auto& [rule, severity, where, message, detail, notes, help, is_hidden, case_name] = value;
-  record(rule, severity, where, message, detail, notes, help, is_hidden, case_name);
+  auto& [rule, severity, where, message, detail, notes, help, is_hidden, case_name, column] = value;
+  record(rule, severity, where, message, detail, notes, help, is_hidden, case_name, column);
 }
 
 void serialize(auto& record, KernelCounts& value) {

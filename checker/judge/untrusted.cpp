@@ -22,11 +22,14 @@ void cut_list(auto& items, std::size_t most) {
 }
 
 void fit_finding(Finding& finding, const std::string& file) {
-  if (finding.where.file != file) finding.where = {file, 0};
+  if (finding.where.file != file) {
+    finding.where = {file, 0};
+    finding.column = 0;
+  }
   for (std::string* text : {&finding.message, &finding.detail, &finding.help}) cut_text(*text);
   cut_list(finding.notes, 12);
   for (Note& note : finding.notes) {
-    if (note.where.file != file) note.where = {};
+    if (note.where.file != file) note = {.message = std::move(note.message)};
     cut_text(note.message);
   }
 }

@@ -22,8 +22,8 @@ SourceMap::SourceMap(std::vector<std::string> library_dirs) : library_dirs_(std:
 }
 
 Place SourceMap::intern(const SourceLine& line) {
-  if (line.file.empty()) return Place::unknown;
-  const auto [entry, is_new] = places_.try_emplace(line, static_cast<Place>(lines_.size()));
+  if (line.file.empty() || lines_.size() > Place::largest_number) return Place::unknown;
+  const auto [entry, is_new] = places_.try_emplace(line, static_cast<std::uint32_t>(lines_.size()));
   if (is_new) lines_.push_back(line);
   return entry->second;
 }

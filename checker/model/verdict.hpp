@@ -15,6 +15,7 @@ enum class Severity { warning, error };
 struct Note {
   SourceLine where;
   std::string message;
+  int column = 0;  ///< As that of a `Finding`.
 };
 
 /// One mistake. `rule` has a page in `docs/rules/`. Messages start in lower case and have no full stop.
@@ -28,6 +29,7 @@ struct Finding {
   std::string help;
   bool is_hidden = false;  ///< Only hidden cases showed it.
   std::string case_name;   ///< In a check: the first case that showed it.
+  int column = 0;          ///< From 1, in bytes of the line as UTF-8; 0 if it is not known.
 };
 
 /// The memory traffic of all launches of one kernel.

@@ -12,14 +12,19 @@ constexpr std::array status_names{"passed", "failed", "compile-error", "no-verdi
 constexpr std::array outcome_names{"not-run", "no-verdict", "wrong", "memory-error", "untidy", "clean"};
 
 Json note_object(const Note& note) {
-  return {{"message", note.message}, {"file", note.where.file}, {"line", note.where.line}};
+  return {{"message", note.message}, {"file", note.where.file}, {"line", note.where.line}, {"column", note.column}};
 }
 
 Json finding_object(const Finding& finding) {
-  return {{"rule", finding.rule},       {"severity", finding.severity == Severity::error ? "error" : "warning"},
-          {"message", finding.message}, {"file", finding.where.file},
-          {"line", finding.where.line}, {"notes", list_of(finding.notes, note_object)},
-          {"detail", finding.detail},   {"help", finding.help},
+  return {{"rule", finding.rule},
+          {"severity", finding.severity == Severity::error ? "error" : "warning"},
+          {"message", finding.message},
+          {"file", finding.where.file},
+          {"line", finding.where.line},
+          {"column", finding.column},
+          {"notes", list_of(finding.notes, note_object)},
+          {"detail", finding.detail},
+          {"help", finding.help},
           {"case", finding.case_name}};
 }
 

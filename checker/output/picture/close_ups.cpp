@@ -45,8 +45,7 @@ void CloseUps::start_launch(const LaunchEvent& launch) {
 
 CloseUps::Sample* CloseUps::sample_for(const LaunchEvent& launch, const ptx::Access& access,
                                        const Allocation& allocation, bool is_bad) {
-  const std::uint64_t memory =
-      allocation.is_variable() ? allocation.address : static_cast<std::uint64_t>(allocation.made_by.place);
+  const std::uint64_t memory = allocation.is_variable() ? allocation.address : allocation.made_by.place.number();
   const Key key{&launch.kernel, access.lanes.place, access.kind, access.size, memory, is_bad};
   if (const auto known = sample_numbers_.find(key); known != sample_numbers_.end()) return &samples_[known->second];
   if (samples_.size() >= (is_bad ? 2 : 1) * most_samples) return nullptr;

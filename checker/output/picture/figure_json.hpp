@@ -2,6 +2,15 @@
 #include "output/json/json_value.hpp"
 #include "output/picture/figures.hpp"
 
+namespace memlings {
+
+/// The page finds a place by the number of its line.
+inline void to_json(Json& json, Place place) {
+  json = place.number();
+}
+
+}  // namespace memlings
+
 namespace memlings::picture {
 
 Json scene_json(const Scene& scene);

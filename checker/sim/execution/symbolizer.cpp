@@ -39,6 +39,12 @@ Dwarf_Word number_of(Dwarf_Die& die, unsigned attribute_name) {
   return value;
 }
 
+/// nvcc writes the host's half of a `.cu` file anew. That keeps the lines, but none of the columns.
+bool is_rewritten_by_nvcc(Dwarf_Die& unit) {
+  const char* name = ::dwarf_diename(&unit);
+  return name == nullptr || std::string_view(name).ends_with(".cudafe1.cpp");
+}
+
 template <typename Visit>
 void for_each_child(Dwarf_Die& parent, Visit visit) {
   Dwarf_Die child;
@@ -87,15 +93,16 @@ Symbolizer::~Symbolizer() {
   ::dwarf_end(dwarf_);
 }
 
-Symbolizer::Line Symbolizer::classify(Dwarf_Die& unit, const char* file, int line) {
+Symbolizer::Line Symbolizer::classify(Dwarf_Die& unit, const char* file, int line, Dwarf_Word column) {
   if (file == nullptr) return {};
   std::filesystem::path path = file;
   Dwarf_Attribute attribute;
   if (const char* dir = ::dwarf_formstring(::dwarf_attr(&unit, DW_AT_comp_dir, &attribute))) path = dir / path;
   const std::string name = path.lexically_normal().string();
-  if (name == driver_file_) return {Author::driver, sources_.intern({name, line})};
+  if (is_rewritten_by_nvcc(unit)) column = 0;
+  if (name == driver_file_) return {Author::driver, sources_.intern({name, line}).at_column(column)};
   const Author author = author_of(name, sources_);
-  if (author == Author::student) return {author, sources_.intern({name, line})};
+  if (author == Author::student) return {author, sources_.intern({name, line}).at_column(column)};
   return {.author = author,
           .may_be_inlined = author == Author::thrust_or_cub || name.find("atomic") != std::string::npos};
 }
@@ -108,7 +115,9 @@ Symbolizer::Line Symbolizer::line_at(std::uint64_t instruction) {
   Dwarf_Line* line = ::dwarf_getsrc_die(&unit, instruction);
   int number = 0;
   if (line == nullptr || ::dwarf_lineno(line, &number) != 0) return found;
-  found = classify(unit, ::dwarf_linesrc(line, nullptr, nullptr), number);
+  int column = 0;
+  ::dwarf_linecol(line, &column);
+  found = classify(unit, ::dwarf_linesrc(line, nullptr, nullptr), number, column);
   if (found.may_be_inlined) found.place = students_inlining_line(unit, instruction);
   return found;
 }
@@ -118,8 +127,9 @@ Place Symbolizer::students_inlining_line(Dwarf_Die& unit, std::uint64_t instruct
   ::dwarf_getsrcfiles(&unit, &files, nullptr);
   for (Dwarf_Die& scope : Scopes(unit, instruction)) {
     if (::dwarf_tag(&scope) != DW_TAG_inlined_subroutine) continue;
-    const Line caller = classify(unit, ::dwarf_filesrc(files, number_of(scope, DW_AT_call_file), nullptr, nullptr),
-                                 static_cast<int>(number_of(scope, DW_AT_call_line)));
+    const Line caller =
+        classify(unit, ::dwarf_filesrc(files, number_of(scope, DW_AT_call_file), nullptr, nullptr),
+                 static_cast<int>(number_of(scope, DW_AT_call_line)), number_of(scope, DW_AT_call_column));
     if (caller.author == Author::student) return caller.place;
   }
   return Place::unknown;
@@ -182,7 +192,7 @@ const std::vector<HostObject>& Symbolizer::locals_at(std::uint64_t instruction) 
       std::optional<HostObject> local = variable_of(child, DW_OP_fbreg);
       int line = 0;
       if (!local || ::dwarf_decl_line(&child, &line) != 0) return;
-      local->place = classify(unit, ::dwarf_decl_file(&child), line).place;
+      local->place = classify(unit, ::dwarf_decl_file(&child), line, number_of(child, DW_AT_decl_column)).place;
       locals.push_back(*local);
     });
     if (::dwarf_tag(&scope) == DW_TAG_subprogram) break;
@@ -200,7 +210,7 @@ void Symbolizer::read_statics() {
       std::optional<HostObject> variable = variable_of(child, DW_OP_addr);
       int line = 0;
       if (!variable || ::dwarf_decl_line(&child, &line) != 0) return;
-      variable->place = classify(unit, ::dwarf_decl_file(&child), line).place;
+      variable->place = classify(unit, ::dwarf_decl_file(&child), line, number_of(child, DW_AT_decl_column)).place;
       if (variable->place != Place::unknown) statics_->emplace(variable->address, *variable);
     });
   };

@@ -37,7 +37,7 @@ class Symbolizer {
   };
 
   Line line_at(std::uint64_t instruction);
-  Line classify(Dwarf_Die& unit, const char* file, int line);
+  Line classify(Dwarf_Die& unit, const char* file, int line, Dwarf_Word column);
   Place students_inlining_line(Dwarf_Die& unit, std::uint64_t instruction);
   /// With addresses relative to the frame's base.
   const std::vector<HostObject>& locals_at(std::uint64_t instruction);

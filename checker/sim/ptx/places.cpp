@@ -23,7 +23,9 @@ std::vector<Attribution> attribute(std::span<const syntax::Location> locations, 
       line->second = {sources.intern({file->second, static_cast<int>(position.line)}), sources.is_users(file->second),
                       false, is_tile_header(file->second)};
     }
-    return line->second;
+    Attribution found = line->second;
+    found.place = found.place.at_column(position.column);
+    return found;
   };
 
   // `inlined_at` names one level only. The latest `.loc` of that position leads on to the next.
@@ -40,7 +42,8 @@ std::vector<Attribution> attribute(std::span<const syntax::Location> locations, 
       if (caller.is_users && !is_users_line_zero) here = caller;
       here.is_tile_code = is_tile_code;
     }
-    if (here.place == Place::unknown) here = {result.back().place, result.back().is_users, true, here.is_tile_code};
+    if (here.place == Place::unknown)
+      here = {result.back().place.at_column(0), result.back().is_users, true, here.is_tile_code};
     if (location.position == locations.front().position) here.is_guess = true;
     latest[location.position] = here;
     result.push_back(here);

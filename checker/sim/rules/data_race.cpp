@@ -43,7 +43,7 @@ class DataRace final : public Rule {
   void on_kernel_access(const KernelAccess& event) override {
     const ptx::Access& access = event.access;
     if (access.space == ptx::Space::constant) return;
-    const auto place = static_cast<std::uint32_t>(access.lanes.place);
+    const std::uint32_t place = access.lanes.place.number();
     const std::uint8_t flags = flags_of(access);
     // Locks in books have no fence, and their readers are not to blame.
     if (access.releases || (flags & RaceCell::is_lock) != 0) order_.release(access.lanes.id);
@@ -268,7 +268,7 @@ class DataRace final : public Rule {
     Excuse excuse = Excuse::none;
     if (((earlier.flags | cell.flags) & RaceCell::is_mark) != 0 && earlier_writes == is_load()) excuse = Excuse::mark;
     if (is_same_warp && ((earlier.flags | cell.flags) & RaceCell::is_volatile) != 0) excuse = Excuse::lock_step;
-    const Place other = static_cast<Place>(earlier.place);
+    const Place other(earlier.place);
     const Place here = event_->access.lanes.place;
     const std::tuple key(std::min(here, other), std::max(here, other), excuse);
     if (key == last_reported_ || !reported_.insert(last_reported_.emplace(key)).second) return;

@@ -97,8 +97,9 @@ std::vector<Finding> FindingLog::findings(const SourceMap& sources) const {
                                                      mistake.detail,
                                                      {},
                                                      mistake.help});
+    finding.column = mistake.place.column();
     for (const Remark& note : mistake.notes) {
-      if (!note.message.empty()) finding.notes.push_back({sources[note.place], note.message});
+      if (!note.message.empty()) finding.notes.push_back({sources[note.place], note.message, note.place.column()});
     }
   }
   return findings;

@@ -62,5 +62,5 @@ rules_dep = declare_dependency(
   dependencies: device_dep,
 )
 
-rules_tests = ['exemptions_test.cpp', 'happens_before_test.cpp', 'race_shadow_test.cpp']
+rules_tests = ['exemptions_test.cpp', 'finding_log_test.cpp', 'happens_before_test.cpp', 'race_shadow_test.cpp']
 test('rules', executable('rules_test', rules_tests, dependencies: [rules_dep, test_main_dep], kwargs: unit_test))
