@@ -178,8 +178,7 @@ std::string report_page(const RecordedRun& run, const Verdict& verdict) {
     const SourceCopy* file = find_copy(run.sources, line.file);
     if (file == nullptr) continue;
     // `[]` would search all the keys so far.
-    places.emplace_back(std::to_string(place.number()),
-                        Json::array({file - run.sources.data(), line.line}));
+    places.emplace_back(std::to_string(place.number()), Json::array({file - run.sources.data(), line.line}));
     mentioned.insert({file->spelling, line.line});
   }
   for (const Finding& finding : verdict.findings) {
