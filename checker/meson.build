@@ -32,6 +32,8 @@ threads_dep = dependency('threads')
 hot_code = ['optimization=3']
 # Code whose speed does not matter is compiled in batches, which share the cost of the standard headers.
 cold_code = ['optimization=0', 'unity=on', 'unity_size=9']
+# The same batches for the rest of the simulator, which is lightly optimised.
+warm_code = ['unity=on', 'unity_size=11']
 
 if get_option('b_sanitize') != 'none'
   # A report ends the program, and an index is checked even where it stays within a container's capacity.

@@ -1,7 +1,6 @@
 output_uses = [support_dep, model_dep, guest_dep, sim_dep, compile_dep, judge_dep]
 
-json_dep = dependency('nlohmann_json', include_type: 'system')
-output_libraries = output_uses + [json_dep, dependency('libcmark-gfm', include_type: 'system')]
+output_libraries = output_uses + [dependency('libcmark-gfm', include_type: 'system')]
 
 subdir('picture')
 

@@ -10,6 +10,7 @@ support_libraries = support_uses + [
   dependency('libutf8proc', include_type: 'system'),
   dependency('nettle', include_type: 'system'),
   dependency('uchardet', include_type: 'system'),
+  dependency('nlohmann_json', include_type: 'system'),
 ]
 support_build = {'include_directories': checker_includes, 'dependencies': support_libraries}
 support_lib = static_library(

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "classroom/results/upload_history.hpp"
 #include "classroom/results/written_files.hpp"
 #include "classroom/scoring/override_ties.hpp"
@@ -13,13 +15,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The words of a command that was quoted by `shell_word` and then as JSON. `text` starts inside the JSON string.
-std::vector<std::string> command_words(std::string_view text) {
+/// The words of a command that was quoted by `shell_word`.
+std::vector<std::string> command_words(std::string_view command) {
   std::vector<std::string> words(1);
   bool is_quoted = false;
   bool is_escaped = false;
-  for (std::size_t at = 0; at + 1 < text.size() && text[at] != '"'; ++at) {
-    const char letter = text[at] == '\\' ? text[++at] : text[at];
+  for (const char letter : command) {
     const bool is_plain = std::exchange(is_escaped, false) || (is_quoted && letter != '\'');
     if (is_plain || !contains("' \\", {&letter, 1})) {
       words.back() += letter;
@@ -82,14 +83,15 @@ class LastRun {
 }  // namespace
 
 std::vector<std::string> courses_of_first_release(const ResultsFolder& results) {
-  constexpr std::string_view command_start = R"("reproduce": "memlings )";
   const fs::path file = results.root() / "results.json";
   std::error_code missing;
   if (results.scores().empty() || !fs::exists(file, missing)) return {};
-  const std::string json = read_file(file);
-  const std::size_t start = json.find(command_start);
-  if (start == not_found) return {};
-  const std::vector<std::string> words = command_words(std::string_view(json).substr(start + command_start.size()));
+  const nlohmann::json document = nlohmann::json::parse(read_file(file), nullptr, false);
+  if (!document.is_object()) return {};
+  std::vector<std::string> words;
+  for (const nlohmann::json& student : document.value("students", nlohmann::json::array())) {
+    if (words.size() <= 1) words = command_words(student.value("reproduce", ""));
+  }
   std::vector<std::string> courses;
   for (std::size_t index = 1; index < words.size(); ++index) {
     if (words[index - 1] == "--course") courses.push_back(words[index]);

@@ -48,6 +48,7 @@ device_dep = declare_dependency(
     'calls/stream_calls.cpp',
     objects: device_hot_lib.extract_all_objects(recursive: false),
     dependencies: device_needs,
+    override_options: warm_code,
   ),
   dependencies: device_needs,
 )

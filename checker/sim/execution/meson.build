@@ -17,6 +17,7 @@ sim_dep = declare_dependency(
     'symbolizer.cpp',
     'work_counter.cpp',
     dependencies: execution_needs,
+    override_options: warm_code,
   ),
   dependencies: execution_needs,
 )

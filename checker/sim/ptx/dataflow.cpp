@@ -5,10 +5,10 @@
 namespace memlings::ptx {
 namespace {
 
-constexpr u32 none = ~u32{0};
+constexpr u32 unset = ~u32{0};
 
 struct Lifetime {
-  u32 block = none;
+  u32 block = unset;
   u32 last_use = 0;
   bool outlives_block = false;
 };
@@ -22,7 +22,7 @@ std::vector<Lifetime> find_lifetimes(Code& code, const std::vector<BasicBlock>& 
     for (u32 index = blocks[block].begin; index < blocks[block].end; ++index) {
       const auto note = [&](Slot slot, bool is_read) {
         Lifetime& lifetime = lifetimes[slot];
-        if (lifetime.block != block && (is_read || lifetime.block != none)) lifetime.outlives_block = true;
+        if (lifetime.block != block && (is_read || lifetime.block != unset)) lifetime.outlives_block = true;
         lifetime.block = block;
         lifetime.last_use = index;
       };
@@ -52,7 +52,7 @@ std::vector<Slot> find_read_before_written(Code& code, const std::vector<BasicBl
   for (const auto& [slot, value] : code.constants) readers[slot].clear();
 
   std::vector<Slot> found;
-  std::vector<Slot> is_closed_for(blocks.size(), none);
+  std::vector<Slot> is_closed_for(blocks.size(), unset);
   for (Slot slot = 0; slot < lifetimes.size(); ++slot) {
     for (const u32 block : writers[slot]) is_closed_for[block] = slot;
     std::vector<u32>& pending = readers[slot];
@@ -165,7 +165,7 @@ void assign_slots(Code& code, const std::vector<BasicBlock>& blocks) {
   code.read_before_written = find_read_before_written(code, blocks, lifetimes);
 
   SlotPool pool;
-  std::vector<Slot> slots(lifetimes.size(), none);
+  std::vector<Slot> slots(lifetimes.size(), unset);
   for (Slot number = 0; number < slots.size(); ++number) {
     if (lifetimes[number].outlives_block) slots[number] = pool.take_new(code.widths[number]);
   }
@@ -173,7 +173,7 @@ void assign_slots(Code& code, const std::vector<BasicBlock>& blocks) {
   for (u32 index = 0; index < code.instructions.size(); ++index) {
     const auto assign = [&](Slot& operand) {
       const Slot number = operand;
-      if (slots[number] == none) slots[number] = pool.take(code.widths[number]);
+      if (slots[number] == unset) slots[number] = pool.take(code.widths[number]);
       operand = slots[number];
       const bool ends_here = !lifetimes[number].outlives_block && lifetimes[number].last_use == index;
       if (ends_here && std::find(ending.begin(), ending.end(), operand) == ending.end()) ending.push_back(operand);

@@ -53,6 +53,7 @@ ptx_dep = declare_dependency(
     cpp_args: ptx_args,
     dependencies: sim_uses,
     objects: ptx_interpreter.extract_all_objects(recursive: false),
+    override_options: warm_code,
   ),
   dependencies: sim_uses,
 )

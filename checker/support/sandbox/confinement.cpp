@@ -11,9 +11,11 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <nlohmann/json.hpp>
 
 #include "support/environment.hpp"
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace memlings::sandbox {
 namespace {
@@ -86,10 +88,12 @@ std::optional<int> ConfinedCommand::reported(std::string_view key) {
   std::array<char, 1024> text{};
   const ssize_t count = ::read(status_->read_end.get(), text.data(), text.size());
   if (count > 0) status_text_.append(text.data(), static_cast<std::size_t>(count));
-  const std::string label = fmt::format("\"{}\":", key);
-  const std::size_t start = status_text_.find(label);
-  if (start == std::string::npos) return std::nullopt;
-  return std::atoi(status_text_.c_str() + start + label.size());
+  // bubblewrap writes one JSON object a line.
+  for (const std::string_view line : lines_of(status_text_)) {
+    const nlohmann::json status = nlohmann::json::parse(line, nullptr, false);
+    if (status.contains(key)) return status.at(std::string(key)).get<int>();
+  }
+  return std::nullopt;
 }
 
 pid_t ConfinedCommand::program_id(const ChildProcess& child) {

@@ -140,7 +140,7 @@ void fail_allocation(Call& call, int nth) {
   call.context.allocations_until_failure = nth;
 }
 
-constexpr CallRow rows[] = {
+constexpr CallRow allocation_rows[] = {
     {"cudaMalloc", typed<allocate_device>},         {"cudaMallocPitch", typed<allocate_pitched>},
     {"cudaMalloc3D", typed<allocate_volume>},       {"cudaMallocHost", typed<allocate_pinned>},
     {"cudaHostAlloc", typed<allocate_pinned_with>}, {"cudaMallocManaged", typed<allocate_managed>},
@@ -151,7 +151,7 @@ constexpr CallRow rows[] = {
 }  // namespace
 
 std::span<const CallRow> allocation_calls() {
-  return rows;
+  return allocation_rows;
 }
 
 }  // namespace memlings

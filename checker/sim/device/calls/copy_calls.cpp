@@ -130,7 +130,7 @@ void symbol_size(Call& call, Out<Size> size, Pointer symbol) {
   call.put(size, variable_of(call, symbol).size);
 }
 
-constexpr CallRow rows[] = {
+constexpr CallRow copy_rows[] = {
     {"cudaMemcpy", typed<copy_line<>>},
     {"cudaMemcpyAsync", typed<copy_line<StreamHandle>>},
     {"cudaMemcpy2D", typed<copy_plane<>>},
@@ -154,7 +154,7 @@ constexpr CallRow rows[] = {
 }  // namespace
 
 std::span<const CallRow> copy_calls() {
-  return rows;
+  return copy_rows;
 }
 
 }  // namespace memlings

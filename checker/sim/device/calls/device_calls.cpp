@@ -99,7 +99,7 @@ void accept(Call&) {}
 
 constexpr int four_byte_banks = 1;
 
-constexpr CallRow rows[] = {
+constexpr CallRow device_rows[] = {
     {"cudaGetLastError", typed<take_last_error>, true, true},
     {"cudaPeekAtLastError", typed<peek_at_last_error>, true, true},
     {"memlingsErrorLookedUp", typed<error_looked_up>, true, true},
@@ -130,7 +130,7 @@ constexpr CallRow rows[] = {
 }  // namespace
 
 std::span<const CallRow> device_calls() {
-  return rows;
+  return device_rows;
 }
 
 }  // namespace memlings

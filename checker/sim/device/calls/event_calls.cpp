@@ -77,7 +77,7 @@ cudaError_t elapsed_time(Call& call, Out<float> milliseconds, EventHandle start,
   return cudaSuccess;
 }
 
-constexpr CallRow rows[] = {
+constexpr CallRow event_rows[] = {
     {"cudaStreamWaitEvent", typed<hold_stream>},
     {"cudaEventCreate", typed<create_event>},
     {"cudaEventCreateWithFlags", typed<create_event_with_flags>},
@@ -92,7 +92,7 @@ constexpr CallRow rows[] = {
 }  // namespace
 
 std::span<const CallRow> event_calls() {
-  return rows;
+  return event_rows;
 }
 
 }  // namespace memlings

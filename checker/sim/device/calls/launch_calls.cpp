@@ -192,7 +192,7 @@ void kernel_handle(Call& call, Out<Pointer> handle, Pointer function) {
   call.put(handle, function);
 }
 
-constexpr CallRow rows[] = {
+constexpr CallRow launch_rows[] = {
     {"cudaLaunchKernel", typed<launch>},
     {"cudaLaunchCooperativeKernel", typed<launch_cooperatively>},
     {"cudaLaunchKernelExC", typed<launch_with_attributes>},
@@ -209,7 +209,7 @@ constexpr CallRow rows[] = {
 }  // namespace
 
 std::span<const CallRow> launch_calls() {
-  return rows;
+  return launch_rows;
 }
 
 }  // namespace memlings

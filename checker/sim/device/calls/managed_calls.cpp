@@ -77,7 +77,7 @@ void attach(Call& call, StreamHandle handle, Pointer pointer, Size size, unsigne
   allocation.attached_at = call.context.enqueue(stream, {.work = MarkerWork{}, .call = call.site})->moment;
 }
 
-constexpr CallRow rows[] = {
+constexpr CallRow managed_rows[] = {
 #if CUDART_VERSION >= 13000
     {"cudaMemPrefetchAsync", typed<prefetch_to_location>},
 #else
@@ -91,7 +91,7 @@ constexpr CallRow rows[] = {
 }  // namespace
 
 std::span<const CallRow> managed_calls() {
-  return rows;
+  return managed_rows;
 }
 
 }  // namespace memlings

@@ -56,7 +56,7 @@ void cannot_map(Call&) {
   throw unsupported("this system: the program cannot reserve the card's addresses");
 }
 
-constexpr CallRow rows[] = {
+constexpr CallRow module_rows[] = {
     {"__cudaRegisterFatBinary", typed<register_module>, true},
     {"__cudaRegisterFunction", typed<register_kernel>, true},
     {"__cudaRegisterVar", typed<register_variable>, true},
@@ -67,7 +67,7 @@ constexpr CallRow rows[] = {
 }  // namespace
 
 std::span<const CallRow> module_calls() {
-  return rows;
+  return module_rows;
 }
 
 }  // namespace memlings

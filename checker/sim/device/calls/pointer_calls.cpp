@@ -65,7 +65,7 @@ void memory_info(Call& call, Out<Size> free_bytes, Out<Size> total_bytes) {
     call.put(total_bytes, call.device.profile.memory_bytes + call.device.profile.reserved_bytes);
 }
 
-constexpr CallRow rows[] = {
+constexpr CallRow pointer_rows[] = {
     {"cudaHostGetDevicePointer", typed<device_pointer>},
     {"cudaHostGetFlags", typed<pinned_flags>},
     {"cudaPointerGetAttributes", typed<pointer_attributes>},
@@ -75,7 +75,7 @@ constexpr CallRow rows[] = {
 }  // namespace
 
 std::span<const CallRow> pointer_calls() {
-  return rows;
+  return pointer_rows;
 }
 
 }  // namespace memlings

@@ -73,7 +73,7 @@ void pool_attribute(Call& call, Pointer pool, int attribute, Pointer value) {
 /// The simulated pool keeps no memory in reserve, so there is nothing to trim.
 void leave_pool_alone(Call&) {}
 
-constexpr CallRow rows[] = {
+constexpr CallRow pool_rows[] = {
     {"cudaDeviceGetDefaultMemPool", typed<default_pool>},
     {"cudaDeviceGetMemPool", typed<current_pool>},
     {"cudaDeviceSetMemPool", typed<choose_pool>},
@@ -87,7 +87,7 @@ constexpr CallRow rows[] = {
 }  // namespace
 
 std::span<const CallRow> pool_calls() {
-  return rows;
+  return pool_rows;
 }
 
 }  // namespace memlings

@@ -209,7 +209,7 @@ void properties(Call& call, Out<cudaDeviceProp> out, int device) {
   call.put(out, card);
 }
 
-constexpr CallRow rows[] = {
+constexpr CallRow property_rows[] = {
     {"cudaDeviceGetAttribute", typed<attribute>, true},
     {"cudaGetDeviceProperties", typed<properties>, true},
 };
@@ -217,7 +217,7 @@ constexpr CallRow rows[] = {
 }  // namespace
 
 std::span<const CallRow> property_calls() {
-  return rows;
+  return property_rows;
 }
 
 }  // namespace memlings

@@ -118,7 +118,7 @@ void exit_program(Call& call) {
   }
 }
 
-constexpr CallRow rows[] = {
+constexpr CallRow release_rows[] = {
     {"cudaFree", typed<release_device>},         {"cudaFreeHost", typed<release_pinned>},
     {"cudaFreeAsync", typed<release_in_stream>}, {"cudaHostUnregister", typed<unregister_range>},
     {"cudaDeviceReset", typed<reset>, true},     {"cudaThreadExit", typed<reset>, true},
@@ -128,7 +128,7 @@ constexpr CallRow rows[] = {
 }  // namespace
 
 std::span<const CallRow> release_calls() {
-  return rows;
+  return release_rows;
 }
 
 }  // namespace memlings

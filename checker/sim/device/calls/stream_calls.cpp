@@ -107,7 +107,7 @@ cudaError_t poll(Call& call, Pointer pointer, std::uint64_t size, bool is_update
   return reading == Polling::Reading::earlier_value ? cudaErrorNotReady : cudaSuccess;
 }
 
-constexpr CallRow rows[] = {
+constexpr CallRow stream_rows[] = {
     {"cudaStreamCreate", typed<create_stream>},
     {"cudaStreamCreateWithFlags", typed<create_stream_with_flags>},
     {"cudaStreamCreateWithPriority", typed<create_stream_with_priority>},
@@ -130,7 +130,7 @@ constexpr CallRow rows[] = {
 }  // namespace
 
 std::span<const CallRow> stream_calls() {
-  return rows;
+  return stream_rows;
 }
 
 }  // namespace memlings
