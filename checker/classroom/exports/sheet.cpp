@@ -138,8 +138,8 @@ void Sheet::refuse(const SheetRow& row, std::string_view message) const {
   throw UsageError(fmt::format("{}:{}: {}", file, row.line, message));
 }
 
-Sheet parse_sheet(std::string_view bytes, const std::string& file, const char* code_page) {
-  const std::optional<DecodedText> decoded = decode_text(bytes, code_page);
+Sheet parse_sheet(std::string_view bytes, const std::string& file) {
+  const std::optional<DecodedText> decoded = decode_text(bytes, "WINDOWS-1252");  // As Excel saves "CSV".
   if ((decoded ? std::string_view(decoded->text) : bytes).find('\0') != not_found) {
     throw UsageError(fmt::format("{} is not a text table; if it is a workbook, save it as CSV", file));
   }
@@ -159,8 +159,8 @@ Sheet parse_sheet(std::string_view bytes, const std::string& file, const char* c
   return sheet;
 }
 
-Sheet read_sheet(const std::filesystem::path& path, const char* code_page) {
-  return parse_sheet(read_file(path, limit::sheet_bytes), path.string(), code_page);
+Sheet read_sheet(const std::filesystem::path& path) {
+  return parse_sheet(read_file(path, limit::sheet_bytes), path.string());
 }
 
 std::optional<double> number_in(std::string_view cell) {

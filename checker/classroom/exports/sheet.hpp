@@ -39,9 +39,8 @@ struct Sheet {
 };
 
 /// Finds the encoding, the separator and the header. Throws `UsageError`, which names `file`.
-/// `code_page` is that of `decode_text`.
-Sheet parse_sheet(std::string_view bytes, const std::string& file, const char* code_page = nullptr);
-Sheet read_sheet(const std::filesystem::path& path, const char* code_page = nullptr);
+Sheet parse_sheet(std::string_view bytes, const std::string& file);
+Sheet read_sheet(const std::filesystem::path& path);
 
 /// Takes "7.5" and "7,5". Nothing for any other text, or a negative number.
 std::optional<double> number_in(std::string_view cell);

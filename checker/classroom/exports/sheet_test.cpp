@@ -22,6 +22,13 @@ TEST_CASE("a sheet is read in any encoding, with any separator, and written back
   }
 }
 
+TEST_CASE("a few accented names are read as Excel saved them") {
+  for (const std::string name : {"Müller", "José Núñez", "Åström", "François"}) {
+    const std::string bytes = recoded("Name,ID,Lab\n" + name + ",1,\n", "UTF-8", "WINDOWS-1252").value_or("");
+    CHECK(parse_sheet(bytes, "a.csv").rows.back().cell(0) == name);
+  }
+}
+
 TEST_CASE("half of a Chinese character is no separator, and a changed sheet keeps its encoding") {
   const auto in_gbk = [](const std::string& score) {
     return recoded("姓名|学号|第一次作业的成绩\n王億|1|" + score + "\n", "UTF-8", "GBK").value_or("");

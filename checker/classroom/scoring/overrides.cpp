@@ -107,7 +107,7 @@ Overrides read_overrides(const ResultsFolder& results, const Intake& intake, con
   std::error_code broken_link;
   if (std::filesystem::file_size(file, broken_link) == 0) return {};
   // Excel saves plain CSV in the computer's own code page, and a row or two are too little to detect it by.
-  return overrides_in(read_sheet(file, "WINDOWS-1252"), intake, assignment);
+  return overrides_in(read_sheet(file), intake, assignment);
 }
 
 }  // namespace memlings::classroom
