@@ -1,6 +1,6 @@
 #include "output/terminal/markdown.hpp"
 
-#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm-extension_api.h>
 #include <cmark-gfm.h>
 
 #include <algorithm>
@@ -10,6 +10,9 @@
 
 #include "output/terminal/unicode.hpp"
 #include "support/text.hpp"
+
+// conda-forge's <cmark-gfm-core-extensions.h> includes a config.h that its package lacks.
+extern "C" void cmark_gfm_core_extensions_ensure_registered();
 
 namespace memlings {
 namespace {
