@@ -34,6 +34,7 @@ jobs:
         run: |
           mkdir "$RUNNER_TEMP/release"
           cd "$RUNNER_TEMP"
+          chmod a+r channel/linux-64/*.conda # rattler-build leaves it to its owner alone.
           cp channel/linux-64/*.conda release
           tar -cf release/memlings-channel.tar channel/linux-64 channel/noarch
       - name: Install from that archive, as a user would

@@ -30,7 +30,7 @@ install_from_file() {
 install_package() {
   local install=install_from_channel
   [[ $place != *.conda ]] || install=install_from_file
-  say "installing memlings $version and its compilers into $env_dir (once; a download of about 250 MB)"
+  say "installing memlings $version and its compilers into $env_dir (once; a download of about 290 MB)"
   : >"$log"
   if "$install"; then
     # This folder has its own course. A handout must not gain the solutions and hints that it was made without.
