@@ -118,7 +118,9 @@ class KernelRun final : public ptx::Machine {
 
   void barrier(const ptx::Barrier& barrier) override { warp_observers_.tell(&Observer::on_barrier, launch_, barrier); }
   void warp_barrier(const ptx::Lanes& lanes) override { warp_observers_.tell(&Observer::on_warp_barrier, lanes); }
-  void fence(const ptx::Lanes& lanes) override { warp_observers_.tell(&Observer::on_fence, lanes); }
+  void fence(const ptx::Lanes& lanes, ptx::Scope scope) override {
+    warp_observers_.tell(&Observer::on_fence, lanes, scope);
+  }
 
   void print(std::string_view text) override {
     extra_work_units_ += work_cost::print + text.size() / work_cost::bytes_per_unit;

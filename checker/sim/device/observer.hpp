@@ -49,7 +49,7 @@ class Observer {
   virtual void on_kernel_access(const KernelAccess&) {}
   virtual void on_barrier(const LaunchEvent&, const ptx::Barrier&) {}
   virtual void on_warp_barrier(const ptx::Lanes&) {}
-  virtual void on_fence(const ptx::Lanes&) {}
+  virtual void on_fence(const ptx::Lanes&, ptx::Scope) {}
 
   virtual void on_crash(const Crash&) {}
   virtual void on_end(const ProgramEnd&) {}

@@ -212,7 +212,7 @@ void QueuedWrites::on_kernel_access(const KernelAccess& event) {
   const bool is_atomic = access.kind == ptx::AccessKind::atomic;
   const bool is_load = access.kind == ptx::AccessKind::load;
   if (is_atomic ? access.result_is_used : is_load && access.is_volatile) block.has_acquired = true;
-  if (access.releases) on_fence(access.lanes);
+  if (access.releases) on_fence(access.lanes, access.scope);
   if (is_load || access.space != ptx::Space::global) return;
   for (const Run& run : event.runs) {
     if (!run.allocation->is_open_to_host()) continue;
@@ -233,7 +233,7 @@ void QueuedWrites::on_barrier(const LaunchEvent&, const ptx::Barrier& barrier) {
   blocks_[barrier.slot].barrier = ++now_;
 }
 
-void QueuedWrites::on_fence(const ptx::Lanes&) {
+void QueuedWrites::on_fence(const ptx::Lanes&, ptx::Scope) {
   fence_ = ++now_;
 }
 

@@ -86,6 +86,8 @@ const Instruction* run_atomic(Warp& warp, const Instruction& atomic) {
                 .size = sizeof(Element),
                 .is_volatile = atomic.is_volatile,
                 .releases = atomic.releases,
+                .acquires = atomic.acquires,
+                .scope = atomic.scope,
                 .result_is_used = atomic.result_is_used,
                 .addresses = addresses_of(warp, atomic),
                 .data = reinterpret_cast<std::byte*>(old.data()),
@@ -121,18 +123,20 @@ void decode_atom_or_red(Builder& builder) {
   Instruction& atomic = emit_access(builder, run, Flow::custom, space, address, type);
   for (const Slot value : values) atomic.in[atomic.in_count++] = value;
   if (has_result) atomic.out[atomic.out_count++] = out;
+  atomic.is_atomic = true;
   atomic.mode = static_cast<u8>(operation->kind);
   atomic.lane_function = operation->update;
 }
 
 const Instruction* run_fence(Warp& warp, const Instruction& fence) {
-  warp.grid.machine.fence(warp.lanes_at(fence, warp.active));
+  warp.grid.machine.fence(warp.lanes_at(fence, warp.active), fence.scope);
   return &fence + 1;
 }
 
 void decode_fence(Builder& builder) {
-  builder.take_any({"cta", "gl", "gpu", "sys", "sc", "acq_rel", "acquire", "release"});
-  builder.emit(run_fence, {}, {}, Flow::custom);
+  const Scope scope = builder.take("cta") ? Scope::block : Scope::device;
+  builder.take_any({"gl", "gpu", "sys", "sc", "acq_rel", "acquire", "release"});
+  builder.emit(run_fence, {}, {}, Flow::custom).scope = scope;
 }
 
 constexpr Opcode opcodes[] = {

@@ -106,6 +106,7 @@ void Block::open(u32 barrier) {
   Barrier event{.block = index_, .slot = slot_};
   // Named barriers are meant to be reached from different lines, and by part of a block.
   const bool is_syncthreads = barrier == 0 && arrivals.expected == 0;
+  if (arrivals.threads < living_threads_) event.members = arrivals.lanes;
   if (is_syncthreads) event.exited = grid_.launch.block.volume() - living_threads_;
   if (event.exited != 0) event.exit_place = exit_place_;
 

@@ -76,6 +76,9 @@ struct Instruction {
   StateSpace space = StateSpace::generic;
   Flow flow = Flow::computes;
   Control control = Control::none;
+  Scope scope = Scope::device;
+  LoadUse load_use = LoadUse::data;
+  Spread spread = Spread::none;  ///< Of a store's value. While decoding, also of what a special register gives.
   bool is_call : 1 = false;
   bool place_is_users : 1 = false;
   bool place_is_guess : 1 = false;
@@ -83,8 +86,9 @@ struct Instruction {
   bool is_volatile : 1 = false;
   bool is_scoped : 1 = false;
   bool releases : 1 = false;
+  bool acquires : 1 = false;
+  bool is_atomic : 1 = false;
   bool only_moves : 1 = false;
-  bool ignores_memory : 1 = false;
   bool result_is_used : 1 = true;
 };
 

@@ -68,27 +68,6 @@ std::vector<Slot> find_read_before_written(Code& code, const std::vector<BasicBl
   return found;
 }
 
-void mark_stores_that_ignore_memory(Code& code) {
-  std::vector<bool> may_follow_memory(code.widths.size());
-  for (const Slot slot : code.parameters) may_follow_memory[slot] = true;
-  for (bool has_changed = true; std::exchange(has_changed, false);) {
-    for (Instruction& instruction : code.instructions) {
-      bool follows = instruction.flow >= Flow::loads && instruction.space != StateSpace::parameter;
-      code.for_each_input(instruction, [&](Slot slot) { follows |= may_follow_memory[slot]; });
-      if (!follows) continue;
-      code.for_each_output(instruction, [&](Slot slot) {
-        has_changed |= !may_follow_memory[slot];
-        may_follow_memory[slot] = true;
-      });
-    }
-  }
-  for (Instruction& instruction : code.instructions) {
-    instruction.ignores_memory = instruction.flow == Flow::stores &&
-                                 std::none_of(instruction.in.begin() + 1, instruction.in.begin() + instruction.in_count,
-                                              [&](Slot slot) { return may_follow_memory[slot]; });
-  }
-}
-
 class SlotPool {
  public:
   Slot take(Width width) {
@@ -118,7 +97,6 @@ class SlotPool {
 }  // namespace
 
 void mark_uses(Code& code) {
-  mark_stores_that_ignore_memory(code);
   std::vector<bool> is_read(code.widths.size()), is_loaded(code.widths.size());
   for (Instruction& instruction : code.instructions) {
     code.for_each_input(instruction, [&](Slot slot) { is_read[slot] = true; });

@@ -6,7 +6,7 @@
 
 namespace memlings::ptx {
 
-/// Sets each instruction's `only_moves`, `ignores_memory` and `result_is_used`. Registers are still numbers.
+/// Sets each instruction's `only_moves` and `result_is_used`. Registers are still numbers.
 void mark_uses(Code& code);
 
 /// Moves a load that the compiler left without a line of its own to the line that first uses its value.

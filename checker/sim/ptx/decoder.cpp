@@ -4,6 +4,7 @@
 #include "sim/ptx/dataflow.hpp"
 #include "sim/ptx/opcodes.hpp"
 #include "sim/ptx/places.hpp"
+#include "sim/ptx/value_flow.hpp"
 
 namespace memlings::ptx {
 namespace {
@@ -83,6 +84,8 @@ Code decode(const LinkedModule& module, const KernelLayout& layout, u32 function
   }
 
   mark_uses(code);
+  mark_spreads(code);
+  mark_load_uses(code, source.is_kernel);
   place_hoisted_loads(code);
   std::vector<BasicBlock> blocks = find_basic_blocks(code);
   assign_slots(code, blocks);

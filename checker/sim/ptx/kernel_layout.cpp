@@ -5,6 +5,7 @@
 
 #include "sim/ptx/names.hpp"
 #include "sim/ptx/places.hpp"
+#include "support/text.hpp"
 
 namespace memlings::ptx {
 namespace {
@@ -132,6 +133,16 @@ bool reads_grid_size(const syntax::Function& function) {
   });
 }
 
+bool has_fences(const syntax::Function& function) {
+  return std::any_of(function.statements.begin(), function.statements.end(), [](const syntax::Statement& statement) {
+    const std::string_view opcode = statement.opcode;
+    const bool is_barrier = opcode.starts_with("bar") && !contains(opcode, ".warp");
+    const bool counts_threads = is_barrier && statement.operands.size() > (contains(opcode, ".red") ? 3U : 1U);
+    return opcode.starts_with("membar") || opcode.starts_with("fence") || contains(opcode, ".release") ||
+           contains(opcode, ".acq_rel") || counts_threads;
+  });
+}
+
 KernelLayout lay_out(const LinkedModule& module, const CallGraph& graph, u32 index) {
   const syntax::Function& function = module.syntax().functions[index];
   KernelLayout layout{index, {.symbol = std::string(function.name), .name = function_name(function.name)}};
@@ -147,6 +158,7 @@ KernelLayout lay_out(const LinkedModule& module, const CallGraph& graph, u32 ind
     const syntax::Function& callee = module.syntax().functions[reached];
     kernel.uses_heap |= !callee.has_body && (callee.name == "malloc" || callee.name == "free");
     kernel.may_loop |= branches_back(callee);
+    kernel.has_fences |= has_fences(callee);
     kernel.reads_grid_size |= reads_grid_size(callee);
     shared.insert(shared.end(), graph.references(reached).shared.begin(), graph.references(reached).shared.end());
     for (const syntax::Declaration& declared : callee.declarations) {

@@ -45,20 +45,42 @@ enum class Space : std::uint8_t { global, constant, shared, local };
 enum class AccessKind : std::uint8_t { load, store, atomic };
 enum class AtomicKind : std::uint8_t { none, accumulate, extremum, exchange, compare_and_swap };
 
+/// Which threads an atomic or a fence includes. With one device, the whole system is the device.
+enum class Scope : std::uint8_t { block, device };
+
+/// What the code does with a loaded value, as far as can be seen without running it.
+enum class LoadUse : std::uint8_t {
+  data,      ///< It is only computed with and stored.
+  decision,  ///< It may be compared, or be an address.
+  guard,     ///< The same, or an atomic's operand; and an atomic may follow.
+};
+
+/// How a stored value can differ between threads with another input, as far as can be seen without running the code.
+enum class Spread : std::uint8_t {
+  none,  ///< It follows from no load, such as a constant.
+  by_launch,
+  by_block,
+  by_address,  ///< From thread to thread, and so does its address.
+  by_thread,
+};
+
 /// One warp's load, store or atomic in global, constant or shared memory. A generic access is split by space first.
 struct Access {
   Lanes lanes;
   Space space = Space::global;
   AccessKind kind = AccessKind::load;
   AtomicKind atomic = AtomicKind::none;
-  std::uint32_t size = 0;       ///< Bytes a lane, of the whole vector: 1, 2, 4, 8, 16 or 32.
-  bool is_volatile = false;     ///< Also `.relaxed`, `.acquire` and `.release`.
-  bool is_scoped = false;       ///< One of those three, which `cuda::atomic` loads and stores with.
-  bool releases = false;        ///< `.release` or `.acq_rel`.
-  bool only_moves = false;      ///< A store of a value that was loaded from one of these spaces and not computed with.
-  bool ignores_memory = false;  ///< A store of a value that follows from no load, such as a constant.
-  bool is_by_printf = false;    ///< It reads a value, or a text, that the format asks for.
-  bool result_is_used = true;   ///< False for `red`, and for an `atom` whose result nothing reads.
+  std::uint32_t size = 0;    ///< Bytes a lane, of the whole vector: 1, 2, 4, 8, 16 or 32.
+  bool is_volatile = false;  ///< Also `.relaxed`, `.acquire` and `.release`.
+  bool is_scoped = false;    ///< One of those three, which `cuda::atomic` loads and stores with.
+  bool releases = false;     ///< `.release` or `.acq_rel`.
+  bool acquires = false;     ///< `.acquire` or `.acq_rel`.
+  Scope scope = Scope::device;
+  LoadUse load_use = LoadUse::data;
+  bool only_moves = false;  ///< A store of a value that was loaded from one of these spaces and not computed with.
+  Spread spread = Spread::by_thread;
+  bool is_by_printf = false;   ///< It reads a value, or a text, that the format asks for.
+  bool result_is_used = true;  ///< False for `red`, and for an `atom` whose result nothing reads.
 
   /// One for each of the 32 lanes; those outside the mask mean nothing. Shared addresses are offsets, not generic.
   const std::uint64_t* addresses = nullptr;
@@ -103,6 +125,7 @@ struct Barrier {
   Place exit_place = Place::unknown;  ///< Where one of those left the others.
   std::uint32_t elsewhere = 0;        ///< Threads that waited at another barrier instruction, on another source line.
   Place other_place = Place::unknown;
+  std::span<const LaneMask> members;  ///< By warp, of a named barrier; empty if all living threads took part.
 };
 
 /// What a launch has executed so far, in instructions of whole warps.
@@ -133,7 +156,7 @@ class Machine {
   virtual void barrier(const Barrier& barrier) = 0;
   /// `bar.warp.sync`, and the shuffles and votes, which wait in the same way.
   virtual void warp_barrier(const Lanes& lanes) = 0;
-  virtual void fence(const Lanes& lanes) = 0;
+  virtual void fence(const Lanes& lanes, Scope scope) = 0;
 
   virtual void print(std::string_view text) = 0;
   virtual void assertion_failed(const Lanes& lane, std::string_view condition, std::string_view cuda_message) = 0;

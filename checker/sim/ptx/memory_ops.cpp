@@ -54,8 +54,10 @@ void collect_unwritten(Warp& warp, const Instruction& store) {
           .is_volatile = instruction.is_volatile,
           .is_scoped = instruction.is_scoped,
           .releases = instruction.releases,
+          .scope = instruction.scope,
+          .load_use = instruction.load_use,
           .only_moves = instruction.only_moves,
-          .ignores_memory = instruction.ignores_memory,
+          .spread = instruction.spread,
           .addresses = addresses,
           .data = data};
 }
@@ -231,10 +233,13 @@ Instruction& emit_access(Builder& builder, Handler run, Flow flow, StateSpace sp
   access.immediate = address.offset;
   access.space = space;
   access.type = type;
-  access.releases = builder.take_any({"release", "acq_rel"});
-  access.is_scoped = builder.take_any({"relaxed", "acquire"}) || access.releases;
+  const bool does_both = builder.take("acq_rel");
+  access.releases = builder.take("release") || does_both;
+  access.acquires = builder.take("acquire") || does_both;
+  access.is_scoped = builder.take("relaxed") || access.releases || access.acquires;
   access.is_volatile = builder.take_any({"volatile", "mmio"}) || access.is_scoped;
-  builder.take_any({"weak", "cta", "gpu", "sys"});
+  if (builder.take("cta")) access.scope = Scope::block;
+  builder.take_any({"weak", "gpu", "sys"});
   take_cache_hints(builder);
   return access;
 }

@@ -49,6 +49,7 @@ ptx_dep = declare_dependency(
     'program.cpp',
     'scopes.cpp',
     'unwritten.cpp',
+    'value_flow.cpp',
     'video_ops.cpp',
     cpp_args: ptx_args,
     dependencies: sim_uses,

@@ -101,9 +101,11 @@ struct Read {
 };
 
 template <auto read>
-bool emit_read(Builder& builder, Slot out, s64 immediate) {
+bool emit_read(Builder& builder, Slot out, s64 immediate, Spread spread) {
   const Handler run = builder.width(out) == Width::wide ? vectorised<Read<u64, read>>() : vectorised<Read<u32, read>>();
-  builder.emit(run, {out}, {}).immediate = immediate;
+  Instruction& instruction = builder.emit(run, {out}, {});
+  instruction.immediate = immediate;
+  instruction.spread = spread;
   return true;
 }
 
@@ -111,19 +113,20 @@ bool emit_read(Builder& builder, Slot out, s64 immediate) {
 
 bool emit_special_register(Builder& builder, Slot out, std::string_view name) {
   for (s64 row = 0; row < std::ssize(thread_index_names); ++row) {
-    if (thread_index_names[row] == name) return emit_read<read_thread_index>(builder, out, row);
+    if (thread_index_names[row] == name) return emit_read<read_thread_index>(builder, out, row, Spread::by_thread);
   }
   for (s64 row = 0; row < std::ssize(warp_wide); ++row) {
-    if (warp_wide[row].name == name) return emit_read<read_warp_wide>(builder, out, row);
+    if (warp_wide[row].name == name)
+      return emit_read<read_warp_wide>(builder, out, row, name.starts_with("%ctaid") ? Spread::by_block : Spread::none);
   }
   for (s64 row = 0; row < std::ssize(per_lane); ++row) {
-    if (per_lane[row].name == name) return emit_read<read_per_lane>(builder, out, row);
+    if (per_lane[row].name == name) return emit_read<read_per_lane>(builder, out, row, Spread::by_thread);
   }
   return false;
 }
 
 void emit_local_address(Builder& builder, Slot out, u64 offset) {
-  emit_read<read_local_address>(builder, out, static_cast<s64>(offset));
+  emit_read<read_local_address>(builder, out, static_cast<s64>(offset), Spread::none);
 }
 
 }  // namespace memlings::ptx

@@ -36,25 +36,33 @@ rule_sources = [
   'folding.cpp',
   'library_findings.cpp',
   'phrases.cpp',
-  'race_wording.cpp',
+  'races/race_wording.cpp',
   'rule_list.cpp',
 ]
-race_sources = ['data_race.cpp', 'page_pool.cpp', 'race_shadow.cpp', 'thread_order.cpp']
+# One batch, so that the parts of the finder are optimised together.
+race_sources = [
+  'races/order_graph.cpp',
+  'races/page_pool.cpp',
+  'races/race_finder.cpp',
+  'races/race_policy.cpp',
+  'races/race_shadow.cpp',
+  'races/race_shortcuts.cpp',
+  'races/race_signals.cpp',
+  'races/thread_order.cpp',
+]
 each_rule = []
 foreach name : rule_names
   each_rule += 'RULE(@0@)'.format(name)
-  if name + '.cpp' not in race_sources
-    rule_sources += name + '.cpp'
-  endif
+  rule_sources += name + '.cpp'
 endforeach
 configure_file(output: 'each_rule.hpp', configuration: {'EACH_RULE(RULE)': ' '.join(each_rule)})
 
-races_lib = static_library('races', race_sources, dependencies: device_dep, override_options: hot_code)
+races_lib = static_library('races', race_sources, dependencies: device_dep, override_options: hot_code + ['unity=on', 'unity_size=9'])
 rules_dep = declare_dependency(
   link_with: static_library(
     'rules',
     rule_sources,
-    objects: races_lib.extract_all_objects(recursive: false),
+    link_with: races_lib,
     dependencies: device_dep,
     # The rules are small and share their headers, which take longer to read than they do.
     override_options: ['unity=on', 'unity_size=16'],
@@ -62,5 +70,5 @@ rules_dep = declare_dependency(
   dependencies: device_dep,
 )
 
-rules_tests = ['exemptions_test.cpp', 'finding_log_test.cpp', 'happens_before_test.cpp', 'race_shadow_test.cpp']
+rules_tests = ['exemptions_test.cpp', 'finding_log_test.cpp', 'happens_before_test.cpp', 'races/race_finder_test.cpp', 'races/race_shadow_test.cpp']
 test('rules', executable('rules_test', rules_tests, dependencies: [rules_dep, test_main_dep], kwargs: unit_test))

@@ -63,7 +63,7 @@ class FakeCard final : public Machine {
   void unwritten_used(const Lanes& use, const UnwrittenOrigin& origin) override { uses.push_back({use, origin}); }
   void barrier(const Barrier& barrier) override { barriers.push_back(barrier); }
   void warp_barrier(const Lanes& lanes) override { warp_barriers.push_back(lanes.mask); }
-  void fence(const Lanes&) override { ++fences; }
+  void fence(const Lanes&, Scope) override { ++fences; }
   void print(std::string_view text) override { output += text; }
   void assertion_failed(const Lanes&, std::string_view, std::string_view message) override { output += message; }
   std::uint64_t heap_allocate(const Lanes&, std::uint64_t size_in_bytes) override;

@@ -3,26 +3,26 @@
 #include <cstdint>
 #include <cstring>
 
+#include "sim/rules/races/touch.hpp"
+
 namespace memlings {
 
 /// One remembered access to a 4-byte word.
 struct RaceCell {
-  enum Flag : std::uint8_t {
-    is_volatile = 1,
-    is_atomic = 2,
-    is_guessed_at = 4,  ///< A compare-and-swap, exchange, minimum or maximum, which a plain read may prepare.
-    is_lock = 8,        ///< A compare-and-swap or exchange, which a plain store may undo.
-    has_company = 16,   ///< Other threads read it too, or stored the same value.
-    is_mark = 32,       ///< A store of a fixed value into global memory that was looked at first: a flag, or "visited".
-    is_first_value = 64,  ///< Among the reads: the plain store that atomics have since updated.
-    is_scoped = 128,      ///< A load or store of `cuda::atomic`.
+  /// Values of `company`. From 1 to 31, the lane that many further round the warp did the same.
+  enum Company : std::uint8_t {
+    nobody = 0,
+    another_warp = 32,
+    another_block = 64,
+    agreed = 128,  ///< Of a store: another thread stored the same value.
   };
 
   std::uint32_t thread = 0;
   std::uint32_t tick = 0;  ///< 0 for none.
   std::uint16_t place = 0;
-  std::uint8_t bytes = 0;  ///< A bit for each byte of the word; for a whole line, the size of a thread's part.
-  std::uint8_t flags = 0;
+  std::uint8_t bytes : 4;  ///< A bit for each byte of the word; for a whole line, the words of a thread's part.
+  Touch touch : 4;
+  std::uint8_t company = nobody;  ///< The farthest thread that did the same, with nothing ordering the two.
 
   bool operator==(const RaceCell&) const = default;
   /// One comparison of eight bytes; field by field, it stalls the processor.
@@ -42,7 +42,7 @@ class RaceTrack {
   static constexpr std::uint32_t line_bytes = 64;
   using Words = std::array<RaceCell, line_bytes / 4>;
 
-  RaceCell summary;  ///< In every form, its tick is the latest.
+  RaceCell summary{};  ///< In every form, its tick is the latest.
 
   bool is_whole() const { return form_ == 0; }
   bool has_words() const { return form_ != 0 && form_ < series_bit; }
@@ -54,7 +54,7 @@ class RaceTrack {
     form_ = number;
     crowded() = 0;
   }
-  /// Under `has_words`: a bit for each word that several threads read at the latest tick. One more reader adds nothing.
+  /// Under `has_words`: a bit for each word that several warps read at the latest tick. One more reader adds nothing.
   std::uint32_t& crowded() { return summary.thread; }
 
   /// Records that `thread` touched all four bytes of a word as `model` says, if that starts a series or continues it.
@@ -77,7 +77,7 @@ class RaceTrack {
   RaceCell cell(std::uint32_t word) const {
     RaceCell cell = summary;
     if (is_whole()) {
-      if (cell.tick != 0) cell.thread += word * 4 / cell.bytes;
+      if (cell.tick != 0) cell.thread += word / cell.bytes;
       cell.bytes = 0xf;
       return cell;
     }

@@ -1,4 +1,4 @@
-#include "sim/rules/race_shadow.hpp"
+#include "sim/rules/races/race_shadow.hpp"
 
 #include <doctest/doctest.h>
 
@@ -46,7 +46,7 @@ TEST_CASE("a track gives back what was recorded, in whichever form it is") {
       if (one_in(30)) word = random() % 16;
       if (one_in(60)) ++cell.tick;
       if (one_in(60)) ++cell.place;
-      if (one_in(60)) cell.flags ^= RaceCell::is_volatile;
+      if (one_in(60)) cell.touch = cell.touch == Touch::store ? Touch::volatile_store : Touch::store;
       if (track.try_series(word, cell.thread, cell)) {
         ++kept_in_series;
       } else {

@@ -1,4 +1,4 @@
-#include "sim/rules/page_pool.hpp"
+#include "sim/rules/races/page_pool.hpp"
 
 #include <new>
 

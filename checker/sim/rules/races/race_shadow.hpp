@@ -1,11 +1,12 @@
 #pragma once
 #include <cstdint>
+#include <deque>
 #include <unordered_map>
 #include <vector>
 
 #include "sim/device/allocation.hpp"
-#include "sim/rules/page_pool.hpp"
-#include "sim/rules/race_track.hpp"
+#include "sim/rules/races/page_pool.hpp"
+#include "sim/rules/races/word_history.hpp"
 
 namespace memlings {
 
@@ -45,12 +46,25 @@ class RaceShadow {
     return track.has_words() ? stored(track)[word] : track.cell(word);
   }
 
+  /// Histories lie on shelves, so that those of a block's shared memory can go at its barriers. Returns the number of
+  /// an empty one.
+  std::uint32_t new_history(std::uint32_t shelf);
+  WordHistory& history(std::uint32_t shelf, std::uint32_t number) { return shelves_[shelf].histories[number]; }
+  void add(AccessGroup& group, const RaceCell& cell, ptx::LaneMask lanes);
+  void clear_shelf(std::uint32_t shelf) {
+    if (shelf < shelves_.size()) shelves_[shelf].used = 0;
+  }
+
   /// For the next launch. The cells' memory is kept, since fresh pages cost more than the work on them.
   void clear();
 
  private:
   static constexpr std::uint64_t page_bytes = 32768;
   static constexpr std::uint32_t tracks_per_batch = 256;
+  struct Shelf {
+    std::deque<WordHistory> histories;
+    std::uint32_t used = 0;
+  };
   struct Recent {
     const Allocation* allocation = nullptr;
     RaceLine** pages = nullptr;
@@ -73,6 +87,8 @@ class RaceShadow {
   std::uint64_t line_count_ = 0;
   std::vector<RaceTrack::Words*> batches_;
   std::uint32_t expanded_ = 0;
+  std::deque<Shelf> shelves_;
+  std::uint64_t history_bytes_ = 0;
 };
 
 }  // namespace memlings

@@ -1,4 +1,4 @@
-#include "sim/rules/race_shadow.hpp"
+#include "sim/rules/races/race_shadow.hpp"
 
 #include "model/limits.hpp"
 #include "sim/device/halt.hpp"
@@ -35,8 +35,32 @@ RaceTrack::Words& RaceShadow::expand(RaceTrack& track) {
   return cells;
 }
 
+std::uint32_t RaceShadow::new_history(std::uint32_t number_of_shelf) {
+  if (shelves_.size() <= number_of_shelf) shelves_.resize(number_of_shelf + 1);
+  Shelf& shelf = shelves_[number_of_shelf];
+  if (shelf.used == shelf.histories.size()) {
+    history_bytes_ += sizeof(WordHistory);
+    check_size();
+    shelf.histories.emplace_back();
+  }
+  WordHistory& history = shelf.histories[shelf.used];
+  history.store = {};
+  history.updates.clear();
+  history.reads.clear();
+  return shelf.used++;
+}
+
+void RaceShadow::add(AccessGroup& group, const RaceCell& cell, ptx::LaneMask lanes) {
+  const std::size_t room = group.entries().capacity();
+  group.add(cell, lanes);
+  if (group.entries().capacity() == room) return;
+  history_bytes_ += (group.entries().capacity() - room) * sizeof(AccessGroup::Entry);
+  check_size();
+}
+
 void RaceShadow::check_size() const {
-  if (line_count_ * sizeof(RaceLine) + std::uint64_t{expanded_} * sizeof(RaceTrack::Words) > limit::race_record_bytes) {
+  if (line_count_ * sizeof(RaceLine) + std::uint64_t{expanded_} * sizeof(RaceTrack::Words) + history_bytes_ >
+      limit::race_record_bytes) {
     throw Halt(Halt::Cause::over_memory, "a launch touches more memory than can be checked for races");
   }
 }
@@ -48,6 +72,8 @@ void RaceShadow::clear() {
   recent_ = {};
   line_count_ = 0;
   expanded_ = 0;
+  shelves_.clear();
+  history_bytes_ = 0;
 }
 
 }  // namespace memlings

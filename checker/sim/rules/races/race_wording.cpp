@@ -1,0 +1,103 @@
+#include "sim/rules/races/race_wording.hpp"
+
+#include "sim/rules/phrases.hpp"
+
+namespace memlings {
+namespace {
+
+std::string_view verb_of(Touch touch) {
+  return is_atomic_write(touch) ? "updates" : writes(touch) ? "writes" : "reads";
+}
+
+std::string help_for_blocks(const Race& race, const RaceSetting& setting) {
+  if (is_block_atomic(race.earlier.touch) || is_block_atomic(race.later.touch)) {
+    return "an atomic with `_block` or `thread_scope_block` is atomic only within one block; use the plain one, such "
+           "as "
+           "`atomicAdd`";
+  }
+  if (race.has_heard_since && setting.has_block_fences) {
+    return "`__threadfence_block()` orders only within a block; to hand data to another block, use `__threadfence()`";
+  }
+  if (race.has_heard_since && !is_atomic_write(race.earlier.touch) && !is_atomic_write(race.later.touch)) {
+    return "if a flag or a counter tells this thread that the other block is done, that block needs `__threadfence()` "
+           "before it sets that; if a lock guards the data, both must take the same lock; otherwise split the kernel "
+           "in two";
+  }
+  if (is_atomic_write(race.earlier.touch) != is_atomic_write(race.later.touch)) {
+    return "no barrier spans blocks, so others may come before the store; set the first value before the launch, as "
+           "with `cudaMemset`, and use atomics alone in the kernel";
+  }
+  return "no barrier spans blocks; use an atomic such as `atomicAdd`, write to a second buffer, or split the kernel "
+         "in two";
+}
+
+std::string help_for_error(const Race& race, const RaceSetting& setting) {
+  const bool reads_a_total = (is_atomic_write(race.earlier.touch) && is_plain_read(race.later.touch)) ||
+                             (is_plain_read(race.earlier.touch) && is_atomic_write(race.later.touch));
+  if (reads_a_total && race.allocation.kind != MemoryKind::shared && setting.launch.launch.grid.volume() > 1) {
+    return "a value that atomics build is complete only when all have run; if other blocks take part, read it after "
+           "the kernel, else after a `__syncthreads()`";
+  }
+  if (race.distance == Distance::across_blocks) return help_for_blocks(race, setting);
+  // A warp's threads may be in a branch that the rest of the block never enters.
+  const char* const barrier = race.distance == Distance::within_warp ? "`__syncwarp()`" : "`__syncthreads()`";
+  if (race.earlier.place != race.later.place) return fmt::format("call {} between the two", barrier);
+  return fmt::format(
+      "if the threads update one value, use an atomic such as `atomicAdd`; if they read their neighbours', read first, "
+      "call {}, then write",
+      barrier);
+}
+
+std::string help_for(const Race& race, RaceClass race_class, const RaceSetting& setting) {
+  switch (race_class) {
+    case RaceClass::unfenced_lock:
+      return "a lock alone does not make its holder's writes visible; call `__threadfence()` right after taking it, "
+             "and "
+             "again before releasing it";
+    case RaceClass::lock_step:
+      return "`volatile` does not keep a warp in step on today's cards; put `__syncwarp()` between the steps";
+    case RaceClass::flag:
+      return "harmless if it does not matter which threads see the new value; if only one may go on, use `atomicCAS` "
+             "or "
+             "`atomicExch`";
+    case RaceClass::equal_values:
+      return "the values were equal this time, which is harmless only if they are with every input; otherwise: " +
+             help_for_error(race, setting);
+    default:
+      return help_for_error(race, setting);
+  }
+}
+
+}  // namespace
+
+Mistake describe_race(const Race& race, RaceClass race_class, const RaceSetting& setting) {
+  const LaunchEvent& launch = setting.launch;
+  const Allocation& allocation = race.allocation;
+  const auto name = [&](std::uint32_t thread) {
+    return thread_text(launch.launch, thread / setting.threads_per_block, thread % setting.threads_per_block);
+  };
+  const std::string other = race.is_earlier_thread_known               ? name(race.earlier.thread)
+                            : race.distance == Distance::across_blocks ? "a thread of another block"
+                                                                       : "a thread of another warp";
+  const Place other_place(race.earlier.place);
+  const std::string_view verb = verb_for(race.access.kind);
+  const std::string_view others_verb = verb_of(race.earlier.touch);
+  const char* const part = allocation.is_variable() && !allocation.is_dynamic_shared ? "a part of " : "";
+  return {
+      .rule = "data-race",
+      .severity = race_class == RaceClass::error ? Severity::error : Severity::warning,
+      .place = race.access.lanes.place,
+      .message = fmt::format("in {}, a thread {} {}{} that another thread {}, and nothing orders the two",
+                             kernel_text(launch), verb, part, memory_text(allocation), others_verb),
+      .notes = {{other_place,
+                 other_place == race.access.lanes.place ? "" : fmt::format("the other thread {} it here", others_verb)},
+                launch_note(launch)},
+      .help = help_for(race, race_class, setting),
+      .allocation_address = allocation.address,
+      .kernel = &launch.kernel,
+      .is_in_shared_memory = allocation.kind == MemoryKind::shared,
+      .detail = fmt::format("first at offset {}: {} {}, and {} {}", race.offset, name(race.later.thread), verb, other,
+                            others_verb)};
+}
+
+}  // namespace memlings
