@@ -60,6 +60,7 @@ struct Allocation {
   MemoryKind kind = MemoryKind::device;
   DeviceNumber device = 0;  ///< The one that was current when it was made.
   std::uint64_t address = 0;
+  std::uint64_t mapped_at = 0;  ///< Of a registered range that the device knows by another address; 0 otherwise.
   std::uint64_t size = 0;
   CallSite made_by;
   std::string variable;   ///< The name of a `__device__`, `__constant__`, `__managed__` or `__shared__` variable.
@@ -84,6 +85,7 @@ struct Allocation {
   bool is_read_mostly = false;
   std::vector<std::uint8_t> page_homes;
 
+  std::uint64_t device_address() const { return mapped_at != 0 ? mapped_at : address; }
   bool is_variable() const { return !variable.empty(); }
   /// Whether it lies in the file that both processes map.
   bool is_in_arena() const { return kind == MemoryKind::pinned || kind == MemoryKind::managed; }

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "sim/device/managed_pages.hpp"
 #include "sim/device/traffic.hpp"
@@ -188,7 +189,32 @@ void KernelMemory::update(ptx::Access& access, const Run& run) {
   }
 }
 
+/// Lanes that use the device's address of a registered range go on with the host's. Those that use the host's fault.
+cudaError_t KernelMemory::access_through_mappings(ptx::Access& access) {
+  std::array<std::uint64_t, ptx::warp_size> addresses{};
+  for (const int lane : ptx::LanesOf{access.lanes.mask}) {
+    const std::uint64_t address = addresses[lane] = access.addresses[lane];
+    const Location location = context_.memory.locate(address);
+    if (!location.is_usable(access.size) || location.allocation->mapped_at == 0) continue;
+    addresses[lane] = location.allocation->address + location.offset;
+    if (addresses[lane] != address) continue;
+    BadAccess bad{launch_, access, access.lanes, {address, Location::Region::host, location.allocation}};
+    bad.lanes.mask &= ~(ptx::lane_bit(lane) - 1);
+    context_.observers.tell(&Observer::on_bad_access, bad);
+    return cudaErrorIllegalAddress;
+  }
+  const auto given = std::exchange(access.addresses, addresses.data());
+  const cudaError_t status = access_directly(access);
+  access.addresses = given;
+  return status;
+}
+
 cudaError_t KernelMemory::access(ptx::Access& access) {
+  const bool may_be_mapped = context_.memory.has_mapped_for_device() && access.space == Space::global;
+  return may_be_mapped ? access_through_mappings(access) : access_directly(access);
+}
+
+cudaError_t KernelMemory::access_directly(ptx::Access& access) {
   if (access.kind != AccessKind::store) access.has_unwritten = false;
   const ptx::LaneMask bad_lanes = finder_.split(access);
   work_units_ += work_cost::access + work_cost::run * runs().size();

@@ -27,6 +27,8 @@ class KernelMemory {
   std::uint64_t idle_polls() const { return idle_polls_; }
 
  private:
+  cudaError_t access_through_mappings(ptx::Access& access);
+  cudaError_t access_directly(ptx::Access& access);
   cudaError_t report_bad_lanes(ptx::Access& access, ptx::LaneMask bad_lanes);
   void count(const ptx::Access& access);
   bool is_scrambled(const ptx::Access& store) const;

@@ -90,7 +90,7 @@ Allocation& Memory::record(MemoryKind kind, std::uint64_t size, const CallSite& 
   return allocation;
 }
 
-void Memory::claim_plot(Allocation& allocation) {
+std::uint64_t Memory::claim_plot(Allocation& allocation) {
   const bool in_arena = allocation.is_in_arena();
   const std::uint64_t first = in_arena ? layout::arena_begin : layout::device_begin;
   const std::uint64_t last = first + (in_arena ? layout::arena_size : layout::device_size);
@@ -113,14 +113,14 @@ void Memory::claim_plot(Allocation& allocation) {
       next = plot->second.end;
     }
   }
-  allocation.address = next + gap;
   plots_[next] = {next + length, &allocation};
   next += length;
+  return next - length + gap;
 }
 
 Allocation& Memory::allocate(MemoryKind kind, std::uint64_t size, const CallSite& call) {
   Allocation& allocation = record(kind, size, call);
-  claim_plot(allocation);
+  allocation.address = claim_plot(allocation);
   if (!allocation.is_in_arena()) {
     allocation.data = new_backing(size);
     allocation.has_huge_pages = size >= huge_page_bytes && size <= most_bytes_on_huge_pages - bytes_on_huge_pages_;
@@ -146,6 +146,12 @@ Allocation& Memory::register_range(std::uint64_t address, std::uint64_t size, co
   allocation.data = new_backing(size);
   registered_[address] = &allocation;
   return allocation;
+}
+
+void Memory::map_for_device(Allocation& range) {
+  constexpr std::uint64_t page = 4096;
+  range.mapped_at = claim_plot(range) + range.address % page;
+  has_mapped_for_device_ = true;
 }
 
 void Memory::release(Allocation& allocation) {
@@ -175,7 +181,7 @@ Location Memory::locate(std::uint64_t address) const {
     auto plot = plots_.upper_bound(address);
     if (plot == plots_.begin() || address >= (--plot)->second.end) return {address, Region::nowhere};
     Allocation* allocation = plot->second.allocation;
-    return {address, Region::allocation, allocation, static_cast<std::int64_t>(address - allocation->address)};
+    return {address, Region::allocation, allocation, static_cast<std::int64_t>(address - allocation->device_address())};
   }
   std::int64_t offset = 0;
   if (Allocation* range = holder_of(registered_, address, offset)) return {address, Region::allocation, range, offset};

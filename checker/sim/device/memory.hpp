@@ -20,6 +20,9 @@ class Memory {
   Allocation& allocate(MemoryKind kind, std::uint64_t size, const CallSite& call);
   /// A range of the host's own memory. Its `data` is a mirror that kernels work on.
   Allocation& register_range(std::uint64_t address, std::uint64_t size, const CallSite& call);
+  /// Gives a registered range a second address, which alone kernels can use.
+  void map_for_device(Allocation& range);
+  bool has_mapped_for_device() const { return has_mapped_for_device_; }
   void release(Allocation& allocation);
   void add_stand_in(std::uint64_t host_address, Allocation& variable);
 
@@ -43,7 +46,8 @@ class Memory {
     Allocation* allocation = nullptr;
   };
 
-  void claim_plot(Allocation& allocation);
+  /// Returns the address.
+  std::uint64_t claim_plot(Allocation& allocation);
   Allocation& record(MemoryKind kind, std::uint64_t size, const CallSite& call);
 
   const Arena& arena_;
@@ -54,6 +58,7 @@ class Memory {
   std::map<std::uint64_t, Plot> plots_;
   std::map<std::uint64_t, Allocation*> registered_;
   std::map<std::uint64_t, Allocation*> stand_ins_;
+  bool has_mapped_for_device_ = false;
   std::uint64_t next_device_plot_;
   std::uint64_t next_arena_plot_;
   std::array<std::uint64_t, 7> bytes_held_{};

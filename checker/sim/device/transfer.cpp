@@ -42,7 +42,7 @@ void copy(const Call& call, Transfer transfer) {
   const CopySide& to = transfer.destination;
   // An asynchronous download into pageable memory "may" block; every card that we know of does.
   const bool waits =
-      to.is_pageable() || (from.is_on_host() && to.is_on_host() && (is_blocking || from.is_pageable())) ||
+      to.is_pageable() || (from.is_on_host() && to.is_on_host()) ||
       (is_blocking &&
        (to.is_on_host() || is_managed(to) || is_managed(from) || (from.is_on_host() && !from.is_pageable())));
   const bool is_only_staged = from.is_pageable() && !waits;

@@ -30,6 +30,8 @@ BadRange bad_range(const Call& call, const CopySide& side, PointerRole role, boo
 void check_pointer(const Call& call, CopySide& side, PointerRole role, bool is_pitched) {
   side.location = call.context.memory.locate(side.rows.address);
   const Location& location = side.location;
+  // A registered range's bytes lie at its host address, whichever of its two the program gave.
+  if (location.is_usable(0)) side.rows.address = location.allocation->address + location.offset;
   if (location.region == Region::host_stand_in) {
     call.refuse(cudaErrorInvalidValue,
                 fmt::format("in host code the address of the device variable `{}` is not a device address",

@@ -19,6 +19,13 @@ class DeviceTouchesHost final : public Rule {
             .notes = {launch_note(bad.launch)},
             .help = "name the variable inside the kernel, or pass the address from `cudaGetSymbolAddress`"};
       }
+      if (const Allocation* registered = bad.location.allocation) {
+        return Mistake{.message = start + " registered memory at its host address, which this card cannot use",
+                       .notes = {allocation_note(*registered), launch_note(bad.launch)},
+                       .help =
+                           "give the kernel the address from `cudaHostGetDevicePointer`; under Windows and WSL it "
+                           "differs from the host's"};
+      }
       const bool is_named = bad.host_object && !bad.host_object->name.empty();
       return Mistake{
           .message = fmt::format("{} {}, which a kernel cannot reach", start,

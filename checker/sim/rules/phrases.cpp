@@ -92,6 +92,7 @@ std::string host_object_text(const HostObject& object) {
 }
 
 std::string_view releaser_of(const Allocation& allocation) {
+  if (allocation.is_from_pool) return "`cudaFreeAsync`";
   switch (allocation.kind) {
     case MemoryKind::pinned:
       return "`cudaFreeHost`";
@@ -100,7 +101,7 @@ std::string_view releaser_of(const Allocation& allocation) {
     case MemoryKind::heap:
       return "`free` or `delete` in a kernel";
     default:
-      return allocation.is_from_pool ? "`cudaFreeAsync`" : "`cudaFree`";
+      return "`cudaFree`";
   }
 }
 

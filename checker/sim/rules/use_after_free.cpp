@@ -34,7 +34,7 @@ class UseAfterFree final : public Rule {
 
   void on_release(const Allocation& allocation, const VectorClock& after) override {
     const History::Use* use = context.history.find_unordered(allocation, after, [&](const History::Use& earlier) {
-      return !context.queued_writes.has_published(*earlier.operation);
+      return !context.queued_writes.has_published(*earlier.operation) && !earlier.operation->is_usually_done_on_return;
     });
     if (use == nullptr || allocation.kind == MemoryKind::heap) return;
     const bool is_in_stream = allocation.released_by->name == "cudaFreeAsync";

@@ -14,6 +14,7 @@ from under_test import memlings, need
 
 RECORD = HERE / "h100"
 UNRECORDED_CALLS = {"cudaMallocManaged", "cudaMemPrefetchAsync", "cudaMemPrefetchAsync_v2", "cudaMemAdvise",
+                    "cudaMemAdvise_v2",
                     "cudaStreamAttachMemAsync"}
 # `trap` is among the calls, since it ends a program. `brkpt` would stop the card for a debugger.
 UNRECORDED_OPCODES = {"trap", "brkpt"}

@@ -2,7 +2,8 @@
 
 `// error: RULE` and `// warning: RULE` mark a line, and `; help: WORDS` may follow. `// no verdict: WORDS` marks a
 reason. A scenario with no error must end with status 0.
-A file's first line may give more arguments for `memlings run`, as in `// run also with: -G`.
+A file's first line may give more arguments for `memlings run`, as in `// run also with: -G`; with
+`only` for `also`, it is not run without them.
 """
 
 import re
@@ -34,8 +35,9 @@ class Scenarios(unittest.TestCase):
     def test_each_scenario_gets_the_findings_that_it_marks(self):
         jobs = []
         for path in sorted((HERE / "scenarios").glob("*.cu")):
-            jobs.append((path, []))
-            jobs += [(path, flags.split()) for flags in re.findall(r"^// run also with: (.*)", path.read_text(), re.M)]
+            if "\n// run only with: " not in path.read_text():
+                jobs.append((path, []))
+            jobs += [(path, flags.split()) for flags in re.findall(r"^// run (?:also|only) with: (.*)", path.read_text(), re.M)]
         for (path, flags), results in in_parallel(run_file, jobs):
             self.assertTrue(results)
             for name, expected, verdict in results:

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "sim/device/call.hpp"
+#include "sim/device/calls/pool_calls.hpp"
 
 namespace memlings {
 namespace {
@@ -97,16 +97,20 @@ void allocate_managed(Call& call, Out<Pointer> out, Size size, unsigned flags) {
   });
 }
 
-void allocate_in_stream(Call& call, Out<Pointer> out, Size size, StreamHandle handle) {
+void allocate_in_order(const Call& call, Out<Pointer> out, MemoryKind kind, Size size, StreamHandle handle) {
   const Scheduler::StreamId stream = call.stream(handle);
-  allocate(call, out, MemoryKind::device, size, [&](Allocation& allocation) {
+  allocate(call, out, kind, size, [&](Allocation& allocation) {
     allocation.is_from_pool = true;
     allocation.usable_after = call.context.enqueue(stream, {.work = MarkerWork{}, .call = call.site})->moment;
   });
 }
 
-void allocate_from_pool(Call& call, Out<Pointer> out, Size size, Pointer /*pool*/, StreamHandle handle) {
-  allocate_in_stream(call, out, size, handle);
+void allocate_in_stream(Call& call, Out<Pointer> out, Size size, StreamHandle handle) {
+  allocate_in_order(call, out, MemoryKind::device, size, handle);
+}
+
+void allocate_from_pool(Call& call, Out<Pointer> out, Size size, Pointer pool, StreamHandle handle) {
+  allocate_in_order(call, out, call.device.pools[number_of_pool(call, pool)], size, handle);
 }
 
 void register_range(Call& call, Pointer pointer, Size size, unsigned flags) {
@@ -132,6 +136,7 @@ void register_range(Call& call, Pointer pointer, Size size, unsigned flags) {
   Allocation& allocation = context.memory.register_range(pointer.address, size, call.site);
   allocation.device = call.device.number;
   allocation.flags = flags;
+  if (!call.device.profile.can_use_registered_host_pointers) context.memory.map_for_device(allocation);
   context.host.watch(pointer.address, size);
   context.observers.tell(&Observer::on_allocate, allocation);
 }

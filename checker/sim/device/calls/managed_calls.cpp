@@ -46,13 +46,22 @@ void prefetch_to_location(Call& call, Pointer pointer, Size size, PackedLocation
 }
 
 /// Only reading mostly changes where simulated pages lie.
-void advise(Call& call, Pointer pointer, Size size, int advice) {
+void advise_for_device(Call& call, Pointer pointer, Size size, int advice, int device) {
   Allocation& allocation = *managed_range(call, pointer, size).allocation;
   if (advice < cudaMemAdviseSetReadMostly || advice > cudaMemAdviseUnsetAccessedBy) {
     call.refuse(cudaErrorInvalidValue, "its advice is unknown");
   }
+  const bool uses_device = advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
+  if (uses_device && device != cudaCpuDeviceId && !call.numbered_device(device).profile.has_concurrent_managed_access) {
+    call.refuse(cudaErrorInvalidDevice, "this card cannot follow that advice, as none can under Windows or WSL",
+                "give it only where `cudaDevAttrConcurrentManagedAccess` is 1");
+  }
   if (advice == cudaMemAdviseSetReadMostly) allocation.is_read_mostly = true;
   if (advice == cudaMemAdviseUnsetReadMostly) allocation.is_read_mostly = false;
+}
+
+void advise_for_location(Call& call, Pointer pointer, Size size, int advice, PackedLocation where) {
+  advise_for_device(call, pointer, size, advice, where.device());
 }
 
 void attach(Call& call, StreamHandle handle, Pointer pointer, Size size, unsigned flags) {
@@ -80,11 +89,11 @@ void attach(Call& call, StreamHandle handle, Pointer pointer, Size size, unsigne
 constexpr CallRow managed_rows[] = {
 #if CUDART_VERSION >= 13000
     {"cudaMemPrefetchAsync", typed<prefetch_to_location>},
+    {"cudaMemAdvise", typed<advise_for_location>},
 #else
-    {"cudaMemPrefetchAsync", typed<prefetch_to_device>},
-    {"cudaMemPrefetchAsync_v2", typed<prefetch_to_location>},
+    {"cudaMemPrefetchAsync", typed<prefetch_to_device>}, {"cudaMemPrefetchAsync_v2", typed<prefetch_to_location>},
+    {"cudaMemAdvise", typed<advise_for_device>},         {"cudaMemAdvise_v2", typed<advise_for_location>},
 #endif
-    {"cudaMemAdvise", typed<advise>},
     {"cudaStreamAttachMemAsync", typed<attach>},
 };
 

@@ -21,8 +21,8 @@ const Allocation& pinned_at(const Call& call, Pointer pointer, bool accepts_mana
 
 void device_pointer(Call& call, Out<Pointer> out, Pointer host, unsigned flags) {
   if (flags != 0) call.refuse(cudaErrorInvalidValue, "its flags are not 0");
-  pinned_at(call, host, true);
-  call.put(out, host);
+  const Allocation& allocation = pinned_at(call, host, true);
+  call.put(out, {allocation.device_address() + call.context.memory.locate(host.address).offset});
 }
 
 /// The card answers as if small pinned allocations shared a block, whose flags are those of the oldest among them.
@@ -53,8 +53,9 @@ void pointer_attributes(Call& call, Out<cudaPointerAttributes> out, Pointer poin
     attributes.type = allocation.is_open_to_host() ? cudaMemoryTypeManaged : cudaMemoryTypeDevice;
     if (allocation.is_host_memory()) attributes.type = cudaMemoryTypeHost;
     attributes.device = allocation.device;
-    attributes.devicePointer = address;
-    if (!allocation.is_open_to_host()) attributes.hostPointer = nullptr;
+    attributes.devicePointer = reinterpret_cast<void*>(allocation.device_address() + location.offset);
+    attributes.hostPointer =
+        allocation.is_open_to_host() ? reinterpret_cast<void*>(allocation.address + location.offset) : nullptr;
   }
   call.put(out, attributes);
 }

@@ -1,5 +1,5 @@
 // Memory pools. What is allocated from them is in allocation_calls.cpp.
-#include "sim/device/call.hpp"
+#include "sim/device/calls/pool_calls.hpp"
 
 namespace memlings {
 namespace {
@@ -18,22 +18,34 @@ void current_pool(Call& call, Out<Pointer> pool, int device) {
   call.put(pool, {default_pool_handle + call.numbered_device(device).current_pool * pool_handle_step});
 }
 
-Size number_of_pool(const Call& call, Pointer pool) {
-  const Size number = (pool.address - default_pool_handle) / pool_handle_step;
-  if (number > call.device.pools_created) call.refuse(cudaErrorInvalidValue, "its pool is not one that CUDA made");
-  return number;
-}
-
 void choose_pool(Call& call, int device, Pointer pool) {
   Device& chosen = call.numbered_device(device);
   chosen.current_pool = number_of_pool(call, pool);
 }
 
-void create_pool(Call& call, Out<Pointer> pool, Pointer properties) {
-  if (number_in(call.get<cudaMemPoolProps>(properties).allocType) == cudaMemAllocationTypeInvalid) {
+MemoryKind kind_of_pool(const Call& call, const cudaMemPoolProps& properties) {
+  // Older toolkits lack the names.
+  constexpr int managed_type = 2;
+  constexpr int host = 2;
+  constexpr int host_node = 3;
+  if (number_in(properties.allocType) == managed_type) return MemoryKind::managed;
+  const int location = number_in(properties.location.type);
+  if (location == host || location == host_node) return MemoryKind::pinned;
+  if (location != cudaMemLocationTypeDevice) {
+    call.refuse(cudaErrorInvalidValue, "its `location.type` is not one that a pool can have",
+                "set it to `cudaMemLocationTypeDevice` or `cudaMemLocationTypeHost`");
+  }
+  return MemoryKind::device;
+}
+
+void create_pool(Call& call, Out<Pointer> pool, Pointer wish) {
+  const auto properties = call.get<cudaMemPoolProps>(wish);
+  if (number_in(properties.allocType) == cudaMemAllocationTypeInvalid) {
     call.refuse(cudaErrorInvalidValue, "its `allocType` is not set", "set it to `cudaMemAllocationTypePinned`");
   }
-  call.put(pool, {default_pool_handle + ++call.device.pools_created * pool_handle_step});
+  const MemoryKind kind = kind_of_pool(call, properties);
+  call.put(pool, {default_pool_handle + call.device.pools.size() * pool_handle_step});
+  call.device.pools.push_back(kind);
 }
 
 void destroy_pool(Call& call, Pointer pool) {
@@ -85,6 +97,12 @@ constexpr CallRow pool_rows[] = {
 };
 
 }  // namespace
+
+std::uint64_t number_of_pool(const Call& call, Pointer pool) {
+  const Size number = (pool.address - default_pool_handle) / pool_handle_step;
+  if (number >= call.device.pools.size()) call.refuse(cudaErrorInvalidValue, "its pool is not one that CUDA made");
+  return number;
+}
 
 std::span<const CallRow> pool_calls() {
   return pool_rows;

@@ -95,7 +95,7 @@ std::map<int, int> attributes_of(const Profile& profile) {
       {cudaDevAttrSingleToDoublePrecisionPerfRatio, profile.major == 9 ? 2 : 64},
       {cudaDevAttrConcurrentManagedAccess, concurrent},
       {cudaDevAttrComputePreemptionSupported, 1},
-      {cudaDevAttrCanUseHostPointerForRegisteredMem, concurrent},
+      {cudaDevAttrCanUseHostPointerForRegisteredMem, profile.can_use_registered_host_pointers ? 1 : 0},
       {cudaDevAttrCooperativeLaunch, 1},
       {cudaDevAttrMaxSharedMemoryPerBlockOptin, opt_in},
       {cudaDevAttrHostRegisterSupported, 1},

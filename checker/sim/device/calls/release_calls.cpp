@@ -3,13 +3,18 @@
 namespace memlings {
 namespace {
 
+/// What comes from a pool is released like device memory, wherever the pool lies.
+MemoryKind kind_for_release(const Allocation& allocation) {
+  return allocation.is_from_pool ? MemoryKind::device : allocation.kind;
+}
+
 /// The allocation that starts at the pointer. Refuses unless it is live and of one of the kinds.
 Allocation& releasable(const Call& call, Pointer pointer, std::initializer_list<MemoryKind> kinds,
                        cudaError_t status = cudaErrorInvalidValue) {
   const Location location = call.context.memory.locate(pointer.address);
   if (!location.is_at_allocation() || location.offset != 0 || location.allocation->released_by ||
       location.allocation->is_variable() ||
-      std::find(kinds.begin(), kinds.end(), location.allocation->kind) == kinds.end()) {
+      std::find(kinds.begin(), kinds.end(), kind_for_release(*location.allocation)) == kinds.end()) {
     call.refuse(&Observer::on_bad_release, BadRelease{call.site, location}, status);
   }
   return *location.allocation;
@@ -62,7 +67,10 @@ void release_by_host(Call& call, Pointer pointer, std::uint64_t size) {
                       .author = call.site.is_students() ? Author::student : Author::driver,
                       .kind = CallKind::host_free};
   const Location location = context.memory.locate(registered != nullptr ? registered->address : pointer.address);
-  context.observers.tell(&Observer::on_bad_release, BadRelease{site, location});
+  // After a kernel's fault, `cudaHostUnregister` fails like every call.
+  if (registered == nullptr || context.sticky_error() == cudaSuccess) {
+    context.observers.tell(&Observer::on_bad_release, BadRelease{site, location});
+  }
   if (registered == nullptr) return;
   context.wait(site, context.scheduler.mark_everything(context.devices.at(registered->device).queues));
   registered->released_by = site;
@@ -76,6 +84,7 @@ void reset(Call& call) {
   for (Allocation& allocation : context.memory.allocations()) {
     if (allocation.is_variable()) context.spend(allocation.size / work_cost::bytes_per_unit);
     if (allocation.is_gone || allocation.is_variable() || allocation.device != device.number) continue;
+    if (allocation.is_from_pool) continue;  // A pool belongs to the process.
     give_up(call, allocation);
     context.release(allocation);
   }

@@ -1,0 +1,9 @@
+#pragma once
+#include "sim/device/call.hpp"
+
+namespace memlings {
+
+/// Its index in `Device::pools`. Refuses a handle that is no pool.
+std::uint64_t number_of_pool(const Call& call, Pointer pool);
+
+}  // namespace memlings
