@@ -7,6 +7,7 @@ namespace memlings::protocol {
 
 constexpr std::size_t max_words = 10;
 constexpr std::size_t max_frames = 48;
+constexpr std::size_t max_clocks = 64;
 constexpr std::size_t max_logged_stacks = 256;
 constexpr std::size_t max_logged_accesses = 8192;
 
@@ -17,16 +18,27 @@ struct Frame {
   std::uint64_t stack_pointer;  ///< The next frame's is this one's frame base.
 };
 
+/// Which thread acts, and what it is ordered after.
+struct ThreadView {
+  std::uint8_t clock;  ///< Its own, below `max_clocks`.
+  std::uint8_t is_host_function;
+  std::uint8_t is_alone;                         ///< All other threads of the program's have been joined.
+  std::uint8_t is_in_doubt;                      ///< Threads may be ordered in a way that `epochs` does not show.
+  std::array<std::uint32_t, max_clocks> epochs;  ///< Of each clock, the latest that it follows; 0 for none.
+
+  bool operator==(const ThreadView& other) const { return __builtin_memcmp(this, &other, sizeof other) == 0; }
+};
+
 struct CallStack {
   std::uint64_t depth;
   std::array<Frame, max_frames> frames;
+  ThreadView view;
 };
 
 enum class RequestKind : std::uint32_t {
-  call,           ///< The function `name` with the arguments `words`.
-  accesses,       ///< `words[0]` call stacks and `words[1]` logged accesses follow. It gets no answer.
-  signal,         ///< Signal `words[0]` arrived, for the address `words[1]`.
-  function_done,  ///< Answers `run_function`. Its word: whether that signalled. Its name: a call that it was refused.
+  call,      ///< The function `name` with the arguments `words`.
+  accesses,  ///< `words[0]` call stacks and `words[1]` logged accesses follow. It gets no answer.
+  signal,    ///< Signal `words[0]` arrived, for the address `words[1]`.
 };
 
 /// `stack_depth` frames follow.
@@ -38,6 +50,7 @@ struct Request {
   std::uint64_t read_bytes;   ///< What the thread has read since its last request, of any memory.
   std::array<char, 72> name;
   Words words;
+  ThreadView view;
 };
 
 /// `poll` and `signal` are a volatile or atomic read and write.
@@ -60,13 +73,14 @@ struct Rows {
 };
 
 enum class DirectiveKind : std::uint32_t {
-  finish,        ///< The call returns `status`.
-  read,          ///< Send the bytes of `rows`.
-  write,         ///< The bytes for `rows` follow.
-  describe,      ///< Send a `Description` of `rows.width` bytes at `rows.address`.
-  run_function,  ///< Call `function`, then send `function_done`.
-  print,         ///< `rows.width` bytes follow, for the descriptor `status`.
-  watch,         ///< Log accesses to `rows.width` bytes at `rows.address`.
+  finish,          ///< The call returns `status`.
+  repeat,          ///< In place of `finish`: make the call again when a host function has ended.
+  read,            ///< Send the bytes of `rows`.
+  write,           ///< The bytes for `rows` follow.
+  describe,        ///< Send a `Description` of `rows.width` bytes at `rows.address`.
+  start_function,  ///< After this call, run `function`, a host function of the stream `status`.
+  print,           ///< `rows.width` bytes follow, for the descriptor `status`.
+  watch,           ///< Log accesses to `rows.width` bytes at `rows.address`.
   unwatch,
 };
 

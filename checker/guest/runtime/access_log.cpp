@@ -63,7 +63,8 @@ bool append(LoggedAccess access, std::uint64_t site) {
   } else {
     if (entry_count == entries.size() || stack_count == stacks.size()) return false;
     access.stack = stack_count;
-    capture(stacks[stack_count++]);
+    capture(stacks[stack_count]);
+    stacks[stack_count++].view = current_view();
   }
   slot = {site, generation, entry_count};
   entries[entry_count++] = access;
@@ -84,6 +85,7 @@ void log_access(std::uint64_t address, std::uint64_t size, HostAccessKind kind, 
   if (size == 0 || holds_log || !(layout::is_cudas(address) || is_watched(address, size))) return;
   const std::uint64_t end = address + std::min(size, layout::device_size);
   if (kind == HostAccessKind::poll) announce_poll(address, size, is_update);
+  site += view_stamp() * 0x9e37'79b9'7f4a'7c15;  // Accesses are joined only under one view.
   while (!try_to_append({address, end, 0, kind}, site + static_cast<std::uint64_t>(kind))) flush_accesses();
 }
 

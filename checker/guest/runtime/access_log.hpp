@@ -4,6 +4,7 @@
 
 #include "guest/protocol/layout.hpp"
 #include "guest/protocol/messages.hpp"
+#include "guest/runtime/thread_clocks.hpp"
 
 namespace memlings::runtime {
 
@@ -14,8 +15,6 @@ inline std::uint8_t& page_entry(std::uint64_t address) {
   return watched_pages[(address >> 12) % watched_pages.size()];
 }
 
-/// Set whenever this thread does something that another may be waiting for.
-inline thread_local bool has_signalled = false;
 inline thread_local std::uint64_t unreported_read_bytes = 0;
 
 /// `site` tells one instruction in one frame from others.
@@ -26,13 +25,14 @@ void log_access(std::uint64_t address, std::uint64_t size, protocol::HostAccessK
 [[gnu::always_inline]] inline void observe(const volatile void* pointer, std::uint64_t size,
                                            protocol::HostAccessKind kind, bool is_update = false) {
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
-  if (kind == protocol::HostAccessKind::signal) has_signalled = true;
   if (kind == protocol::HostAccessKind::read) unreported_read_bytes += size;
   if (layout::is_cudas(address) || page_entry(address) != 0) [[unlikely]] {
     const auto instruction = reinterpret_cast<std::uint64_t>(__builtin_return_address(0));
     const auto frame = reinterpret_cast<std::uint64_t>(__builtin_dwarf_cfa());
     log_access(address, size, kind, is_update, instruction ^ (frame << 28));
   }
+  if (kind == protocol::HostAccessKind::poll && has_threads) note_poll(pointer);
+  if (kind == protocol::HostAccessKind::signal && has_threads) note_signal(pointer);
 }
 
 /// Ranges of the host's own memory that CUDA knows: registered ones, and the stand-ins of device variables.

@@ -1,7 +1,4 @@
-// The functions of protocol/wrapped_functions.hpp for bytes and signals. The linker sends the program's calls here
-// first.
-#include <pthread.h>
-#include <semaphore.h>
+// The functions of protocol/wrapped_functions.hpp for bytes. The linker sends the program's calls here first.
 #include <unistd.h>
 
 #include <cstdio>
@@ -22,8 +19,6 @@ std::size_t __real_fread(void*, std::size_t, std::size_t, std::FILE*);
 std::size_t __real_fwrite(const void*, std::size_t, std::size_t, std::FILE*);
 ssize_t __real_read(int, void*, std::size_t);
 ssize_t __real_write(int, const void*, std::size_t);
-int __real_pthread_mutex_unlock(pthread_mutex_t*);
-int __real_sem_post(sem_t*);
 
 void* __wrap_memcpy(void* destination, const void* source, std::size_t size) {
   observe(source, size, Kind::read);
@@ -69,18 +64,7 @@ ssize_t __wrap_read(int descriptor, void* destination, std::size_t size) {
 
 ssize_t __wrap_write(int descriptor, const void* source, std::size_t size) {
   observe(source, size, Kind::read);
-  if (descriptor > STDERR_FILENO) memlings::runtime::has_signalled = true;  // It may be a pipe.
   return __real_write(descriptor, source, size);
-}
-
-int __wrap_pthread_mutex_unlock(pthread_mutex_t* mutex) {
-  memlings::runtime::has_signalled = true;
-  return __real_pthread_mutex_unlock(mutex);
-}
-
-int __wrap_sem_post(sem_t* semaphore) {
-  memlings::runtime::has_signalled = true;
-  return __real_sem_post(semaphore);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -18,9 +19,12 @@
 #include "guest/protocol/layout.hpp"
 #include "guest/runtime/access_log.hpp"
 #include "guest/runtime/call_stack.hpp"
+#include "guest/runtime/host_functions.hpp"
 #include "guest/runtime/host_heap.hpp"
 #include "guest/runtime/polls.hpp"
+#include "guest/runtime/real_calls.hpp"
 #include "guest/runtime/start.hpp"
+#include "guest/runtime/thread_clocks.hpp"
 
 namespace memlings::runtime {
 namespace {
@@ -31,34 +35,40 @@ using protocol::Request;
 using protocol::RequestKind;
 using Transfer = ssize_t (*)(int, const iovec*, int);
 
-// Recursive, since a host function runs inside a call and its accesses may fill the log.
+// Recursive, since `start` may make a call within the first.
 pthread_mutex_t socket_mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 bool is_connected = true;
 std::uint32_t thread_count = 0;
 thread_local std::uint32_t thread_number = 0;
-thread_local bool is_in_host_function = false;
 thread_local bool is_mid_message = false;
-/// How the running host function will end: with the name and the stack of a CUDA call that it made, if any.
-Request function_report;
-protocol::CallStack refused_calls_stack;
 
-/// The socket for one exchange. The program's `errno` survives it.
+class KeptErrno {
+ public:
+  KeptErrno() = default;
+  KeptErrno(const KeptErrno&) = delete;
+  KeptErrno& operator=(const KeptErrno&) = delete;
+  ~KeptErrno() { errno = saved_; }
+
+ private:
+  int saved_ = errno;
+};
+
+/// The socket for one exchange.
 class Turn {
  public:
   Turn() {
-    ::pthread_mutex_lock(&socket_mutex);
+    __real_pthread_mutex_lock(&socket_mutex);
     is_mid_message = true;
   }
   Turn(const Turn&) = delete;
   Turn& operator=(const Turn&) = delete;
   ~Turn() {
     is_mid_message = false;
-    ::pthread_mutex_unlock(&socket_mutex);
-    errno = saved_errno_;
+    __real_pthread_mutex_unlock(&socket_mutex);
   }
 
  private:
-  int saved_errno_ = errno;
+  KeptErrno kept_;
 };
 
 iovec piece(const void* data, std::size_t size) {
@@ -110,6 +120,7 @@ void send_log() {
 void send(Request request, const protocol::CallStack& stack) {
   if (thread_number == 0) thread_number = ++thread_count;
   request.thread = thread_number;
+  request.view = current_view();
   request.stack_depth = static_cast<std::uint32_t>(stack.depth);
   request.sleep_count = sleep_count;
   request.read_bytes = std::exchange(unreported_read_bytes, 0);
@@ -126,30 +137,6 @@ void describe(const protocol::Rows& range) {
   move_bytes(::writev, &description, sizeof description);
 }
 
-void run_function(const std::array<std::uint64_t, 4>& function) {
-  is_in_host_function = true;
-  is_mid_message = false;
-  has_signalled = false;
-  function_report = {.kind = RequestKind::function_done};
-  refused_calls_stack.depth = 0;
-  reinterpret_cast<void (*)(std::uint64_t, std::uint64_t, std::uint64_t)>(function[0])(function[1], function[2],
-                                                                                       function[3]);
-  is_mid_message = true;
-  is_in_host_function = false;
-  function_report.words[0] = word(has_signalled);
-  send_log();
-  send(function_report, refused_calls_stack);
-}
-
-int refuse_in_host_function(const char* name) {
-  const std::string_view text = name;
-  if (function_report.name[0] == '\0' && text.starts_with("cuda") && !text.ends_with("LastError")) {
-    text.copy(function_report.name.data(), function_report.name.size() - 1);
-    capture(refused_calls_stack);
-  }
-  return cudaErrorNotPermitted;
-}
-
 /// Through stdio, so that a kernel's output keeps its order with the host's.
 void print(std::FILE* stream, std::uint64_t size) {
   std::array<char, 4096> text{};
@@ -161,14 +148,24 @@ void print(std::FILE* stream, std::uint64_t size) {
   }
 }
 
-int follow_directives() {
+struct Answer {
+  std::optional<int> status;  ///< None if the call must be repeated.
+  std::optional<Directive> function;
+  std::uint32_t ended_functions = ended_host_functions();
+};
+
+Answer follow_directives() {
+  Answer answer;
   while (true) {
     Directive directive{};
     move_bytes(::readv, &directive, sizeof directive);
     const protocol::Rows& rows = directive.rows;
     switch (directive.kind) {
       case DirectiveKind::finish:
-        return directive.status;
+        answer.status = directive.status;
+        return answer;
+      case DirectiveKind::repeat:
+        return answer;
       case DirectiveKind::read:
         move_rows(::writev, rows);
         break;
@@ -178,8 +175,8 @@ int follow_directives() {
       case DirectiveKind::describe:
         describe(rows);
         break;
-      case DirectiveKind::run_function:
-        run_function(directive.function);
+      case DirectiveKind::start_function:
+        answer.function = directive;
         break;
       case DirectiveKind::print:
         print(directive.status == STDERR_FILENO ? stderr : stdout, rows.width);
@@ -194,24 +191,35 @@ int follow_directives() {
   }
 }
 
+Answer exchange(const Request& request, const protocol::CallStack& stack) {
+  const Turn turn;
+  start();
+  send_log();
+  begin_epoch();
+  send(request, stack);
+  if (std::string_view(request.name.data()) != poll_call) expect_new_work();
+  return follow_directives();
+}
+
 }  // namespace
 
 int call(const char* name, const protocol::Words& words, const protocol::CallStack* made_at) {
   if (!is_connected) return cudaErrorInitializationError;
-  if (is_in_host_function) return refuse_in_host_function(name);
+  const KeptErrno kept;
   protocol::CallStack here;
   if (made_at == nullptr) capture(here);
   Request request{.kind = RequestKind::call, .words = words};
   std::strncpy(request.name.data(), name, request.name.size() - 1);
 
-  const Turn turn;
-  start();
-  send_log();
-  send(request, made_at != nullptr ? *made_at : here);
-  if (std::string_view(name) != poll_call) expect_new_work();
-  const int status = follow_directives();
-  was_put_off = status == cudaErrorNotReady;
-  return status;
+  while (true) {
+    const Answer answer = exchange(request, made_at != nullptr ? *made_at : here);
+    if (answer.function) start_host_function(*answer.function);
+    if (answer.status) {
+      was_put_off = answer.status == cudaErrorNotReady && !pause_for_host_function(answer.ended_functions);
+      return *answer.status;
+    }
+    await_host_function(answer.ended_functions);
+  }
 }
 
 void flush_accesses() {

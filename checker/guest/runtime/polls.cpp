@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "guest/runtime/host_functions.hpp"
 #include "guest/runtime/link.hpp"
 
 namespace memlings::runtime {
@@ -20,6 +21,7 @@ thread_local std::size_t settled_count = 0;
 }  // namespace
 
 void announce_poll(std::uint64_t address, std::uint64_t size, bool is_update) {
+  if (is_in_host_function) return;
   SettledRange answer{{}, generation};
   for (const SettledRange& range : settled_ranges) {
     if (range.generation == answer.generation && address >= range.bounds[0] && address + size <= range.bounds[1])

@@ -4,6 +4,7 @@
 #include <ctime>
 #include <utility>
 
+#include "guest/runtime/host_functions.hpp"
 #include "guest/runtime/link.hpp"
 
 namespace {
@@ -11,6 +12,7 @@ namespace {
 /// Counts a sleep. One after a "not yet" is left out: the card counts questions, and is no further for it.
 bool is_left_out() {
   ++memlings::runtime::sleep_count;
+  memlings::runtime::note_sleep();
   return std::exchange(memlings::runtime::was_put_off, false);
 }
 

@@ -106,7 +106,7 @@ class Recorder final : public Observer {
     } else {
       fault_at(access.site.place, location);
     }
-    const bool is_within_call = access.site.is_of_runtime() || context_.host_function_footprints != nullptr;
+    const bool is_within_call = access.site.is_of_runtime() || context_.scheduler.clocks().is_host_function();
     if (is_within_call) return;
     if (!accesses_since_call_.emplace(access.site.place, &allocation, access.is_write, has_trouble()).second) {
       open_ = {.step = {.peak_bytes = ledger_.live_bytes()}};
@@ -122,7 +122,7 @@ class Recorder final : public Observer {
   /// The pages that the host's access has just faulted in are that access's time, and not the next call's.
   void on_migration(const Migration& migration) override {
     if (migration.is_to_device || !migration.is_fault || migration.cause.is_of_runtime() ||
-        context_.host_function_footprints != nullptr || recording_.steps.empty()) {
+        context_.scheduler.clocks().is_host_function() || recording_.steps.empty()) {
       return;
     }
     closed_at_ += seconds_of(migration, context_.devices.at(migration.device).profile);

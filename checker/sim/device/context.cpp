@@ -14,7 +14,7 @@ Context::Context(const SimulationSettings& chosen, const Arena& arena, SourceMap
       scheduler(
           chosen.holds_work_back, [this](const std::shared_ptr<Operation>& operation) { return run(operation); },
           [this](const Operation& operation) { observers.tell(&Observer::on_operation_done, operation); }),
-      history(scheduler.waited()) {
+      history(scheduler.waited(), scheduler.clocks().waited_by_all()) {
   devices.emplace_back(0, chosen.profile, scheduler);
   observers.add(queued_writes);
 }
@@ -37,17 +37,27 @@ double Context::run(const std::shared_ptr<Operation>& operation) {
   if (fault && !is_bookkeeping) return 0;
   std::deque<Footprint> footprints;
   const double seconds = run_work(*this, *operation, footprints);
+  if (operation->is<HostFunctionWork>()) {
+    host_functions.start(operation);
+  } else {
+    record(operation, std::move(footprints));
+  }
+  return seconds;
+}
+
+void Context::record(const std::shared_ptr<Operation>& operation, std::deque<Footprint> footprints) {
   observers.tell(&Observer::on_footprints, *operation, footprints);
   for (Footprint& footprint : footprints) {
     if (footprint.allocation->is_gone) continue;
     memory.account(*footprint.allocation);
     history.add(operation, std::move(footprint));
   }
-  return seconds;
 }
 
 void Context::wait(const CallSite& call, const Milestone& milestone) {
-  if (scheduler.wait(milestone)) finish(call, milestone);
+  // A host function's signal orders the host, but prints nothing.
+  const auto is_due = [&](const Printed& printed) { return scheduler.waited().includes(printed.by.moment); };
+  if (scheduler.wait(milestone) || std::any_of(unprinted.begin(), unprinted.end(), is_due)) finish(call, milestone);
 }
 
 void Context::finish(const CallSite& call, const Milestone& milestone) {
@@ -80,8 +90,8 @@ void Context::touch_from_host(const CallSite& site, std::uint64_t address, std::
   const std::uint64_t inside = is_inside ? std::min(size, allocation->size - offset) : 0;
 
   if (is_inside && access.is_write) allocation->written.add(offset, inside);
-  if (is_inside && host_function_footprints != nullptr) {
-    Footprint& footprint = footprint_of(*host_function_footprints, *allocation);
+  if (std::deque<Footprint>* footprints = host_functions.footprints(); is_inside && footprints != nullptr) {
+    Footprint& footprint = footprint_of(*footprints, *allocation);
     (access.is_write ? footprint.writes : footprint.reads).add(offset, inside);
     if (inside == size) return;
   }
@@ -92,6 +102,10 @@ void Context::touch_from_host(const CallSite& site, std::uint64_t address, std::
   // Where the value from before a flag's write is not known, a poll cannot be told from a read. In doubt, it is one.
   while (is_inside && kind == Kind::poll) {
     const History::Use* writer = history.find_unordered(*allocation, {}, [&](const History::Use& use) {
+      if (scheduler.clocks().waited_by_any().includes(use.operation->moment) ||
+          host_functions.may_be_held_up(*use.operation)) {
+        return use.footprint.writes.first_in(offset, inside) || use.footprint.atomic_writes.first_in(offset, inside);
+      }
       const bool is_hosts = use.operation->is<HostFunctionWork>();
       return (is_hosts ? use.footprint.writes : use.footprint.atomic_writes).first_in(offset, inside) &&
              !queued_writes.knows(*use.operation);
@@ -112,7 +126,8 @@ void Context::touch_from_host(const CallSite& site, std::uint64_t address, std::
 std::optional<HostConflict> Context::conflict_with(const HostAccess& access) const {
   std::optional<Conflict> conflict;
   const History::Use* use = history.find_unordered(*access.location.allocation, {}, [&](const History::Use& earlier) {
-    return (conflict = conflict_between(earlier.footprint, access)) && !queued_writes.allows(earlier, access);
+    return (conflict = conflict_between(earlier.footprint, access)) && !queued_writes.allows(earlier, access) &&
+           !host_functions.may_be_held_up(*earlier.operation);
   });
   if (use == nullptr) return std::nullopt;
   return HostConflict{*use->operation, conflict.value().earlier_writes};

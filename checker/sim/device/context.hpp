@@ -6,6 +6,7 @@
 #include "sim/device/device.hpp"
 #include "sim/device/halt.hpp"
 #include "sim/device/history.hpp"
+#include "sim/device/host_functions.hpp"
 #include "sim/device/memory.hpp"
 #include "sim/device/modules.hpp"
 #include "sim/device/observer.hpp"
@@ -57,6 +58,8 @@ struct Context {
 
   /// Of `operation`, only the work and the call need be filled in.
   std::shared_ptr<const Operation> enqueue(Scheduler::StreamId stream, Operation operation);
+  /// Makes known what an operation touched, once it has ended.
+  void record(const std::shared_ptr<Operation>& operation, std::deque<Footprint> footprints);
   /// The host waits, the kernels' output appears, and a fault among the work becomes known.
   void wait(const CallSite& call, const Milestone& milestone);
   /// The same, but without the order that a wait gives.
@@ -82,8 +85,9 @@ struct Context {
   Modules modules;
   Scheduler scheduler;
   History history;
-  QueuedWrites queued_writes{memory, scheduler.waited()};
+  QueuedWrites queued_writes{memory, scheduler.clocks().waited_by_any()};
   Polling polling{*this};
+  HostFunctions host_functions{*this};
 
   std::deque<Device> devices;  ///< By number.
   std::map<std::uint32_t, HostThread> threads;
@@ -98,7 +102,6 @@ struct Context {
     std::string text;
   };
   std::deque<Printed> unprinted;
-  std::deque<Footprint>* host_function_footprints = nullptr;  ///< While one runs.
   std::uint64_t work_done = 0;
   std::uint64_t work_in_flight = 0;  ///< Of the running launch.
 

@@ -48,7 +48,7 @@ struct Device {
   bool has_used_heap = false;
   std::uint64_t heap_bytes_taken = 0;
   std::vector<MemoryKind> pools{MemoryKind::device};  ///< What each one hands out, by number.
-  std::uint64_t current_pool = 0;  ///< By number; 0 is the default pool.
+  std::uint64_t current_pool = 0;                     ///< By number; 0 is the default pool.
   std::map<int, std::uint64_t> pool_attributes;
 
   std::map<cudaLimit, std::uint64_t> limits;

@@ -14,10 +14,12 @@ bool covers(const Footprint& all, const Footprint& part) {
 
 void History::add(const std::shared_ptr<const Operation>& operation, Footprint footprint) {
   auto& streams = uses_[footprint.allocation];
-  std::erase_if(streams, [&](const auto& stream) { return waited_.includes(stream.second.back().operation->moment); });
+  std::erase_if(streams,
+                [&](const auto& stream) { return waited_by_all_.includes(stream.second.back().operation->moment); });
   std::deque<Use>& uses = streams[operation->moment.stream];
   // Forgetting older uses can hide a mistake, but cannot invent one.
-  while (!uses.empty() && (uses.size() >= limit::unwaited_uses || waited_.includes(uses.front().operation->moment))) {
+  while (!uses.empty() &&
+         (uses.size() >= limit::unwaited_uses || waited_by_all_.includes(uses.front().operation->moment))) {
     uses.pop_front();
   }
   // Whatever conflicts with the earlier use then conflicts with this one too.

@@ -16,8 +16,9 @@ class History {
     Footprint footprint;
   };
 
-  /// `waited` is the host's clock, and keeps changing.
-  explicit History(const VectorClock& waited) : waited_(waited) {}
+  /// The clocks of the host's present thread and of all its threads, which keep changing.
+  History(const VectorClock& waited, const VectorClock& waited_by_all)
+      : waited_(waited), waited_by_all_(waited_by_all) {}
 
   void add(const std::shared_ptr<const Operation>& operation, Footprint footprint);
   void forget(const Allocation& allocation) { uses_.erase(&allocation); }
@@ -38,6 +39,7 @@ class History {
 
  private:
   const VectorClock& waited_;
+  const VectorClock& waited_by_all_;
   std::unordered_map<const Allocation*, std::map<std::uint32_t, std::deque<Use>>> uses_;
 };
 

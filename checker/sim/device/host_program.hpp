@@ -1,5 +1,4 @@
 #pragma once
-#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -62,9 +61,6 @@ class HostProgram {
   virtual std::string locals() = 0;
   /// Null if there is none.
   virtual Dwarf* debug_information() = 0;
-  /// Its address and three arguments. Its accesses reach the device before this returns. True if it signalled to the
-  /// program's threads, through an atomic, a `volatile`, a mutex, a semaphore or a pipe.
-  virtual bool run_function(const std::array<std::uint64_t, 4>& function) = 0;
   virtual void print(int descriptor, std::string_view text) = 0;
   /// Asks for the host's accesses to a range of its own memory.
   virtual void watch(std::uint64_t address, std::uint64_t size) = 0;

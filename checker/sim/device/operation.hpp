@@ -20,12 +20,14 @@ struct Operation {
   Engine engine = Engine::none;
   Moment moment;
   bool is_in_default_stream = false;
-  /// What happens before it, leaving out what the host had waited for when it was queued.
+  /// What happens before it, leaving out what all host threads had waited for when it was queued.
   VectorClock after;
-  double queued_at = 0;  ///< On the simulated clock, in seconds.
+  std::uint8_t queued_by = 0;  ///< The host thread's clock.
+  double queued_at = 0;        ///< On the simulated clock, in seconds.
   double started_at = 0;
   double ended_at = 0;
-  bool has_signalled = false;  ///< Of a host function; see `HostProgram::run_function`.
+  bool is_running = false;  ///< Only a host function goes on after the call that started it.
+  bool runs_late = false;   ///< After the call that queued it.
 
   template <typename Work>
   bool is() const {

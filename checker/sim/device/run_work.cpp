@@ -31,13 +31,7 @@ struct Runner {
   double operator()(const LaunchWork& work) const { return run_kernel(context, work, operation, footprints); }
   double operator()(CopyWork& work) const { return run_copy(context, work, operation, footprints); }
   double operator()(const FillWork& work) const { return run_fill(context, work, operation, footprints); }
-
-  double operator()(const HostFunctionWork& work) const {
-    context.host_function_footprints = &footprints;
-    operation.has_signalled = context.host.run_function(work.function);
-    context.host_function_footprints = nullptr;
-    return profile.launch_seconds;
-  }
+  double operator()(const HostFunctionWork&) const { return profile.launch_seconds; }  // See `HostFunctions`.
 
   double operator()(const PrefetchWork& work) const {
     Migration migration{.cause = operation.call, .device = operation.device, .is_to_device = work.is_to_device};

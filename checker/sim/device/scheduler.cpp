@@ -22,9 +22,10 @@ Milestone Scheduler::mark(StreamId stream) {
   } else if (queue.is_blocking) {
     queue.tail.work.join(streams_.at(queue.queues->legacy_stream).tail.work);
   }
-  queue.tail.work.drop(waited_);
-  queue.tail.not_before = host_time_;
-  return queue.tail;
+  queue.tail.work.drop(clocks_.waited_by_all());
+  Milestone next{queue.tail.work, host_time()};
+  next.work.join(clocks_.waited_by_this());
+  return next;
 }
 
 void Scheduler::hold(StreamId stream, const Milestone& until) {
@@ -41,7 +42,9 @@ std::shared_ptr<const Operation> Scheduler::enqueue(StreamId stream, Operation o
   operation.after = mark(stream).work;
   operation.moment = moment;
   operation.is_in_default_stream = stream == queue.queues->legacy_stream;
-  operation.queued_at = host_time_;
+  operation.queued_at = host_time();
+  operation.queued_by = clocks_.thread();
+  queue.tail.work = operation.after;
   queue.tail.work.join(moment);
   // With what it waits for, which may be another device's work.
   queue.queues->queued.join(queue.tail.work);
@@ -49,7 +52,9 @@ std::shared_ptr<const Operation> Scheduler::enqueue(StreamId stream, Operation o
 
   const auto entry = std::make_shared<Operation>(std::move(operation));
   if (entry->is<LaunchWork>()) latest_kernels_[stream] = entry;
-  if (holds_work_back_) {
+  if (entry->is<HostFunctionWork>()) unended_functions_.push_back(moment);
+  entry->runs_late = holds_work_back_ || !can_run(*entry);
+  if (entry->runs_late) {
     held_back_.push_back(entry);
   } else {
     run(entry);
@@ -59,20 +64,42 @@ std::shared_ptr<const Operation> Scheduler::enqueue(StreamId stream, Operation o
 
 void Scheduler::run(const std::shared_ptr<Operation>& operation) {
   Stream& queue = streams_.at(operation->moment.stream);
-  double unlimited = 0;
-  double& engine_free_at = operation->engine == Engine::none
-                               ? unlimited
-                               : queue.queues->engine_free_at.at(static_cast<std::size_t>(operation->engine));
-  operation->started_at = std::max(engine_free_at, time_of({operation->after, operation->queued_at}));
-  operation->ended_at = operation->started_at + runner_(operation);
-  engine_free_at = operation->ended_at;
+  EngineTimes* const engine = operation->engine == Engine::none
+                                  ? nullptr
+                                  : &queue.queues->engines.at(static_cast<std::size_t>(operation->engine));
+  operation->started_at = time_of({operation->after, operation->queued_at});
+  if (engine != nullptr)
+    operation->started_at = std::max(operation->started_at, engine->last_end_of(operation->queued_by));
+  const double seconds = runner_(operation);
+  if (engine != nullptr) operation->started_at = engine->book(operation->queued_by, operation->started_at, seconds);
+  operation->ended_at = operation->started_at + seconds;
   queue.end_times.push_back(operation->ended_at);
+  if (operation->is_running) {
+    is_function_running_ = true;
+    return;
+  }
+  if (operation->is<HostFunctionWork>()) std::erase(unended_functions_, operation->moment);
   on_done_(*operation);
+}
+
+bool Scheduler::is_held_up(const VectorClock& work) const {
+  return is_function_running_ && std::any_of(unended_functions_.begin(), unended_functions_.end(),
+                                             [&](Moment function) { return work.includes(function); });
+}
+
+bool Scheduler::can_run(const Operation& operation) const {
+  return operation.is<HostFunctionWork>() ? !is_function_running_ : !is_held_up(operation.after);
+}
+
+void Scheduler::end_function(Moment function) {
+  is_function_running_ = false;
+  std::erase(unended_functions_, function);
+  run_everything();
 }
 
 void Scheduler::run_held_back(const VectorClock& work) {
   for (auto entry = held_back_.begin(); entry != held_back_.end();) {
-    if (work.includes((*entry)->moment)) {
+    if (work.includes((*entry)->moment) && can_run(**entry)) {
       run(*entry);
       entry = held_back_.erase(entry);
     } else {
@@ -86,20 +113,36 @@ void Scheduler::run_everything() {
 }
 
 void Scheduler::finish(const Milestone& milestone) {
+  if (is_held_up(milestone.work)) throw HeldUp{};
   run_held_back(milestone.work);
-  host_time_ = std::max(host_time_, time_of(milestone));
+  clocks_.set_time(std::max(host_time(), time_of(milestone)));
 }
 
 bool Scheduler::wait(const Milestone& milestone) {
   if (has_waited(milestone)) return false;
   finish(milestone);
-  waited_.join(milestone.work);
-  for (Queues* queues : devices_) {
-    queues->queued.drop(waited_);
-    queues->queued_blocking.drop(waited_);
-  }
-  std::erase_if(latest_kernels_, [&](const auto& latest) { return waited_.includes(latest.second->moment); });
+  clocks_.wait(milestone.work);
+  forget_waited();
   return true;
+}
+
+void Scheduler::wait_in_all(const VectorClock& work) {
+  run_held_back(work);
+  clocks_.wait_in_all(work);
+  forget_waited();
+}
+
+void Scheduler::enter(const protocol::ThreadView& view) {
+  if (clocks_.enter(view)) forget_waited();
+}
+
+void Scheduler::forget_waited() {
+  for (Queues* queues : devices_) {
+    queues->queued.drop(clocks_.waited_by_all());
+    queues->queued_blocking.drop(clocks_.waited_by_all());
+  }
+  std::erase_if(latest_kernels_,
+                [&](const auto& latest) { return clocks_.waited_by_any().includes(latest.second->moment); });
 }
 
 const Operation* Scheduler::unwaited_kernel(std::optional<StreamId> stream) const {

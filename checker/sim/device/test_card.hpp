@@ -53,7 +53,6 @@ class TestCard final : private HostProgram {
   HostPosition position() override { return {static_cast<std::uint64_t>(line)}; }
   std::string locals() override { return {}; }
   Dwarf* debug_information() override { return {}; }
-  bool run_function(const std::array<std::uint64_t, 4>&) override { return false; }
   void print(int, std::string_view) override {}
   void watch(std::uint64_t, std::uint64_t) override {}
   void unwatch(std::uint64_t) override {}

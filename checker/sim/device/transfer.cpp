@@ -41,14 +41,15 @@ void copy(const Call& call, Transfer transfer) {
   const CopySide& from = transfer.source;
   const CopySide& to = transfer.destination;
   // An asynchronous download into pageable memory "may" block; every card that we know of does.
-  const bool waits =
-      to.is_pageable() || (from.is_on_host() && to.is_on_host()) ||
-      (is_blocking &&
-       (to.is_on_host() || is_managed(to) || is_managed(from) || (from.is_on_host() && !from.is_pageable())));
+  const bool waits = to.is_pageable() || (from.is_on_host() && to.is_on_host()) ||
+                     (is_blocking && (to.is_on_host() || is_managed(to) || is_managed(from) ||
+                                      (from.is_on_host() && !from.is_pageable())));
   const bool is_only_staged = from.is_pageable() && !waits;
   if (is_only_staged && is_blocking) call.wait(context.scheduler.mark(stream));
+  const bool is_held_up = context.scheduler.is_held_up(context.scheduler.mark(stream).work);
+  if (waits && is_held_up) throw HeldUp{};
   CopyWork work{to, from, !is_blocking, transfer.is_pitched};
-  if (is_only_staged && context.settings.holds_work_back) work.staged = stage(context, from);
+  if (is_only_staged && (context.settings.holds_work_back || is_held_up)) work.staged = stage(context, from);
   const double seconds = seconds_for(call.device.profile, work);
   context.enqueue(
       stream, {.work = std::move(work), .call = call.site, .is_usually_done_on_return = is_only_staged && is_blocking});
@@ -64,11 +65,13 @@ void fill(const Call& call, Transfer transfer, int value) {
   spend_on(context, transfer.destination);
   // Older manuals promised that a memset of managed memory waits, and programs still rely on it.
   const bool is_usually_done = !transfer.stream && is_managed(transfer.destination);
+  const bool waits = !transfer.stream && transfer.destination.is_on_host();
+  if (waits && context.scheduler.is_held_up(context.scheduler.mark(stream).work)) throw HeldUp{};
   const FillWork work{transfer.destination, static_cast<std::byte>(value), transfer.stream.has_value(),
                       transfer.is_pitched};
   context.enqueue(stream, {.work = work, .call = call.site, .is_usually_done_on_return = is_usually_done});
   if (is_usually_done) context.scheduler.run_everything();
-  if (!transfer.stream && transfer.destination.is_on_host()) call.wait(context.scheduler.mark(stream));
+  if (waits) call.wait(context.scheduler.mark(stream));
 }
 
 }  // namespace memlings

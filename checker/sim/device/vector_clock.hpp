@@ -45,6 +45,12 @@ class VectorClock {
     std::erase_if(moments_, [&](Moment moment) { return known.includes(moment); });
   }
 
+  /// Keeps of that stream only what lies before `moment`.
+  void stop_before(Moment moment) {
+    std::erase_if(moments_, [&](Moment own) { return own.stream == moment.stream; });
+    if (moment.tick > 1) join(Moment{moment.stream, moment.tick - 1});
+  }
+
   const std::vector<Moment>& moments() const { return moments_; }
 
  private:

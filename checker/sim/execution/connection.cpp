@@ -13,6 +13,7 @@
 
 #include "guest/protocol/layout.hpp"
 #include "model/limits.hpp"
+#include "sim/execution/thread_activity.hpp"
 #include "support/errors.hpp"
 #include "support/sandbox/usage.hpp"
 #include "support/wording.hpp"
@@ -139,7 +140,7 @@ void Connection::pump(short events, int timeout_ms) {
                                  {streams_[1].pipe.read_end.get(), POLLIN, 0},
                                  {events != 0 ? socket_.get() : -1, events, 0}}};
   const Clock::time_point start = Clock::now();
-  ::poll(watched.data(), watched.size(), timeout_ms);
+  was_quiet_ = ::poll(watched.data(), watched.size(), timeout_ms) == 0 && timeout_ms > 0;
   // A stopped checker, or a laptop asleep, is not the program's idleness.
   waited_seconds_ +=
       std::chrono::duration<double>(std::min<Clock::duration>(Clock::now() - start, 2 * check_interval)).count();
@@ -179,10 +180,7 @@ void Connection::check_limits() {
   const sandbox::Usage usage = sandbox::usage_of(program_id());
   const double used = std::max(0.0, usage.cpu_seconds - cpu_seconds_);
   cpu_seconds_ += used;
-  // On a busy machine a program that wants to run still gets a share.
-  constexpr double least_busy_share = 0.01;
-  const bool may_wait_for_user = request_.inherits_standard_input && ::isatty(STDIN_FILENO) != 0;
-  if (!may_wait_for_user) idle_seconds_ = std::max(0.0, idle_seconds_ + waited_seconds_ - used / least_busy_share);
+  count_idleness(used);
   all_waited_seconds_ += std::exchange(waited_seconds_, 0);
   if (cpu_seconds_ > limits.host_cpu_seconds) {
     throw LimitReached{Termination::over_time,
@@ -202,6 +200,22 @@ void Connection::check_limits() {
                        "the host code uses more than " + size_text(limits.host_memory_bytes) + " of memory"};
   }
   if (confined_) check_confined_limits(usage.threads);
+}
+
+void Connection::count_idleness(double used_seconds) {
+  // On a busy machine a program that wants to run still gets a share.
+  constexpr double least_busy_share = 0.01;
+  const bool has_terminal = request_.inherits_standard_input && ::isatty(STDIN_FILENO) != 0;
+  const ThreadActivity activity = was_quiet_ || has_terminal ? activity_of(program_id()) : ThreadActivity{};
+  const double unused_seconds = waited_seconds_ - used_seconds / least_busy_share;
+  if (has_terminal && activity.may_await_input) {
+    idle_seconds_ = 0;
+  } else if (was_quiet_) {
+    // A loop of short sleeps uses enough time to pass for busy, but is seldom caught running.
+    idle_seconds_ += activity.may_be_running ? std::max(0.0, unused_seconds) : waited_seconds_;
+  } else {
+    idle_seconds_ = std::max(0.0, idle_seconds_ + unused_seconds);
+  }
 }
 
 void Connection::check_confined_limits(std::uint64_t threads) const {

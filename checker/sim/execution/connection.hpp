@@ -35,6 +35,7 @@ class Connection final : public ProgramChannel {
   void pump(short events, int timeout_ms);
   bool collect(Stream& stream);
   void check_limits();
+  void count_idleness(double used_seconds);
   void check_confined_limits(std::uint64_t threads) const;
 
   const ExecutionRequest& request_;
@@ -55,6 +56,7 @@ class Connection final : public ProgramChannel {
   double all_waited_seconds_ = 0;
   double idle_seconds_ = 0;
   std::uint64_t peak_memory_bytes_ = 0;
+  bool was_quiet_ = false;  ///< Nothing arrived during the latest wait.
   bool has_flooded_ = false;
 };
 

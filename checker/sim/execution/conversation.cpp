@@ -3,9 +3,11 @@
 #include <bit>
 #include <csignal>
 #include <cstring>
+#include <utility>
 
 #include "model/limits.hpp"
 #include "sim/device/dispatch.hpp"
+#include "sim/execution/unseen_order.hpp"
 #include "support/wording.hpp"
 
 namespace memlings {
@@ -32,6 +34,10 @@ void require_sound(bool is_sound) {
   if (!is_sound) throw Crash{SIGSEGV};
 }
 
+std::string measure_of_driver_call(std::string_view name) {
+  return "driver_calls." + std::string(name);
+}
+
 std::string_view name_of(const Request& request) {
   return {request.name.data(), ::strnlen(request.name.data(), request.name.size())};
 }
@@ -54,7 +60,13 @@ Crash Conversation::serve() {
     while (true) {
       const Request request = next_request();
       require_sound(request.kind == RequestKind::call);
-      direct(DirectiveKind::finish, {}, serve_one(request));
+      const std::optional<cudaError_t> status = serve_one(request);
+      if (const Operation* function = context_.host_functions.take_started()) {
+        channel_.send_value(protocol::Directive{.kind = DirectiveKind::start_function,
+                                                .status = static_cast<std::int32_t>(function->moment.stream),
+                                                .function = std::get<HostFunctionWork>(function->work).function});
+      }
+      direct(status ? DirectiveKind::finish : DirectiveKind::repeat, {}, status.value_or(cudaSuccess));
       keep_in_touch({});
     }
   } catch (const Crash& crash) {
@@ -70,6 +82,7 @@ Request Conversation::next_request() {
       continue;
     }
     require_sound(request.stack_depth <= protocol::max_frames);
+    enter(request.view);
     sleep_count_ = request.sleep_count;
     host_reads_.note_reads_before(name_of(request), request.read_bytes);
     stack_.resize(request.stack_depth);
@@ -80,13 +93,24 @@ Request Conversation::next_request() {
   }
 }
 
+void Conversation::enter(const protocol::ThreadView& view) {
+  require_sound(view.clock < protocol::max_clocks);
+  if (view.clock != 0 && !std::exchange(has_met_second_thread_, true) &&
+      may_order_threads_unseen(debug_information())) {
+    context_.scheduler.clocks().use_one_clock();
+  }
+  context_.scheduler.enter(view);
+}
+
 void Conversation::receive_accesses(const Request& request) {
   require_sound(request.words[0] <= protocol::max_logged_stacks && request.words[1] <= protocol::max_logged_accesses);
   std::vector<CallSite> sites(request.words[0]);
+  std::vector<protocol::ThreadView> views;
   std::vector<bool> are_on_drivers_thread;
   for (CallSite& site : sites) {
     const auto stack = channel_.receive_value<protocol::CallStack>();
     require_sound(stack.depth <= protocol::max_frames);
+    views.push_back(stack.view);
     site = symbolizer_.site_of(std::span(stack.frames).first(stack.depth));
     are_on_drivers_thread.push_back(host_reads_.is_watching() && site.is_students() &&
                                     symbolizer_.has_drivers_frame(std::span(stack.frames).first(stack.depth)));
@@ -98,6 +122,7 @@ void Conversation::receive_accesses(const Request& request) {
                         [](const auto& access) { return access.kind == HostAccessKind::poll; });
   for (const protocol::LoggedAccess& access : accesses) {
     require_sound(access.stack < sites.size() && access.begin < access.end && access.kind <= HostAccessKind::signal);
+    enter(views[access.stack]);
     latest_place_ = sites[access.stack].place;
     if (sites[access.stack].is_students() && access.kind == HostAccessKind::read) {
       host_reads_.note_logged_read(access.begin, access.end, are_on_drivers_thread[access.stack]);
@@ -114,21 +139,41 @@ CallSite Conversation::site_of(const Request& request) {
   return site;
 }
 
-cudaError_t Conversation::serve_one(const Request& request) {
+cudaError_t Conversation::refuse_in_host_function(const CallSite& site) {
+  if (!site.name.ends_with("LastError")) {
+    context_.observers.tell(&Observer::on_bad_argument,
+                            BadArgument{site, cudaErrorNotPermitted, "a host function must not call CUDA",
+                                        "make the call in the code that waits for the stream"});
+  }
+  return cudaErrorNotPermitted;
+}
+
+std::optional<cudaError_t> Conversation::serve_one(const Request& request) {
   CallSite site = site_of(request);
-  latest_place_ = site.place;
+  const bool is_host_function = request.view.is_host_function != 0;
+  if (site.place != Place::unknown || !is_host_function) latest_place_ = site.place;
+  if (is_host_function && site.is_of_runtime()) return refuse_in_host_function(site);
   if (serve_driver(site, request.words)) return cudaSuccess;
-  if (!site.is_students() && site.is_of_runtime() && !is_believed_drivers(site.name)) {
+  const bool seems_drivers = !site.is_students() && site.is_of_runtime();
+  if (seems_drivers && !is_believed_drivers(site.name)) {
     (site.author == Author::driver ? site.author : site.place_author) = Author::student;
   }
   if (site.name.starts_with("cudaMalloc") && site.caller == Place::unknown && !request_.driver_file.empty()) {
     site.caller = symbolizer_.inlining_caller(stack_);
   }
-  return serve_call(context_, site, request.thread, request.words);
+  const double time = context_.scheduler.host_time();
+  try {
+    return serve_call(context_, site, request.thread, request.words);
+  } catch (const HeldUp&) {
+    // Only the attempt that goes through counts.
+    context_.scheduler.clocks().set_time(time);
+    if (seems_drivers) --result_.measures[measure_of_driver_call(site.name)];
+    return is_host_function ? std::optional(cudaErrorNotPermitted) : std::nullopt;
+  }
 }
 
 bool Conversation::is_believed_drivers(std::string_view name) {
-  const std::string measure = "driver_calls." + std::string(name);
+  const std::string measure = measure_of_driver_call(name);
   const double count = ++result_.measures[measure];
   if (request_.reference_measures == nullptr) return true;
   const auto expected = request_.reference_measures->find(measure);
@@ -224,20 +269,6 @@ std::string Conversation::locals() {
   if (innermost == stack_.end() || stack_.back().stack_pointer <= innermost->stack_pointer) return {};
   return read_bytes(innermost->stack_pointer,
                     std::min(stack_.back().stack_pointer - innermost->stack_pointer, most_bytes_of_locals));
-}
-
-bool Conversation::run_function(const std::array<std::uint64_t, 4>& function) {
-  const std::vector<protocol::Frame> callers_stack = stack_;
-  channel_.send_value(protocol::Directive{.kind = DirectiveKind::run_function, .function = function});
-  const Request answer = next_request();
-  require_sound(answer.kind == RequestKind::function_done);
-  if (answer.name.front() != '\0') {
-    context_.observers.tell(&Observer::on_bad_argument,
-                            BadArgument{site_of(answer), cudaErrorNotPermitted, "a host function must not call CUDA",
-                                        "make the call in the code that waits for the stream"});
-  }
-  stack_ = callers_stack;
-  return answer.words[0] != 0;
 }
 
 void Conversation::print(int descriptor, std::string_view text) {

@@ -34,7 +34,6 @@ class Conversation final : public HostProgram {
   HostPosition position() override;
   std::string locals() override;
   Dwarf* debug_information() override { return symbolizer_.debug_information(); }
-  bool run_function(const std::array<std::uint64_t, 4>& function) override;
   void print(int descriptor, std::string_view text) override;
   void watch(std::uint64_t address, std::uint64_t size) override;
   void unwatch(std::uint64_t address) override;
@@ -45,7 +44,10 @@ class Conversation final : public HostProgram {
   protocol::Request next_request();
   void receive_accesses(const protocol::Request& request);
   CallSite site_of(const protocol::Request& request);
-  cudaError_t serve_one(const protocol::Request& request);
+  void enter(const protocol::ThreadView& view);
+  /// None if the call must wait for a host function.
+  std::optional<cudaError_t> serve_one(const protocol::Request& request);
+  cudaError_t refuse_in_host_function(const CallSite& site);
   /// Counts a call that seems to be the driver's, and says whether the driver makes that many.
   bool is_believed_drivers(std::string_view name);
   /// False if the call is not one of a driver's.
@@ -62,6 +64,7 @@ class Conversation final : public HostProgram {
   HostReads host_reads_{context_};
   std::vector<protocol::Frame> stack_;
   std::uint32_t sleep_count_ = 0;
+  bool has_met_second_thread_ = false;
   Place latest_place_ = Place::unknown;
   std::uint64_t handed_over_bytes_ = 0;
   std::chrono::steady_clock::time_point progress_shown_at_ = std::chrono::steady_clock::now();

@@ -24,7 +24,7 @@ struct Limits {
   double simulator_cpu_seconds = 0;
   double host_cpu_seconds = limit::run_host_cpu_seconds;
   double idle_seconds =
-      limit::run_idle_seconds;  ///< Asleep or blocked, making no call. Not applied while standard input is a terminal.
+      limit::run_idle_seconds;  ///< Asleep or blocked, making no call. Waiting for a terminal does not count.
   std::size_t output_bytes = limit::run_output_bytes;
   std::uint64_t host_memory_bytes = limit::run_host_memory_bytes;
 };

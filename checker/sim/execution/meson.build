@@ -15,6 +15,8 @@ sim_dep = declare_dependency(
     'measures.cpp',
     'conversation.cpp',
     'symbolizer.cpp',
+    'thread_activity.cpp',
+    'unseen_order.cpp',
     'work_counter.cpp',
     dependencies: execution_needs,
     override_options: warm_code,

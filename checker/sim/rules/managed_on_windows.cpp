@@ -45,7 +45,7 @@ class ManagedOnWindows final : public Rule {
 
   void on_footprints(const Operation& operation, const std::deque<Footprint>& footprints) override {
     // Held-back work meets attachments that were queued after it.
-    if (operation.kernel() == nullptr || context.settings.holds_work_back) return;
+    if (operation.kernel() == nullptr || operation.runs_late) return;
     const bool is_allowed = context.devices.at(operation.device).profile.has_concurrent_managed_access;
     for (const Footprint& footprint : footprints) {
       const Allocation& allocation = *footprint.allocation;

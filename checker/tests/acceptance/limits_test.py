@@ -1,10 +1,12 @@
 """A limit is named when it is passed."""
 
+import os
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
-from under_test import PROJECT, memlings
+from under_test import ENVIRONMENT, MEMLINGS, PROJECT, memlings
 
 PAST_A_LIMIT = r"""
 #include <cstdio>
@@ -24,6 +26,18 @@ int main(int, char** words) {
   while (limit == 'o') puts("chatter");
   for (volatile bool goes_on = limit == 'c'; goes_on;) {}
   return cudaDeviceSynchronize();
+}
+"""
+
+DEADLOCK = """#include <unistd.h>
+#include <atomic>
+#include <cstdio>
+std::atomic<bool> may_go;
+int main(int argc, char**) {
+  if (argc > 1) return std::puts("ready"), std::getchar() != 'y';
+  cudaLaunchHostFunc(nullptr, [](void*) { while (!may_go) usleep(1000); }, nullptr);
+  cudaDeviceSynchronize();
+  may_go = true;
 }
 """
 
@@ -51,6 +65,22 @@ class LimitsTest(unittest.TestCase):
             self.assertIn(words, self.memlings("run", "a.cu", "--budget", "0.02", "--", limit, status=3).stderr)
         printed = self.memlings("run", "a.cu", "--budget", "10", "--", "launch", status=0).stdout
         self.assertEqual(printed[-100:].splitlines()[-1], "[memlings: what the launch printed past 64 MiB is left out]")
+
+    def test_on_a_terminal_a_deadlock_is_stopped_and_a_wait_for_input_is_not(self):
+        (self.folder / "a.cu").write_text(DEADLOCK)
+        keyboard, terminal = os.openpty()
+        self.addCleanup(os.close, keyboard)
+        self.addCleanup(os.close, terminal)
+        command = [MEMLINGS, "run", "a.cu", "--budget", "0.05"]
+        place = {"cwd": self.folder, "env": ENVIRONMENT, "stdin": terminal, "text": True}
+        stopped = subprocess.run(command, capture_output=True, timeout=300, check=False, **place)
+        self.assertEqual(stopped.returncode, 3)
+        self.assertIn("slept or waited", stopped.stderr)
+        with subprocess.Popen([*command, "--", "ask"], stdout=subprocess.PIPE, **place) as asking:
+            self.assertEqual(asking.stdout.readline(), "ready\n")
+            self.assertRaises(subprocess.TimeoutExpired, asking.wait, 2)
+            os.write(keyboard, b"y\n")
+            self.assertEqual(asking.wait(60), 0)
 
 
 if __name__ == "__main__":

@@ -94,18 +94,20 @@ void ScriptedProgram::play_line() {
   } else if (verb == "access") {
     const auto kind = static_cast<HostAccessKind>(next_word());
     to_device_ += bytes_of(Request{.kind = RequestKind::accesses, .thread = thread_, .words = {1, 1}});
-    to_device_ += bytes_of(CallStack{.depth = 1});
+    to_device_ += bytes_of(CallStack{.depth = 1, .view = view_});
     to_device_ += bytes_of(LoggedAccess{next_word(), next_word(), static_cast<std::uint32_t>(next_word()), kind});
   } else if (verb == "thread") {
     thread_ = next_word();
   } else if (verb == "block") {
     description_ = {next_word(), next_word(), next_word(), next_word()};
-  } else if (verb == "done") {
-    to_device_ += bytes_of(Request{.kind = RequestKind::function_done});
+  } else if (verb == "view") {
+    const auto next_byte = [&] { return static_cast<std::uint8_t>(next_word()); };
+    view_ = {next_byte(), next_byte(), next_byte(), next_byte()};
+    std::generate(view_.epochs.begin(), view_.epochs.end(), next_word);
   } else if (verb == "raw") {
     while (!line.empty()) to_device_ += bytes_of(next_word());
   } else {
-    Request request{.kind = RequestKind::call, .thread = thread_};
+    Request request{.kind = RequestKind::call, .thread = thread_, .view = view_};
     verb.copy(request.name.data(), request.name.size());
     std::generate(request.words.begin(), request.words.end(), next_word);
     to_device_ += bytes_of(request);

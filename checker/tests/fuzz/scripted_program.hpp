@@ -19,7 +19,7 @@ namespace memlings::fuzz {
 ///     thread WORD           chooses who makes the next calls
 ///     block WORD WORD WORD WORD
 ///                           chooses the `protocol::Description` of every range
-///     done                  ends a host function
+///     view WORD...          chooses the `protocol::ThreadView` of the next calls and accesses
 ///     raw WORD...           sends just these words
 ///
 /// A word is a number, `&CELL` for a cell's address, `$CELL` for its value, `@` for the address of the fat binary, or
@@ -48,6 +48,7 @@ class ScriptedProgram final : public ProgramChannel {
   const Arena& arena_;
   std::string memory_;
   std::string from_device_;
+  protocol::ThreadView view_{.is_alone = 1};
   std::string to_device_;
   std::uint32_t thread_ = 1;
   protocol::Description description_{.is_mapped = 1};

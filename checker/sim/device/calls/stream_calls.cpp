@@ -76,10 +76,9 @@ void queue_function(const Call& call, StreamHandle handle, const std::array<std:
   Context& context = call.context;
   if (function[0] == 0) call.refuse(cudaErrorInvalidValue, "its function is null");
   const Scheduler::StreamId stream = call.stream(handle);
-  const auto operation = context.enqueue(stream, {.work = HostFunctionWork{function}, .call = call.site});
-  // The host may wait for the function's signal, where we cannot see it. In doubt, it does.
+  context.enqueue(stream, {.work = HostFunctionWork{function}, .call = call.site});
+  // The host may wait for the function's signal, and make no call meanwhile.
   context.scheduler.run_everything();
-  if (operation->has_signalled) context.scheduler.wait(context.scheduler.mark(stream));
 }
 
 void launch_host_function(Call& call, StreamHandle handle, Pointer function, Pointer data) {
@@ -89,6 +88,18 @@ void launch_host_function(Call& call, StreamHandle handle, Pointer function, Poi
 void add_callback(Call& call, StreamHandle handle, Pointer function, Pointer data, unsigned flags) {
   if (flags != 0) call.refuse(cudaErrorInvalidValue, "its flags are not 0");
   queue_function(call, handle, {function.address, handle.value, cudaSuccess, data.address});
+}
+
+void begin_function(Call& call) {
+  call.context.host_functions.begin();
+}
+
+void end_function(Call& call, bool was_stuck) {
+  call.context.host_functions.end(was_stuck);
+}
+
+void cannot_start_thread(Call&) {
+  throw Halt(Halt::Cause::over_memory, "the program has no room for the thread of a host function");
 }
 
 /// The host is about to make a volatile or atomic read. If that is no question, it learns where others are none either.
@@ -124,6 +135,9 @@ constexpr CallRow stream_rows[] = {
     {"cudaStreamQuery", typed<query_stream>, false, true},
     {"cudaLaunchHostFunc", typed<launch_host_function>},
     {"cudaStreamAddCallback", typed<add_callback>},
+    {"memlingsFunctionBegins", typed<begin_function>, true, true},
+    {"memlingsFunctionEnds", typed<end_function>, true, true},
+    {"memlingsCannotStartThread", typed<cannot_start_thread>, true},
     {"memlingsPoll", typed<poll>, true, true},
 };
 

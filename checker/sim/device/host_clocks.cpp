@@ -1,0 +1,115 @@
+#include "sim/device/host_clocks.hpp"
+
+#include <utility>
+
+namespace memlings {
+namespace {
+
+/// An epoch that is forgotten counts as a later one, which can hide a mistake but invents none.
+constexpr std::size_t most_epochs = 4096;
+
+}  // namespace
+
+const HostClocks::State& HostClocks::state_in(const Thread& thread, std::uint32_t epoch) {
+  const auto state = std::partition_point(thread.earlier.begin(), thread.earlier.end(),
+                                          [&](const State& earlier) { return earlier.epoch < epoch; });
+  return state != thread.earlier.end() ? *state : thread.present;
+}
+
+bool HostClocks::enter(const protocol::ThreadView& view) {
+  if (view == view_) return false;
+  view_ = view;
+  if (view.is_in_doubt != 0) use_one_clock();
+  if (has_one_clock_) {
+    was_function_heard_ = was_function_heard_ || (running_function_ && !is_host_function());
+    return true;
+  }
+  Thread& own = threads_.at(view.clock);
+  if (const std::uint32_t epoch = view.epochs.at(view.clock); epoch > own.present.epoch) {
+    own.present.waited.drop(by_all_);
+    if (own.earlier.size() == most_epochs) own.earlier.pop_front();
+    own.present.epoch = epoch - 1;  // It may have passed some without a call.
+    own.earlier.push_back(own.present);
+    own.present.epoch = epoch;
+  }
+  gather();
+  return true;
+}
+
+void HostClocks::gather() {
+  State& own = threads_.at(thread()).present;
+  known_ = own.waited;
+  const std::uint32_t* const epochs = view_.epochs.data();
+  for (std::size_t other = 0; other < protocol::max_clocks; ++other) {
+    if (epochs[other] == 0 || other == thread()) continue;
+    const State& state = state_in(threads_[other], epochs[other]);
+    known_.join(state.waited);
+    own.time = std::max(own.time, state.time);
+  }
+  if (!is_host_function()) leave_out_running_function(known_);
+  waited_ = by_all_;
+  waited_.join(known_);
+  spread();
+}
+
+/// Its signal vouches for what it has done so far, but a wait for its stream must still last until it returns.
+void HostClocks::leave_out_running_function(VectorClock& work) {
+  if (!running_function_ || !work.includes(*running_function_)) return;
+  work.stop_before(*running_function_);
+  was_function_heard_ = true;
+}
+
+void HostClocks::spread() {
+  if (!is_host_function()) by_any_.join(known_);
+  if (view_.is_alone != 0 || has_one_clock_) wait_in_all(VectorClock(known_));
+  for (const Moment moment : shared_.moments()) {
+    const Moment waited{moment.stream, std::min(moment.tick, by_any_[moment.stream])};
+    if (waited.tick == 0) continue;
+    by_all_.join(waited);
+    waited_.join(waited);
+  }
+  shared_.drop(by_all_);
+  known_.drop(by_all_);
+}
+
+void HostClocks::use_one_clock() {
+  if (std::exchange(has_one_clock_, true)) return;
+  VectorClock all;
+  for (const Thread& other : threads_) {
+    all.join(other.present.waited);
+    set_time(std::max(time(), other.present.time));
+  }
+  leave_out_running_function(all);
+  wait_in_all(all);
+}
+
+void HostClocks::wait(const VectorClock& work) {
+  if (view_.is_alone != 0 || has_one_clock_) return wait_in_all(work);
+  VectorClock& own = threads_.at(thread()).present.waited;
+  for (VectorClock* clock : {&own, &known_, &waited_}) clock->join(work);
+  spread();
+}
+
+void HostClocks::wait_in_all(const VectorClock& work) {
+  for (VectorClock* clock : {&waited_, &by_any_, &by_all_}) clock->join(work);
+  known_.drop(by_all_);
+}
+
+void HostClocks::begin_function(Moment moment, const VectorClock& after) {
+  running_function_ = moment;
+  was_function_heard_ = false;
+  wait(after);
+  if (!has_one_clock_) threads_.at(thread()).present.waited.join(moment);
+}
+
+bool HostClocks::end_function() {
+  // What the function has learnt from other threads holds for the work behind it, which is queued already.
+  VectorClock learnt = known_;
+  learnt.drop(threads_.at(thread()).present.waited);
+  if (has_one_clock_) learnt.join(running_function_.value());
+  running_function_.reset();
+  wait_in_all(learnt);
+  return was_function_heard_;
+}
+
+}  // namespace memlings
