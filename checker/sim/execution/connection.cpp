@@ -206,15 +206,14 @@ void Connection::count_idleness(double used_seconds) {
   // On a busy machine a program that wants to run still gets a share.
   constexpr double least_busy_share = 0.01;
   const bool has_terminal = request_.inherits_standard_input && ::isatty(STDIN_FILENO) != 0;
-  const ThreadActivity activity = was_quiet_ || has_terminal ? activity_of(program_id()) : ThreadActivity{};
-  const double unused_seconds = waited_seconds_ - used_seconds / least_busy_share;
-  if (has_terminal && activity.may_await_input) {
+  const std::optional<ThreadActivity> activity = was_quiet_ || has_terminal ? activity_of(program_id()) : std::nullopt;
+  if (has_terminal && (!activity || activity->may_await_user)) {
     idle_seconds_ = 0;
-  } else if (was_quiet_) {
+  } else if (was_quiet_ && activity) {
     // A loop of short sleeps uses enough time to pass for busy, but is seldom caught running.
-    idle_seconds_ += activity.may_be_running ? std::max(0.0, unused_seconds) : waited_seconds_;
+    if (!activity->is_running) idle_seconds_ += waited_seconds_;
   } else {
-    idle_seconds_ = std::max(0.0, idle_seconds_ + unused_seconds);
+    idle_seconds_ = std::max(0.0, idle_seconds_ + waited_seconds_ - used_seconds / least_busy_share);
   }
 }
 

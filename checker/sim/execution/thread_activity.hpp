@@ -1,14 +1,17 @@
 #pragma once
 #include <sys/types.h>
 
+#include <optional>
+
 namespace memlings {
 
-/// What the threads of a process are doing at this moment. Where the system does not say, both are true.
+/// What the threads of a process are doing at this moment.
 struct ThreadActivity {
-  bool may_be_running = false;
-  bool may_await_input = false;  ///< One is blocked, and not just on a lock or asleep.
+  bool is_running = false;  ///< One has a processor or waits for one.
+  bool may_await_user = false;
 };
 
-ThreadActivity activity_of(pid_t process);
+/// None where the system does not say.
+std::optional<ThreadActivity> activity_of(pid_t process);
 
 }  // namespace memlings
