@@ -10,6 +10,7 @@ constexpr std::size_t max_frames = 48;
 constexpr std::size_t max_clocks = 64;
 constexpr std::size_t max_logged_stacks = 256;
 constexpr std::size_t max_logged_accesses = 8192;
+constexpr std::size_t max_unwritten_runs = 16384;
 
 using Words = std::array<std::uint64_t, max_words>;
 
@@ -82,6 +83,7 @@ enum class DirectiveKind : std::uint32_t {
   print,           ///< `rows.width` bytes follow, for the descriptor `status`.
   watch,           ///< Log accesses to `rows.width` bytes at `rows.address`.
   unwatch,
+  list_unwritten,  ///< Send a count and that many `ByteRun`s, of `rows.width` bytes of a heap block at `rows.address`.
 };
 
 struct Directive {
@@ -91,12 +93,30 @@ struct Directive {
   std::array<std::uint64_t, 4> function;  ///< Its address and three arguments.
 };
 
+/// Instructions of calls, innermost first, and then zeros.
+using Trace = std::array<std::uint32_t, 14>;
+
+struct HeapBlock {
+  std::uint64_t begin;  ///< 0 if there is no block.
+  std::uint64_t size;
+  std::uint64_t is_freed;
+  Trace made_by;
+  Trace freed_by;
+};
+
 struct Description {
   std::uint64_t is_mapped;
-  std::uint64_t block_begin;  ///< Of the heap block around the address; 0 if there is none.
-  std::uint64_t block_size;
-  std::uint64_t allocated_by;  ///< An instruction.
+  std::uint64_t may_be_unwritten;
+  HeapBlock block;  ///< The one around the address, or next to it.
 };
+
+struct ByteRun {
+  std::uint64_t offset;
+  std::uint64_t size;
+};
+
+/// The first word of `memlingsHeapMisuse`. The address, the size and the first byte that is at fault follow.
+enum class HeapUse : std::uint8_t { read, write, release };
 
 /// What `memlingsLaunch` points to, however the launch was written.
 struct LaunchRecord {

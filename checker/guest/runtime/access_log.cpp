@@ -81,8 +81,12 @@ bool try_to_append(const LoggedAccess& access, std::uint64_t site) {
 
 }  // namespace
 
-void log_access(std::uint64_t address, std::uint64_t size, HostAccessKind kind, bool is_update, std::uint64_t site) {
-  if (size == 0 || holds_log || !(layout::is_cudas(address) || is_watched(address, size))) return;
+void look_closer(std::uint64_t address, std::uint64_t size, HostAccessKind kind, bool is_update, std::uint64_t site) {
+  if (size == 0 || holds_log) return;
+  if (!layout::is_cudas(address)) {
+    check_heap_access(address, size, kind == HostAccessKind::write || kind == HostAccessKind::signal, site);
+    if (page_entry(address) == 0 || !is_watched(address, size)) return;
+  }
   const std::uint64_t end = address + std::min(size, layout::device_size);
   if (kind == HostAccessKind::poll) announce_poll(address, size, is_update);
   site += view_stamp() * 0x9e37'79b9'7f4a'7c15;  // Accesses are joined only under one view.

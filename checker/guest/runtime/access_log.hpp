@@ -4,6 +4,7 @@
 
 #include "guest/protocol/layout.hpp"
 #include "guest/protocol/messages.hpp"
+#include "guest/runtime/heap_checks.hpp"
 #include "guest/runtime/thread_clocks.hpp"
 
 namespace memlings::runtime {
@@ -17,19 +18,22 @@ inline std::uint8_t& page_entry(std::uint64_t address) {
 
 inline thread_local std::uint64_t unreported_read_bytes = 0;
 
-/// `site` tells one instruction in one frame from others.
-void log_access(std::uint64_t address, std::uint64_t size, protocol::HostAccessKind kind, bool is_update,
-                std::uint64_t site);
+/// Checks an access to the heap, and logs one to memory that CUDA knows. `site` tells one instruction in one frame from
+/// others.
+void look_closer(std::uint64_t address, std::uint64_t size, protocol::HostAccessKind kind, bool is_update,
+                 std::uint64_t site);
 
 /// The common case, the program's own memory, ends here. `is_update` marks the read of an atomic that writes too.
 [[gnu::always_inline]] inline void observe(const volatile void* pointer, std::uint64_t size,
                                            protocol::HostAccessKind kind, bool is_update = false) {
   const auto address = reinterpret_cast<std::uint64_t>(pointer);
   if (kind == protocol::HostAccessKind::read) unreported_read_bytes += size;
-  if (layout::is_cudas(address) || page_entry(address) != 0) [[unlikely]] {
+  const bool is_write = kind == protocol::HostAccessKind::write || kind == protocol::HostAccessKind::signal;
+  const bool is_plain = passes_marks(address, size, is_write);
+  if (!is_plain || layout::is_cudas(address) || page_entry(address) != 0) [[unlikely]] {
     const auto instruction = reinterpret_cast<std::uint64_t>(__builtin_return_address(0));
     const auto frame = reinterpret_cast<std::uint64_t>(__builtin_dwarf_cfa());
-    log_access(address, size, kind, is_update, instruction ^ (frame << 28));
+    look_closer(address, size, kind, is_update, instruction ^ (frame << 28));
   }
   if (kind == protocol::HostAccessKind::poll && has_threads) note_poll(pointer);
   if (kind == protocol::HostAccessKind::signal && has_threads) note_signal(pointer);

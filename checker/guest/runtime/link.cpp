@@ -132,9 +132,17 @@ void describe(const protocol::Rows& range) {
   const std::uint64_t page = range.address & ~static_cast<std::uint64_t>(::getpagesize() - 1);
   const std::uint64_t end = range.address + range.width;
   const bool is_mapped = end >= page && ::msync(reinterpret_cast<void*>(page), end - page, MS_ASYNC) == 0;
-  const HeapBlock block = heap_block_around(range.address);
-  const protocol::Description description{word(is_mapped), block.begin, block.size, block.allocated_by};
+  const protocol::HeapBlock block = heap_block_around(range.address);
+  const protocol::Description description{word(is_mapped), word(may_be_unwritten(block, range.address, range.width)),
+                                          block};
   move_bytes(::writev, &description, sizeof description);
+}
+
+void list_unwritten(const protocol::Rows& range) {
+  const std::span runs = unwritten_runs(range.address, range.width);
+  const std::uint64_t count = runs.size();
+  std::array pieces{piece(&count, sizeof count), piece(runs.data(), runs.size_bytes())};
+  move_all(::writev, pieces);
 }
 
 /// Through stdio, so that a kernel's output keeps its order with the host's.
@@ -174,6 +182,9 @@ Answer follow_directives() {
         break;
       case DirectiveKind::describe:
         describe(rows);
+        break;
+      case DirectiveKind::list_unwritten:
+        list_unwritten(rows);
         break;
       case DirectiveKind::start_function:
         answer.function = directive;

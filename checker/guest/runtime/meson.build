@@ -9,9 +9,13 @@ forwarded_calls = custom_target(
 runtime_lib = static_library(
   'memlings_runtime',
   'access_log.cpp',
+  'allocator_calls.cpp',
   'call_stack.cpp',
   'error_texts.cpp',
   'forwarded_calls.cpp',
+  'heap_checks.cpp',
+  'heap_marks.cpp',
+  'heap_traces.cpp',
   'host_functions.cpp',
   'host_heap.cpp',
   'instrumentation.cpp',

@@ -114,7 +114,7 @@ void CloseUps::take(const Operation& operation, const Footprint& footprint) {
       !pitched_uses_.emplace(operation.call.place, allocation.made_by.place).second) {
     return;
   }
-  const auto [width, height, pitch] = *allocation.pitch;
+  const auto [width, height, pitch, slice_rows] = *allocation.pitch;
   std::optional<std::uint64_t> in_padding;
   for (std::uint64_t row = 0; row < std::min(height, most_searched_rows) && !in_padding; ++row) {
     in_padding = first_touch(footprint, row * pitch + width, pitch - width);

@@ -45,6 +45,7 @@ struct Pitch {
   std::uint64_t width = 0;  ///< In bytes.
   std::uint64_t rows = 0;   ///< Of all slices.
   std::uint64_t pitch = 0;
+  std::uint64_t slice_rows = 0;  ///< 0 unless it is a volume.
 };
 
 /// Which streams a managed allocation is open to.
@@ -78,6 +79,8 @@ struct Allocation {
   ByteSet written;
   std::size_t counted_chunks = 0;
   bool has_huge_pages = false;  ///< From the start, on the guess that it will be used whole.
+  /// Of a block of the arena that is too large to poison at once: the numbers of the pages that need it no longer.
+  std::optional<ByteSet> settled_pages;
 
   Attachment attachment;
   Attachment earlier_attachment;  ///< Holds until the host has waited for `attached_at`.

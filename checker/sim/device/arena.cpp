@@ -10,6 +10,7 @@
 #include <mutex>
 
 #include "guest/protocol/layout.hpp"
+#include "guest/protocol/poison.hpp"
 #include "support/errors.hpp"
 
 namespace memlings {
@@ -34,11 +35,6 @@ class Places {
   std::condition_variable has_changed_;
   int free_count_ = 16;
 } places;
-
-/// Keeps the high bytes of the device's poison in each half, so that it is never a likely number.
-std::uint64_t poison_at(std::uint64_t address) {
-  return 0xCD80'0000'CD80'0000 | ((address * 0x9e37'79b9'7f4a'7c15 >> 7) & 0x007f'ffff'007f'ffff);
-}
 
 }  // namespace
 
@@ -71,6 +67,11 @@ void Arena::discard(std::uint64_t address, std::uint64_t size) const {
   const auto page = static_cast<std::uint64_t>(::getpagesize());
   ::fallocate(file_.get(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
               static_cast<off_t>(address - layout::arena_begin), static_cast<off_t>((size + page - 1) / page * page));
+}
+
+std::uint64_t Arena::next_untouched(std::uint64_t address) const {
+  const off_t hole = ::lseek(file_.get(), static_cast<off_t>(address - layout::arena_begin), SEEK_HOLE);
+  return layout::arena_begin + (hole >= 0 ? static_cast<std::uint64_t>(hole) : layout::arena_size);
 }
 
 void Arena::poison(std::uint64_t address, std::uint64_t size) const {

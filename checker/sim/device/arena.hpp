@@ -19,6 +19,8 @@ class Arena {
   std::byte* at(std::uint64_t address) const;
   /// Gives the pages back to the system.
   void discard(std::uint64_t address, std::uint64_t size) const;
+  /// The first address from this one on whose page neither process has read or written.
+  std::uint64_t next_untouched(std::uint64_t address) const;
 
   /// Fills fresh memory with a pattern that depends on the address, so that a write that nobody saw still shows.
   void poison(std::uint64_t address, std::uint64_t size) const;

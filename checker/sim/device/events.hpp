@@ -92,7 +92,8 @@ struct CopyEvent {
   CopySide destination;
   bool is_async = false;
   bool is_pitched = false;
-  std::uint64_t unwritten_bytes = 0;  ///< Of the source, leaving out gaps that may be a struct's padding.
+  std::uint64_t unwritten_bytes = 0;          ///< Of the source, leaving out gaps that may be a struct's padding.
+  std::optional<Place> unwritten_heap_block;  ///< Where the source was allocated, if it is one with unwritten bytes.
 };
 
 struct LaunchEvent {
@@ -156,6 +157,15 @@ struct HostAccess {
   bool is_volatile = false;
 };
 
+/// The host left a block of its own heap, or used one that it has freed.
+struct HeapMisuse {
+  CallSite site;
+  protocol::HeapUse use = protocol::HeapUse::read;
+  std::uint64_t address = 0;
+  std::uint64_t size = 0;
+  HostObject block;
+};
+
 /// A volatile or atomic read of what queued work writes.
 struct PollEvent {
   CallSite site;
@@ -180,6 +190,7 @@ struct Crash {
   int signal = 0;
   Location location;
   Place place = Place::unknown;
+  std::optional<std::uint64_t> overflowing_bytes;  ///< If the stack has run out: what the innermost calls take of it.
 };
 
 struct ProgramEnd {

@@ -23,6 +23,12 @@ struct HostObject {
   Place place = Place::unknown;
   bool is_parameter = false;
   std::uint64_t type_entry = 0;  ///< Where `HostProgram::debug_information` describes a variable's type.
+  std::optional<Place> freed_at;
+  bool is_virtual_table = false;
+
+  bool holds(std::uint64_t begin, std::uint64_t bytes) const {
+    return bytes <= size && begin - address <= size - bytes;
+  }
 };
 
 /// A function of the user's that is running.
@@ -34,7 +40,8 @@ struct HostFrame {
 
 struct HostRange {
   bool is_mapped = false;
-  std::optional<HostObject> object;  ///< The one that the range starts in, if it is known.
+  std::optional<HostObject> object;  ///< The one that the range starts in or just beside, if it is known.
+  bool may_be_unwritten = false;
 };
 
 /// Where the calling thread stands.
@@ -52,6 +59,8 @@ class HostProgram {
   virtual void read(const Rows& rows, std::byte* destination) = 0;
   virtual void write(const Rows& rows, const std::byte* source) = 0;
   virtual HostRange describe(std::uint64_t address, std::uint64_t size) = 0;
+  /// The runs that nothing wrote, in order, of a range that `may_be_unwritten` and lies within its object.
+  virtual std::vector<protocol::ByteRun> unwritten_in(std::uint64_t address, std::uint64_t size) = 0;
   /// Cheaper than `describe`, since the program is not asked.
   virtual std::optional<HostObject> local_at(std::uint64_t address) = 0;
   /// Outermost first. The program is not asked.

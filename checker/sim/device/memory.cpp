@@ -67,6 +67,19 @@ Allocation* holder_of(const std::map<std::uint64_t, Allocation*>& ranges, std::u
   return address - entry->first < entry->second->size ? entry->second : nullptr;
 }
 
+/// Poisons the pages of a range that nothing has touched, just before the device reads them.
+void poison_untouched(const Arena& arena, Allocation& allocation, std::uint64_t offset, std::uint64_t size) {
+  static const auto page_bytes = static_cast<std::uint64_t>(::getpagesize());
+  ByteSet& settled = allocation.settled_pages.value();
+  for (std::uint64_t page = offset / page_bytes; page * page_bytes < offset + size; ++page) {
+    if (settled.contains(page, 1)) continue;
+    const std::uint64_t address = allocation.address + page * page_bytes;
+    const std::uint64_t touched = std::min(arena.next_untouched(address) - address, allocation.size);
+    if (touched == 0) arena.poison(address, page_bytes);
+    settled.add(page, std::max<std::uint64_t>(touched / page_bytes, 1));
+  }
+}
+
 }  // namespace
 
 Memory::Memory(const Arena& arena, std::uint64_t touched_bytes_limit)
@@ -136,6 +149,8 @@ Allocation& Memory::allocate(MemoryKind kind, std::uint64_t size, const CallSite
     allocation.counted_chunks = size / ByteSet::chunk_bytes;
     touched_chunks_ += allocation.counted_chunks;
     account(allocation);
+  } else {
+    allocation.settled_pages.emplace();
   }
   return allocation;
 }
@@ -168,6 +183,7 @@ void Memory::release(Allocation& allocation) {
   allocation.is_gone = true;
   allocation.data = nullptr;
   allocation.written.clear();
+  allocation.settled_pages.reset();
   allocation.page_homes = std::vector<std::uint8_t>();
 }
 
@@ -204,8 +220,9 @@ void Memory::for_each_unwritten(Allocation& allocation, std::uint64_t offset, st
                                 const ByteSet::RunVisitor& visit) const {
   if (allocation.kind == MemoryKind::registered) return;
   if (!allocation.is_in_arena()) return allocation.written.for_each_gap(offset, size, visit);
-  if (allocation.size > largest_poisoned_size) return;
+  if (size > touched_bytes_limit_) return;
   allocation.written.for_each_gap(offset, size, [&](std::uint64_t gap, std::uint64_t gap_size) {
+    if (allocation.settled_pages) poison_untouched(arena_, allocation, gap, gap_size);
     const std::uint64_t end = gap + gap_size;
     std::uint64_t run = gap;
     for (std::uint64_t at = gap; at < end;) {

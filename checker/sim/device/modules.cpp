@@ -100,7 +100,7 @@ void Modules::initialise(const ptx::Program& program) {
     // Fresh backing is zero already unless it is poisoned, and clearing it would commit it.
     if (!allocation->written.empty()) {
       clear(0, allocation->size);
-    } else if (allocation->is_in_arena()) {
+    } else if (allocation->is_in_arena() && !allocation->settled_pages) {
       memory_.for_each_unwritten(*allocation, 0, allocation->size, clear);
     }
     std::copy_n(variable.initial_bytes.begin(), std::min(variable.initial_bytes.size(), allocation->size),

@@ -34,6 +34,7 @@ class Observer {
   virtual void on_wait(const CallSite&) {}
   virtual void on_migration(const Migration&) {}
   virtual void on_host_access(const HostAccess&) {}
+  virtual void on_heap_misuse(const HeapMisuse&) {}
   virtual void on_poll(const PollEvent&) {}
 
   virtual void on_launch(const LaunchEvent&) {}

@@ -34,12 +34,19 @@ struct LaunchWork {
 
 using StagedBytes = std::shared_ptr<std::vector<std::byte>>;
 
+/// What nothing had written of a heap block when it was given to a copy.
+struct UnwrittenSource {
+  Place allocated_at = Place::unknown;
+  std::vector<protocol::ByteRun> runs;  ///< In the source's packed rows; none leaves its row.
+};
+
 struct CopyWork {
   CopySide destination;
   CopySide source;
   bool is_async = false;
   bool is_pitched = false;
   StagedBytes staged;  ///< What a pageable source held at the call, if the copy runs later. Running it uses them up.
+  UnwrittenSource unwritten;  ///< Running it uses this up too.
 };
 
 struct FillWork {

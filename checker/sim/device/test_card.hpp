@@ -48,6 +48,7 @@ class TestCard final : private HostProgram {
     for (std::uint64_t y = 0; y < rows.height; ++y) std::memcpy(row(rows, y), source + y * rows.width, rows.width);
   }
   HostRange describe(std::uint64_t, std::uint64_t) override { return {.is_mapped = true}; }
+  std::vector<protocol::ByteRun> unwritten_in(std::uint64_t, std::uint64_t) override { return {}; }
   std::optional<HostObject> local_at(std::uint64_t) override { return std::nullopt; }
   std::vector<HostFrame> frames() override { return {}; }
   HostPosition position() override { return {static_cast<std::uint64_t>(line)}; }

@@ -48,7 +48,7 @@ void copy(const Call& call, Transfer transfer) {
   if (is_only_staged && is_blocking) call.wait(context.scheduler.mark(stream));
   const bool is_held_up = context.scheduler.is_held_up(context.scheduler.mark(stream).work);
   if (waits && is_held_up) throw HeldUp{};
-  CopyWork work{to, from, !is_blocking, transfer.is_pitched};
+  CopyWork work{to, from, !is_blocking, transfer.is_pitched, nullptr, std::move(transfer.unwritten)};
   if (is_only_staged && (context.settings.holds_work_back || is_held_up)) work.staged = stage(context, from);
   const double seconds = seconds_for(call.device.profile, work);
   context.enqueue(

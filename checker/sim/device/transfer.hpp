@@ -10,6 +10,7 @@ struct Transfer {
   int kind = cudaMemcpyDefault;        ///< Any number, until `copy` has checked it.
   std::optional<StreamHandle> stream;  ///< Of an asynchronous call.
   bool is_pitched = false;
+  UnwrittenSource unwritten;  ///< Filled in by the checks.
 };
 
 /// Checks the transfer as a card does, queues it, and waits where the call would.

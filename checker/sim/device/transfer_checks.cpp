@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace memlings {
 namespace {
 
@@ -47,18 +49,43 @@ void check_pointer(const Call& call, CopySide& side, PointerRole role, bool is_p
   }
 }
 
-/// False if it overruns an object of the host, which a card cannot notice.
-bool check_extent(const Call& call, CopySide& side, PointerRole role, bool is_pitched) {
-  BadRange bad = bad_range(call, side, role, is_pitched);
+/// Cuts runs of the side's extent to its rows.
+std::vector<protocol::ByteRun> in_packed_rows(const CopySide& side, const std::vector<protocol::ByteRun>& runs) {
+  std::vector<protocol::ByteRun> packed;
+  const Rows& rows = side.rows;
+  for (std::uint64_t row = 0; row < rows.height * side.slices && packed.size() < protocol::max_unwritten_runs; ++row) {
+    const std::uint64_t begin = row / rows.height * side.slice_pitch + row % rows.height * rows.pitch;
+    auto run = std::partition_point(runs.begin(), runs.end(), [&](auto it) { return it.offset + it.size <= begin; });
+    for (; run != runs.end() && run->offset < begin + rows.width; ++run) {
+      const std::uint64_t first = std::max(run->offset, begin) - begin;
+      packed.push_back({row * rows.width + first, std::min(run->offset + run->size - begin, rows.width) - first});
+    }
+  }
+  return packed;
+}
+
+/// False if it overruns an object of the host, or uses a freed one, which a card cannot notice.
+bool check_extent(const Call& call, Transfer& transfer, PointerRole role) {
+  const CopySide& side = role == PointerRole::source ? transfer.source : transfer.destination;
+  BadRange bad = bad_range(call, side, role, transfer.is_pitched);
   if (side.location.is_at_allocation()) {
-    if (!side.location.fits(bad.size)) call.refuse(&Observer::on_bad_range, bad);
-    return true;
+    if (side.location.fits(bad.size)) return true;
+    if (side.location.allocation->kind == MemoryKind::registered) {
+      bad.host_object = call.context.host.describe(side.rows.address, 1).object;
+    }
+    call.refuse(&Observer::on_bad_range, bad);
   }
   const HostRange range = call.context.host.describe(side.rows.address, bad.size);
   bad.host_object = range.object;
-  if (range.object && bad.size > range.object->address + range.object->size - side.rows.address) {
+  if (range.object && (range.object->freed_at || !range.object->holds(side.rows.address, bad.size))) {
     call.context.observers.tell(&Observer::on_bad_range, bad);
     return false;
+  }
+  // Rows that overlap could be countless.
+  const bool has_few_rows = side.rows.height <= bad.size / side.slices;
+  if (range.object && range.may_be_unwritten && role == PointerRole::source && has_few_rows) {
+    transfer.unwritten = {range.object->place,
+                          in_packed_rows(side, call.context.host.unwritten_in(side.rows.address, bad.size))};
   }
   if (range.is_mapped) return true;
   if (!call.context.host.describe(side.rows.address, 1).is_mapped) bad.location.region = Region::nowhere;
@@ -111,11 +138,10 @@ bool check_copy(const Call& call, Transfer& transfer) {
   check_pointer(call, transfer.source, PointerRole::source, transfer.is_pitched);
   check_direction(call, transfer);
   // The side that the card can check goes first, since it decides the status.
-  std::array sides{std::pair(&transfer.destination, PointerRole::destination),
-                   std::pair(&transfer.source, PointerRole::source)};
-  if (!transfer.destination.location.is_at_allocation()) std::swap(sides[0], sides[1]);
-  for (const auto& [side, role] : sides) {
-    if (!check_extent(call, *side, role, transfer.is_pitched)) return false;
+  std::array roles{PointerRole::destination, PointerRole::source};
+  if (!transfer.destination.location.is_at_allocation()) std::swap(roles[0], roles[1]);
+  for (const PointerRole role : roles) {
+    if (!check_extent(call, transfer, role)) return false;
   }
   check_overlap(call, transfer);
   return true;
@@ -131,7 +157,7 @@ void check_fill(const Call& call, Transfer& transfer) {
                              .misplaced_host_object = call.context.host.describe(target.rows.address, 1).object,
                              .is_refused = true});
   }
-  check_extent(call, target, PointerRole::destination, transfer.is_pitched);
+  check_extent(call, transfer, PointerRole::destination);
 }
 
 }  // namespace memlings

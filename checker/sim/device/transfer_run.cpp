@@ -1,6 +1,7 @@
 #include "sim/device/transfer_run.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "guest/protocol/huge_pages.hpp"
 
@@ -67,9 +68,10 @@ void note(Context& context, const CopySide& side, bool is_write, std::deque<Foot
 }
 
 /// The runs of the source that nothing wrote, as offsets into its packed rows. Device memory gets its poison there.
-std::vector<std::pair<std::uint64_t, std::uint64_t>> find_unwritten(Context& context, const CopySide& source) {
-  std::vector<std::pair<std::uint64_t, std::uint64_t>> runs;
-  if (is_remote(source)) return runs;
+std::vector<protocol::ByteRun> find_unwritten(Context& context, CopyWork& work) {
+  const CopySide& source = work.source;
+  if (is_remote(source)) return std::exchange(work.unwritten.runs, {});
+  std::vector<protocol::ByteRun> runs;
   Allocation& allocation = *source.location.allocation;
   for (std::uint64_t row = 0; row < source.rows.height * source.slices; ++row) {
     const std::uint64_t start = row_offset(source, row);
@@ -77,7 +79,7 @@ std::vector<std::pair<std::uint64_t, std::uint64_t>> find_unwritten(Context& con
                                       [&](std::uint64_t offset, std::uint64_t size) {
                                         if (!allocation.is_in_arena())
                                           std::fill_n(allocation.data + offset, size, poison_byte);
-                                        runs.emplace_back(row * source.rows.width + offset - start, size);
+                                        runs.push_back({row * source.rows.width + offset - start, size});
                                       });
   }
   return runs;
@@ -121,12 +123,13 @@ double run_copy(Context& context, CopyWork& work, const Operation& operation, st
   const CopySide& to = work.destination;
   // Held-back work may outlive its memory where the program has a mistake.
   if (work.source.location.is_gone() || to.location.is_gone()) return 0;
-  const auto unwritten = find_unwritten(context, work.source);
+  const auto unwritten = find_unwritten(context, work);
   note(context, work.source, false, footprints);
   note(context, to, true, footprints);
   keep_flag(context, to, operation);
   move_bytes(context, to, work.source, std::move(staged));
   CopyEvent event{operation, work.source, to, work.is_async, work.is_pitched};
+  if (is_remote(work.source) && !unwritten.empty()) event.unwritten_heap_block = work.unwritten.allocated_at;
   for (const auto& [start, size] : unwritten) {
     if (size > largest_struct_padding || size == to.rows.width) event.unwritten_bytes += size;
     if (!is_remote(to))

@@ -89,7 +89,7 @@ Request Conversation::next_request() {
     channel_.receive(std::as_writable_bytes(std::span(stack_)));
     if (request.kind != RequestKind::signal) return request;
     throw Crash{static_cast<int>(request.words[0]), context_.memory.locate(request.words[1]),
-                symbolizer_.site_of(stack_).place};
+                symbolizer_.site_of(stack_).place, symbolizer_.overflow_at(request.words[1], stack_)};
   }
 }
 
@@ -153,6 +153,10 @@ std::optional<cudaError_t> Conversation::serve_one(const Request& request) {
   const bool is_host_function = request.view.is_host_function != 0;
   if (site.place != Place::unknown || !is_host_function) latest_place_ = site.place;
   if (is_host_function && site.is_of_runtime()) return refuse_in_host_function(site);
+  if (site.name == "memlingsHeapMisuse") {
+    tell_of_heap_misuse(site, request.words);
+    return cudaSuccess;
+  }
   if (serve_driver(site, request.words)) return cudaSuccess;
   const bool seems_drivers = !site.is_students() && site.is_of_runtime();
   if (seems_drivers && !is_believed_drivers(site.name)) {
@@ -243,17 +247,34 @@ void Conversation::write(const Rows& rows, const std::byte* source) {
 HostRange Conversation::describe(std::uint64_t address, std::uint64_t size) {
   direct(DirectiveKind::describe, {address, size});
   const auto description = channel_.receive_value<protocol::Description>();
-  HostRange range{description.is_mapped != 0};
-  if (description.block_begin == 0) {
-    range.object = local_at(address);
-    if (!range.object) range.object = symbolizer_.static_at(address);
-  } else {
-    const std::array allocator{protocol::Frame{description.allocated_by, 0}};
-    const CallSite site = symbolizer_.site_of(allocator);
-    range.object = HostObject{description.block_begin, description.block_size, "", false,
-                              site.is_students() ? site.place : Place::unknown};
-  }
+  HostRange range{description.is_mapped != 0, symbolizer_.object_of(description.block),
+                  description.may_be_unwritten != 0};
+  if (!range.object) range.object = local_at(address);
+  if (!range.object) range.object = symbolizer_.static_at(address);
   return range;
+}
+
+std::vector<protocol::ByteRun> Conversation::unwritten_in(std::uint64_t address, std::uint64_t size) {
+  direct(DirectiveKind::list_unwritten, {address, size});
+  const auto count = channel_.receive_value<std::uint64_t>();
+  require_sound(count <= protocol::max_unwritten_runs);
+  std::vector<protocol::ByteRun> runs(count);
+  channel_.receive(std::as_writable_bytes(std::span(runs)));
+  std::uint64_t end = 0;
+  for (const protocol::ByteRun& run : runs) {
+    require_sound(run.offset >= end && run.offset < size && run.size - 1 < size - run.offset);
+    end = run.offset + run.size;
+  }
+  return runs;
+}
+
+void Conversation::tell_of_heap_misuse(const CallSite& site, const protocol::Words& words) {
+  require_sound(words[0] <= static_cast<std::uint64_t>(protocol::HeapUse::release));
+  context_.spend(work_cost::call);
+  const std::optional<HostObject> block = describe(words[3], 1).object;
+  if (!block) return;
+  context_.observers.tell(&Observer::on_heap_misuse,
+                          HeapMisuse{site, static_cast<protocol::HeapUse>(words[0]), words[1], words[2], *block});
 }
 
 HostPosition Conversation::position() {

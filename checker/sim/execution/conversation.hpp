@@ -29,6 +29,7 @@ class Conversation final : public HostProgram {
   void read(const Rows& rows, std::byte* destination) override;
   void write(const Rows& rows, const std::byte* source) override;
   HostRange describe(std::uint64_t address, std::uint64_t size) override;
+  std::vector<protocol::ByteRun> unwritten_in(std::uint64_t address, std::uint64_t size) override;
   std::optional<HostObject> local_at(std::uint64_t address) override { return symbolizer_.local_at(address, stack_); }
   std::vector<HostFrame> frames() override { return symbolizer_.frames_of(stack_); }
   HostPosition position() override;
@@ -52,6 +53,7 @@ class Conversation final : public HostProgram {
   bool is_believed_drivers(std::string_view name);
   /// False if the call is not one of a driver's.
   bool serve_driver(const CallSite& site, const protocol::Words& words);
+  void tell_of_heap_misuse(const CallSite& site, const protocol::Words& words);
   std::string read_bytes(std::uint64_t address, std::uint64_t size);
   void direct(protocol::DirectiveKind kind, const Rows& rows, std::int32_t status = 0);
 

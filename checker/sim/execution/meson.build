@@ -17,6 +17,7 @@ sim_dep = declare_dependency(
     'symbolizer.cpp',
     'thread_activity.cpp',
     'unseen_order.cpp',
+    'virtual_tables.cpp',
     'work_counter.cpp',
     dependencies: execution_needs,
     override_options: warm_code,

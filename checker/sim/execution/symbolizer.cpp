@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <memory>
 
+#include "sim/execution/virtual_tables.hpp"
+
 namespace memlings {
 namespace {
 
@@ -259,8 +261,35 @@ std::optional<HostObject> Symbolizer::static_at(std::uint64_t address) {
   if (address >= end_of_image) return std::nullopt;
   if (!statics_) read_statics();
   auto variable = statics_->upper_bound(address);
-  if (variable == statics_->begin() || address - (--variable)->first >= variable->second.size) return std::nullopt;
+  if (variable == statics_->begin() || address - (--variable)->first >= variable->second.size)
+    return virtual_table_at(dwarf_, address);
   return variable->second;
+}
+
+std::optional<HostObject> Symbolizer::object_of(const protocol::HeapBlock& block) {
+  if (block.begin == 0) return std::nullopt;
+  const auto place_of = [&](const protocol::Trace& trace) {
+    std::vector<protocol::Frame> stack;
+    for (const std::uint32_t instruction : trace) stack.push_back({instruction, 0});
+    const CallSite site = site_of(stack);
+    return site.is_students() ? site.place : Place::unknown;
+  };
+  HostObject object{.address = block.begin, .size = block.size, .place = place_of(block.made_by)};
+  if (block.is_freed != 0) object.freed_at = place_of(block.freed_by);
+  return object;
+}
+
+std::optional<std::uint64_t> Symbolizer::overflow_at(std::uint64_t address, std::span<const protocol::Frame> stack) {
+  constexpr std::uint64_t room_for_library_calls = 64 << 10;
+  const auto innermost = std::find_if(stack.begin(), stack.end(), [&](const protocol::Frame& frame) {
+    return line_at(frame.instruction).place != Place::unknown;
+  });
+  if (stack.end() - innermost < 2) return std::nullopt;
+  // Nothing else makes an access to the frames of running functions fail.
+  if (address + room_for_library_calls < innermost->stack_pointer || address >= innermost[1].stack_pointer) {
+    return std::nullopt;
+  }
+  return stack.back().stack_pointer - innermost->stack_pointer;
 }
 
 }  // namespace memlings

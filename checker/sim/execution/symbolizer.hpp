@@ -26,6 +26,9 @@ class Symbolizer {
   bool has_drivers_frame(std::span<const protocol::Frame> stack);
   std::optional<HostObject> local_at(std::uint64_t address, std::span<const protocol::Frame> stack);
   std::optional<HostObject> static_at(std::uint64_t address);
+  std::optional<HostObject> object_of(const protocol::HeapBlock& block);
+  /// If a fault at the address means that the stack has run out: how much of it the user's frames among these take.
+  std::optional<std::uint64_t> overflow_at(std::uint64_t address, std::span<const protocol::Frame> stack);
   std::vector<HostFrame> frames_of(std::span<const protocol::Frame> stack);
   Dwarf* debug_information() const { return dwarf_; }
 

@@ -13,6 +13,7 @@ class CopyOutOfBounds final : public Rule {
     const Location& location = bad.location;
     const bool is_host = location.region == Location::Region::host;
     if (!is_host && (!location.is_at_allocation() || location.is_gone())) return;
+    if (is_host && bad.host_object && bad.host_object->freed_at) return;
     Mistake mistake{
         .rule = "copy-out-of-bounds",
         .place = bad.call.place,
@@ -22,7 +23,15 @@ class CopyOutOfBounds final : public Rule {
                     : "the allocation must hold all that is copied; the size is in bytes, while pointer arithmetic "
                       "counts elements"};
     std::string room = "runs into memory that the program does not have";
-    if (!is_host) {
+    const bool leaves_host_object = bad.host_object && !bad.host_object->holds(location.address, bad.size);
+    if (!is_host && location.allocation->kind == MemoryKind::registered && !leaves_host_object) {
+      room = fmt::format("is registered for only the first {} of them", location.allocation->size - location.offset);
+      mistake.notes = {allocation_note(*location.allocation)};
+      mistake.allocation_address = location.allocation->address;
+      mistake.help =
+          "one copy cannot run out of a registered range; register the whole buffer at once, or copy each part by "
+          "itself";
+    } else if (!is_host) {
       room = room_text(location.offset, extent_text(*location.allocation));
       mistake.notes = {allocation_note(*location.allocation)};
       mistake.allocation_address = location.allocation->address;

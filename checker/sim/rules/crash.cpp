@@ -15,6 +15,7 @@ class ProgramCrash final : public Rule {
     const bool is_explained =
         location.is_null_or_unassigned() || (location.is_at_allocation() && !location.allocation->is_open_to_host());
     if (crash.signal == SIGSEGV && is_explained) return;
+    if (crash.signal == SIGSEGV && crash.overflowing_bytes) return add_overflow(crash.place, *crash.overflowing_bytes);
     const auto [what, help] = describe(crash.signal);
     log.add({.rule = "crash", .place = crash.place, .message = "the program " + what, .help = help});
   }
@@ -29,6 +30,34 @@ class ProgramCrash final : public Rule {
   }
 
  private:
+  void add_overflow(Place place, std::uint64_t stack_bytes) {
+    constexpr std::uint64_t large_size = 256 << 10;
+    HostObject largest;
+    const std::vector<HostFrame> frames = context.host.frames();
+    for (const HostFrame& frame : frames) {
+      for (const HostObject& variable : frame.variables) {
+        if (!frame.function.empty() && variable.size > largest.size) largest = variable;
+      }
+    }
+    Mistake mistake{
+        .rule = "crash",
+        .place = place,
+        .message = "the host's stack overflows",
+        .help = "the stack usually has 8 MiB; keep large arrays in a `std::vector`, or get them from `malloc`"};
+    if (largest.size >= large_size) {
+      mistake.place = largest.place;
+      mistake.message += fmt::format(": the local variable `{}` takes {}", largest.name, size_text(largest.size));
+    } else if (stack_bytes >= 4 * large_size) {
+      mistake.message += fmt::format(": local variables take {}", size_text(stack_bytes));
+    } else {
+      // Which line of the innermost call meets the stack's end is chance.
+      if (frames.size() > 2) mistake.place = frames[frames.size() - 2].place;
+      mistake.message += " in deeply nested calls";
+      mistake.help = "check that the recursion ends";
+    }
+    log.add(std::move(mistake));
+  }
+
   static std::pair<std::string, std::string> describe(int signal) {
     switch (signal) {
       case SIGSEGV:

@@ -26,6 +26,14 @@ class DeviceTouchesHost final : public Rule {
                            "give the kernel the address from `cudaHostGetDevicePointer`; under Windows and WSL it "
                            "differs from the host's"};
       }
+      if (bad.host_object && bad.host_object->is_virtual_table) {
+        return Mistake{
+            .message = kernel_text(bad.launch) + " makes a virtual call on an object that the host has built",
+            .notes = {launch_note(bad.launch)},
+            .help =
+                "such an object, and each copy of its bytes, points to the host's table of virtual "
+                "functions; construct it in a kernel, with `new`"};
+      }
       const bool is_named = bad.host_object && !bad.host_object->name.empty();
       return Mistake{
           .message = fmt::format("{} {}, which a kernel cannot reach", start,

@@ -25,6 +25,18 @@ class DoubleFree final : public Rule {
              .help = follows_reset ? "free memory before `cudaDeviceReset`, or leave the reset out"
                                    : "give each allocation one owner, and free it there"});
   }
+
+  void on_heap_misuse(const HeapMisuse& misuse) override {
+    if (misuse.use != protocol::HeapUse::release) return;
+    const Place first = misuse.block.freed_at.value_or(Place::unknown);
+    const bool is_by_caller = is_moved(Concern::bad_release, misuse.site) && first != Place::unknown;
+    log.add({.rule = "double-free",
+             .place = is_by_caller ? first : misuse.site.place,
+             .message = is_by_caller ? "this memory is the caller's, which frees it again"
+                                     : "this block of the host's heap has already been freed",
+             .notes = {release_note(misuse.block), host_object_note(misuse.block)},
+             .help = "give each allocation one owner, and free it there"});
+  }
 };
 
 }  // namespace

@@ -15,6 +15,10 @@ bool followed_a_failed_call(const Mistake& cause, const Mistake& consequence) {
   return cause.kernel == nullptr && came_later(cause, consequence) && !consequence.is_in_shared_memory;
 }
 
+bool followed_a_mistake_of_the_host(const Mistake& cause, const Mistake& consequence) {
+  return cause.kernel == nullptr && consequence.kernel == nullptr && came_later(cause, consequence);
+}
+
 bool is_later_warning(const Mistake& cause, const Mistake& consequence) {
   return consequence.severity == Severity::warning && came_later(cause, consequence);
 }
@@ -47,6 +51,9 @@ constexpr Explanation explanations[] = {
     {"null-pointer", "null-pointer", came_later},
     {"out-of-bounds", "null-pointer", loaded_that_pointer},
     {"uninitialized-read", "null-pointer", loaded_that_pointer},
+    {"out-of-bounds", "crash", followed_a_mistake_of_the_host},
+    {"use-after-free", "crash", followed_a_mistake_of_the_host},
+    {"use-after-free", "uninitialized-read", followed_a_failed_call},
     {"use-after-free", "use-after-free", is_repeat},
     {"pitch-mismatch", "out-of-bounds", has_same_allocation},
     {"pitch-mismatch", "data-race", has_same_allocation},

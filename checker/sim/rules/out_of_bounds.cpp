@@ -60,6 +60,25 @@ class OutOfBounds final : public Rule {
          .allocation_address = allocation.address});
   }
 
+  void on_heap_misuse(const HeapMisuse& misuse) override {
+    const HostObject& block = misuse.block;
+    if (block.freed_at) return;
+    const bool is_before = misuse.address < block.address;
+    const std::string how = is_before
+                                ? fmt::format("{} before the start", counted(block.address - misuse.address, "byte"))
+                                : fmt::format("{} at offset {}, past the end", counted(misuse.size, "byte"),
+                                              misuse.address - block.address);
+    const bool is_by_caller = is_moved(Concern::host_access, misuse.site.place_author) && block.place != Place::unknown;
+    log.add({.rule = "out-of-bounds",
+             .place = is_by_caller ? block.place : misuse.site.place,
+             .message = fmt::format("{} {} {} of a heap block of {}", is_by_caller ? "the caller" : "the host",
+                                    verb_for(misuse), how, counted(block.size, "byte")),
+             .notes = {caller_note(misuse.site), host_object_note(block)},
+             .help = is_before ? "the index is negative here; guard the first elements"
+                               : "the last of `n` elements has the index `n - 1`, and `malloc` takes a size in bytes",
+             .allocation_address = block.address});
+  }
+
  private:
   static constexpr const char* overflow_help =
       "the index may have overflowed an `int`; compute sizes and offsets in `size_t`";

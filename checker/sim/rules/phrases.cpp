@@ -37,6 +37,10 @@ std::string_view verb_for(const HostAccess& access) {
   return access.is_write ? "writes" : "reads";
 }
 
+std::string_view verb_for(const HeapMisuse& misuse) {
+  return misuse.use == protocol::HeapUse::write ? "writes" : "reads";
+}
+
 std::string kernel_text(const LaunchEvent& launch) {
   return operation_text(launch.operation);
 }
@@ -88,6 +92,7 @@ std::string extent_text(const Allocation& allocation) {
 }
 
 std::string host_object_text(const HostObject& object) {
+  if (object.is_virtual_table) return "the host's table of virtual functions";
   return object.name.empty() ? "a block of the host's heap" : fmt::format("the host variable `{}`", object.name);
 }
 
@@ -117,6 +122,10 @@ Remark release_note(const Allocation& allocation) {
   const bool is_reset = allocation.released_by->name == "cudaDeviceReset";
   return remark(allocation.released_by->place,
                 is_reset ? "`cudaDeviceReset` released all memory here" : "it was freed here");
+}
+
+Remark release_note(const HostObject& block) {
+  return remark(block.freed_at.value_or(Place::unknown), "it was freed here");
 }
 
 Remark caller_note(const CallSite& call) {

@@ -19,6 +19,7 @@ std::string thread_text(const ptx::Launch& launch, std::uint64_t block, std::uin
 /// "reads", "writes", "updates".
 std::string_view verb_for(ptx::AccessKind kind);
 std::string_view verb_for(const HostAccess& access);
+std::string_view verb_for(const HeapMisuse& misuse);
 /// "kernel `add`".
 std::string kernel_text(const LaunchEvent& launch);
 /// "`add`", "a kernel of Thrust or CUB".
@@ -48,5 +49,6 @@ Remark release_note(const Allocation& allocation);
 Remark caller_note(const CallSite& call);
 Remark launch_note(const LaunchEvent& launch);
 Remark host_object_note(const std::optional<HostObject>& object);
+Remark release_note(const HostObject& block);
 
 }  // namespace memlings

@@ -1,6 +1,7 @@
 #include <bit>
 #include <numeric>
 #include <set>
+#include <utility>
 
 #include "sim/rules/rule.hpp"
 
@@ -19,6 +20,8 @@ class PitchMismatch final : public Rule {
   void on_copy(const CopyEvent& copy) override {
     if (copy.source) check_side(copy, *copy.source);
     check_side(copy, copy.destination);
+    if (copy.source) check_slices(copy, *copy.source, true);
+    check_slices(copy, copy.destination, false);
   }
 
   bool watches_warps() const override { return has_padding_anywhere_; }
@@ -48,9 +51,14 @@ class PitchMismatch final : public Rule {
   void on_unwritten_use(const UnwrittenUse& use) override { misused_.insert(use.location.allocation); }
 
   void on_launch_end(const LaunchEnd& end) override {
+    // Loads first: they read what was there before the launch.
+    for (const auto& [key, use] : uses_) {
+      if (key.second) note_volume_use(*use.allocation, true, use.end);
+    }
     for (const auto& [key, use] : uses_) {
       const Allocation& allocation = *use.allocation;
       const Pitch& shape = *allocation.pitch;
+      if (!key.second) note_volume_use(allocation, false, use.end);
       const std::uint64_t packed = shape.width * shape.rows;
       const bool ends_like_packed_rows = use.end <= packed && use.end > packed - std::min(packed, 2 * shape.width);
       const bool ends_like_a_row =
@@ -84,6 +92,18 @@ class PitchMismatch final : public Rule {
     std::uint64_t row_divisor = 0;  ///< Of all the rows that it touched.
     Place padding_at = Place::unknown;
     Place last_at = Place::unknown;
+  };
+
+  /// A copy that takes a volume's slices to have another height than they were allocated with.
+  struct OddCopy {
+    CallSite call;
+    std::uint64_t slice_rows = 0;
+  };
+
+  /// A program may reuse a volume for a smaller one, so an odd copy counts only beside a use of the whole volume.
+  struct Volume {
+    bool was_written_whole = false;
+    std::optional<OddCopy> odd_write;
   };
 
   static constexpr std::uint64_t widest_element = 32;
@@ -138,6 +158,53 @@ class PitchMismatch final : public Rule {
     }
   }
 
+  void check_slices(const CopyEvent& copy, const CopySide& side, bool is_read) {
+    if (!side.location.is_at_allocation() || !side.location.allocation->pitch) return;
+    const Allocation& allocation = *side.location.allocation;
+    const Pitch& shape = *allocation.pitch;
+    if (shape.slice_rows == 0) return;
+    const std::uint64_t end = static_cast<std::uint64_t>(side.location.offset) + (side.slices - 1) * side.slice_pitch +
+                              (side.rows.height - 1) * side.rows.pitch + side.rows.width;
+    const bool runs_through_all_rows = side.slice_pitch == side.rows.height * shape.pitch && end > last_row(shape);
+    const bool is_odd = side.slices > 1 && side.rows.pitch == shape.pitch && !runs_through_all_rows &&
+                        side.slice_pitch % (shape.slice_rows * shape.pitch) != 0;
+    if (!is_odd) {
+      // Clearing all of a buffer says nothing about its layout.
+      if (copy.source) note_volume_use(allocation, is_read, end);
+      return;
+    }
+    const OddCopy odd{copy.operation.call, side.slice_pitch / shape.pitch};
+    Volume& volume = volumes_[&allocation];
+    if (!is_read) volume = {.odd_write = odd};
+    if (is_read && volume.was_written_whole) add_odd_slices(allocation, odd);
+  }
+
+  void note_volume_use(const Allocation& allocation, bool is_read, std::uint64_t end) {
+    const Pitch& shape = *allocation.pitch;
+    if (shape.slice_rows == 0) return;
+    const bool is_whole = end > last_row(shape);
+    Volume& volume = volumes_[&allocation];
+    const std::optional<OddCopy> odd = std::exchange(volume.odd_write, std::nullopt);
+    if (is_read && is_whole && odd) add_odd_slices(allocation, *odd);
+    if (!is_read) volume.was_written_whole = is_whole;
+  }
+
+  void add_odd_slices(const Allocation& allocation, const OddCopy& odd) {
+    const Pitch& shape = *allocation.pitch;
+    log.add({.rule = "pitch-mismatch",
+             .severity = Severity::warning,
+             .place = odd.call.place,
+             .message = fmt::format("{} is told that a slice has {}, but the volume's slices have {}",
+                                    call_text(odd.call), counted(odd.slice_rows, "row"), shape.slice_rows),
+             .notes = {{allocation.made_by.place,
+                        fmt::format("{} of {} were allocated here", counted(shape.rows / shape.slice_rows, "slice"),
+                                    counted(shape.slice_rows, "row"))}},
+             .help =
+                 "a `cudaPitchedPtr` describes the whole volume, and the extent the part to copy; pass the one that "
+                 "`cudaMalloc3D` returned",
+             .allocation_address = allocation.address});
+  }
+
   void add(const Allocation& allocation, Place place, const std::string& claim, const char* help) {
     log.add({.rule = "pitch-mismatch",
              .severity = Severity::warning,
@@ -165,6 +232,7 @@ class PitchMismatch final : public Rule {
   }
 
   bool has_padding_anywhere_ = false;
+  std::map<const Allocation*, Volume> volumes_;
   std::set<const Allocation*> misused_;  ///< The running launch left these, or used unwritten bytes of them.
   std::map<std::pair<std::uint64_t, bool>, Use> uses_;
 };

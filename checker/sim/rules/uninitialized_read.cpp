@@ -39,11 +39,15 @@ class UninitializedRead final : public Rule {
 
   void on_copy(const CopyEvent& copy) override {
     const Location& destination = copy.destination.location;
+    if (copy.unwritten_heap_block && destination.is_at_allocation()) {
+      uploads_[destination.allocation] = {copy.operation.call.place, *copy.unwritten_heap_block, copy.destination};
+    }
     if (!copy.source || !copy.source->location.is_at_allocation()) return;
     if (is_silent(Concern::unwritten_download, copy.operation.call)) return;
     const Allocation& source = *copy.source->location.allocation;
     if (source.is_host_memory() || (destination.is_at_allocation() && !destination.allocation->is_host_memory()))
       return;
+    if (uploads_.contains(&source)) return;  // As in a test of speed, the host gets back what it gave.
     const std::uint64_t size = copy.source->bytes();
     std::uint64_t payload = size;
     if (source.pitch && copy.source->rows.width > source.pitch->width) {
@@ -62,7 +66,25 @@ class UninitializedRead final : public Rule {
          .allocation_address = source.address});
   }
 
+  void on_release(const Allocation& allocation, const VectorClock&) override { uploads_.erase(&allocation); }
+
  private:
+  /// A copy of heap bytes that nothing wrote.
+  struct Upload {
+    Place call = Place::unknown;
+    Place block = Place::unknown;
+    CopySide destination;
+  };
+
+  const Upload* upload_to(const Location& location) const {
+    const auto upload = uploads_.find(location.allocation);
+    if (upload == uploads_.end()) return nullptr;
+    const CopySide& side = upload->second.destination;
+    const std::uint64_t extent =
+        (side.slices - 1) * side.slice_pitch + (side.rows.height - 1) * side.rows.pitch + side.rows.width;
+    return location.address - side.rows.address < extent ? &upload->second : nullptr;
+  }
+
   void add(const UnwrittenUse& use) {
     ptx::Lanes lanes = use.lanes;
     if (use.origin.place != Place::unknown) lanes.place = use.origin.place;
@@ -79,6 +101,14 @@ class UninitializedRead final : public Rule {
         mistake.allocation_address = allocation.address;
         mistake.is_in_shared_memory = allocation.kind == MemoryKind::shared;
         mistake.help = help_for(allocation);
+        if (const Upload* upload = upload_to(use.location)) {
+          mistake.notes = {{upload->call, "this copy brought bytes that the host had not written"}};
+          if (upload->block != Place::unknown)
+            mistake.notes.push_back({upload->block, "the host's block was allocated here"});
+          mistake.help =
+              "memory from `malloc` or `new` is not zero; fill all of it before the copy, or use `calloc` or a "
+              "`std::vector`";
+        }
       } else if (use.origin.is_printed) {
         mistake.message =
             fmt::format("in {}, `printf` reads a value that nothing has written", kernel_text(use.launch));
@@ -98,6 +128,7 @@ class UninitializedRead final : public Rule {
     return "only a part of this memory was filled; sizes of copies and memsets are in bytes, not elements";
   }
 
+  std::map<const Allocation*, Upload> uploads_;  ///< The latest to each allocation.
   bool is_library_launch_ = false;
   std::optional<Location> unfilled_input_;  ///< The user's memory that a library's kernel loaded, and nothing wrote.
 };

@@ -19,6 +19,10 @@ class UseAfterFree final : public Rule {
   }
 
   void on_bad_range(const BadRange& bad) override {
+    if (bad.host_object && bad.host_object->freed_at && !bad.location.is_at_allocation()) {
+      add(bad.call.place,
+          describe(fmt::format("the {} of {} is", role_text(bad.role), call_text(bad.call)), *bad.host_object));
+    }
     if (!bad.location.is_gone()) return;
     add(bad.call.place,
         describe(fmt::format("the {} of {} is", role_text(bad.role), call_text(bad.call)), *bad.location.allocation));
@@ -30,6 +34,15 @@ class UseAfterFree final : public Rule {
     add(is_moved(access) ? allocation.released_by->place : access.site.place,
         describe(fmt::format("{} {}", is_moved(access) ? "the caller" : actor_text(access), verb_for(access)),
                  allocation));
+  }
+
+  void on_heap_misuse(const HeapMisuse& misuse) override {
+    const HostObject& block = misuse.block;
+    if (!block.freed_at || misuse.use == protocol::HeapUse::release) return;
+    const bool is_by_caller =
+        is_moved(Concern::host_access, misuse.site.place_author) && *block.freed_at != Place::unknown;
+    add(is_by_caller ? *block.freed_at : misuse.site.place,
+        describe(fmt::format("{} {}", is_by_caller ? "the caller" : "the host", verb_for(misuse)), block));
   }
 
   void on_release(const Allocation& allocation, const VectorClock& after) override {
@@ -55,6 +68,14 @@ class UseAfterFree final : public Rule {
             .notes = {release_note(allocation), caller_note(*allocation.released_by), allocation_note(allocation)},
             .help = "free memory after its last use; an owner that is copied by value frees it when the copy ends",
             .allocation_address = allocation.address};
+  }
+
+  static Mistake describe(const std::string& start, const HostObject& block) {
+    return {
+        .message = fmt::format("{} {} that has been freed", start, host_object_text(block)),
+        .notes = {release_note(block), host_object_note(block)},
+        .help = "free memory after its last use; `realloc`, and a vector that grows or ends, free the old block too",
+        .allocation_address = block.address};
   }
 
   void add(Place place, Mistake mistake) {

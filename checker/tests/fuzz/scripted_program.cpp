@@ -99,7 +99,9 @@ void ScriptedProgram::play_line() {
   } else if (verb == "thread") {
     thread_ = next_word();
   } else if (verb == "block") {
-    description_ = {next_word(), next_word(), next_word(), next_word()};
+    description_ = {
+        .is_mapped = next_word(),
+        .block = {.begin = next_word(), .size = next_word(), .made_by = {static_cast<std::uint32_t>(next_word())}}};
   } else if (verb == "view") {
     const auto next_byte = [&] { return static_cast<std::uint8_t>(next_word()); };
     view_ = {next_byte(), next_byte(), next_byte(), next_byte()};

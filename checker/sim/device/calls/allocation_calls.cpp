@@ -56,11 +56,11 @@ void allocate_device(Call& call, Out<Pointer> out, Size size) {
   allocate(call, out, MemoryKind::device, size, [](Allocation&) {});
 }
 
-Size allocate_rows(const Call& call, Out<Pointer> out, Size width, Size rows) {
+Size allocate_rows(const Call& call, Out<Pointer> out, Size width, Size rows, Size slice_rows = 0) {
   const Size alignment = call.device.profile.pitch_alignment;
   const Size pitch = saturating_product(width / alignment + (width % alignment != 0 ? 1 : 0), alignment);
   allocate(call, out, MemoryKind::device, saturating_product(pitch, rows), [&](Allocation& allocation) {
-    allocation.pitch = Pitch{width, rows, pitch};
+    allocation.pitch = Pitch{width, rows, pitch, slice_rows};
   });
   return rows == 0 ? 0 : pitch;
 }
@@ -72,7 +72,7 @@ void allocate_pitched(Call& call, Out<Pointer> out, Out<Size> pitch, Size width,
 
 void allocate_volume(Call& call, Out<Pointer> out, Size width, Size height, Size depth) {
   static_assert(offsetof(cudaPitchedPtr, ptr) == 0 && sizeof(cudaPitchedPtr) == 4 * sizeof(Size));
-  const Size pitch = allocate_rows(call, out, width, saturating_product(height, depth));
+  const Size pitch = allocate_rows(call, out, width, saturating_product(height, depth), height);
   call.put(Out<std::array<Size, 3>>{out.address + offsetof(cudaPitchedPtr, pitch)}, {pitch, width, height});
 }
 
