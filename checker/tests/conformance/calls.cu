@@ -1,5 +1,6 @@
 // What the CUDA runtime answers to good and bad calls. It uses no managed memory, and every kernel is short.
 #include "calls/device.cuh"
+#include "calls/host_side.cuh"
 #include "calls/kernels.cuh"
 #include "calls/memory.cuh"
 #include "calls/streams.cuh"
@@ -23,6 +24,7 @@ int main(int argc, char** argv) {
                           {"occupancy", occupancy},
                           {"printing", printing},
                           {"after_a_fault", after_a_fault},
-                          {"after_a_reset", after_a_reset}};
+                          {"after_a_reset", after_a_reset},
+                          {"host_side", host_side}};
   return run_group(groups, argc, argv);
 }
