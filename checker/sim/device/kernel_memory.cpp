@@ -195,7 +195,8 @@ cudaError_t KernelMemory::access_through_mappings(ptx::Access& access) {
   for (const int lane : ptx::LanesOf{access.lanes.mask}) {
     const std::uint64_t address = addresses[lane] = access.addresses[lane];
     const Location location = context_.memory.locate(address);
-    if (!location.is_usable(access.size) || location.allocation->mapped_at == 0) continue;
+    const std::uint32_t size = access.part_size != 0 ? access.part_size : access.size;
+    if (!location.is_usable(size) || location.allocation->mapped_at == 0) continue;
     addresses[lane] = location.allocation->address + location.offset;
     if (addresses[lane] != address) continue;
     BadAccess bad{launch_, access, access.lanes, {address, Location::Region::host, location.allocation}};
@@ -214,7 +215,7 @@ cudaError_t KernelMemory::access(ptx::Access& access) {
   return may_be_mapped ? access_through_mappings(access) : access_directly(access);
 }
 
-cudaError_t KernelMemory::access_directly(ptx::Access& access) {
+[[gnu::always_inline]] inline cudaError_t KernelMemory::announce(ptx::Access& access) {
   if (access.kind != AccessKind::store) access.has_unwritten = false;
   const ptx::LaneMask bad_lanes = finder_.split(access);
   work_units_ += work_cost::access + work_cost::run * runs().size();
@@ -225,6 +226,56 @@ cudaError_t KernelMemory::access_directly(ptx::Access& access) {
   count(access);
   if (access.space != Space::shared) finder_.note_footprints(access);
   warp_observers_.tell(&Observer::on_kernel_access, KernelAccess{launch_, access, runs()});
+  return cudaSuccess;
+}
+
+/// Only the part is judged. The rest of the word may be another thread's, unwritten, or past the allocation's end.
+cudaError_t KernelMemory::access_part_of_word(ptx::Access& word) {
+  std::array<std::byte, 2 * ptx::warp_size> part_data{};
+  ptx::Access part = word;
+  part.size = word.part_size;
+  part.data = part_data.data();
+  // For observers that try it out: libcu++ swaps only where it means to change the part.
+  part.update = [](const ptx::Access&, int, std::byte* cell) { *cell = ~*cell; };
+  if (const cudaError_t status = announce(part); status != cudaSuccess) return status;
+
+  std::fill_n(word.unwritten, ptx::warp_size * word.size, 0);
+  ptx::LaneMask bad_lanes = word.lanes.mask;
+  for (const Run& run : runs()) {
+    Allocation& allocation = *run.allocation;
+    for (int lane = run.first_lane; lane < run.first_lane + run.lane_count; ++lane) {
+      bad_lanes &= ~ptx::lane_bit(lane);
+      const std::uint64_t offset = word.addresses[lane] - allocation.address;
+      const std::uint64_t in_word = word.addresses[lane] % word.size;
+      const std::size_t start = std::size_t{word.size} * lane;
+      // The bytes before the part are not needed, and up to one after it may be.
+      std::array<std::byte, sizeof(std::uint32_t)> cell{};
+      std::copy_n(allocation.data + offset, std::min({std::uint64_t{2}, word.size - in_word, allocation.size - offset}),
+                  &cell[in_word]);
+      std::copy_n(cell.data(), word.size, word.data + start);
+      if (word.kind == AccessKind::atomic) {
+        word.update(word, lane, cell.data());
+        std::copy_n(&cell[in_word], part.size, allocation.data + offset);
+        allocation.written.add(offset, part.size);
+      } else if (word.size == 2 && !allocation.written.contains(offset, 1)) {
+        // A load of a whole word only prepares a swap, which may be a plain store.
+        context_.memory.for_each_unwritten(allocation, offset, 1, [&](std::uint64_t, std::uint64_t) {
+          word.has_unwritten = true;
+          word.unwritten[start + in_word] = 0xff;
+        });
+      }
+    }
+  }
+  // They get the same value each time, so their swap seems to succeed and their loop ends.
+  for (const int lane : ptx::LanesOf{bad_lanes}) {
+    std::fill_n(word.data + std::size_t{word.size} * lane, word.size, poison_byte);
+  }
+  return cudaSuccess;
+}
+
+cudaError_t KernelMemory::access_directly(ptx::Access& access) {
+  if (access.part_size != 0) return access_part_of_word(access);
+  if (const cudaError_t status = announce(access); status != cudaSuccess || runs().empty()) return status;
   if (try_lone_lanes(access)) return cudaSuccess;
   for (const Run& run : runs()) {
     if (access.kind == AccessKind::load) {

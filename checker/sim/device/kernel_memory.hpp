@@ -29,6 +29,9 @@ class KernelMemory {
  private:
   cudaError_t access_through_mappings(ptx::Access& access);
   cudaError_t access_directly(ptx::Access& access);
+  /// Finds the runs, reports the lanes that have none, and tells the observers.
+  cudaError_t announce(ptx::Access& access);
+  cudaError_t access_part_of_word(ptx::Access& word);
   cudaError_t report_bad_lanes(ptx::Access& access, ptx::LaneMask bad_lanes);
   void count(const ptx::Access& access);
   bool is_scrambled(const ptx::Access& store) const;

@@ -27,6 +27,7 @@ cudaError_t status_of(ptx::Ending ending) {
     case ptx::Ending::assertion:
       return cudaErrorAssert;
     case ptx::Ending::stack_overflow:
+    case ptx::Ending::stack_limit:
       return cudaErrorIllegalAddress;
     case ptx::Ending::bad_call:
       return cudaErrorInvalidPc;
@@ -118,6 +119,9 @@ class KernelRun final : public ptx::Machine {
 
   void barrier(const ptx::Barrier& barrier) override { warp_observers_.tell(&Observer::on_barrier, launch_, barrier); }
   void warp_barrier(const ptx::Lanes& lanes) override { warp_observers_.tell(&Observer::on_warp_barrier, lanes); }
+  void outside_own_mask(const ptx::Lanes& lanes, ptx::LaneMask members) override {
+    context_.observers.tell(&Observer::on_outside_own_mask, launch_, lanes, members);
+  }
   void fence(const ptx::Lanes& lanes, ptx::Scope scope) override {
     warp_observers_.tell(&Observer::on_fence, lanes, scope);
   }
@@ -245,7 +249,10 @@ class KernelRun final : public ptx::Machine {
 
 double run_kernel(Context& context, const LaunchWork& work, const Operation& operation,
                   std::deque<Footprint>& footprints) {
-  const ptx::Launch launch{work.grid, work.block, work.dynamic_shared_bytes, work.parameters};
+  // The driver enlarges the stack for a kernel's local variables, and leaves it so.
+  std::uint64_t& stack_bytes = context.devices.at(operation.device).limits.at(cudaLimitStackSize);
+  stack_bytes = std::clamp<std::uint64_t>(work.kernel->local_bytes, stack_bytes, card_limits::local_bytes);
+  const ptx::Launch launch{work.grid, work.block, work.dynamic_shared_bytes, work.parameters, stack_bytes};
   const LaunchEvent event{operation, *work.kernel, launch};
   context.observers.tell(&Observer::on_launch, event);
   return KernelRun(context, event, footprints).run(*work.program);

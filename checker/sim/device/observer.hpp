@@ -42,6 +42,7 @@ class Observer {
   virtual void on_bad_access(const BadAccess&) {}
   virtual void on_local_fault(const LaunchEvent&, const ptx::LocalFault&) {}
   virtual void on_unwritten_use(const UnwrittenUse&) {}
+  virtual void on_outside_own_mask(const LaunchEvent&, const ptx::Lanes&, ptx::LaneMask /*members*/) {}
   virtual void on_assertion(const LaunchEvent&, const ptx::Lanes&, std::string_view /*condition*/) {}
 
   /// The hooks below run for each warp, so only those who say yes here, at the start of a launch, get them.

@@ -75,6 +75,15 @@ void update(const Access& access, int lane, std::byte* cell) {
   std::memcpy(cell, &value, sizeof value);
 }
 
+/// Only its operands tell how wide the part is that a compare-and-swap of the word around it is for.
+bool swaps_two_bytes(const Access& access, const Operands& operands) {
+  u64 changed_bits = 0;
+  for (const int lane : LanesOf{access.lanes.mask}) {
+    changed_bits |= (operands.b[lane] ^ operands.c[lane]) >> (access.addresses[lane] % access.size * 8);
+  }
+  return changed_bits > 0xff;
+}
+
 template <class Element>
 const Instruction* run_atomic(Warp& warp, const Instruction& atomic) {
   for (int i = 1; i < atomic.in_count; ++i) warp.require_written(atomic, atomic.in[i]);
@@ -89,10 +98,13 @@ const Instruction* run_atomic(Warp& warp, const Instruction& atomic) {
                 .acquires = atomic.acquires,
                 .scope = atomic.scope,
                 .result_is_used = atomic.result_is_used,
+                .shared_name = atomic.shared_name,
                 .addresses = addresses_of(warp, atomic),
                 .data = reinterpret_cast<std::byte*>(old.data()),
                 .update = update<Element>,
                 .operands = &operands};
+  if (atomic.is_scoped) notice_part_of_word(warp, access);
+  if (access.part_size != 0 && swaps_two_bytes(access, operands)) access.part_size = 2;
   if (!perform(warp, atomic, atomic.space, access)) return &atomic;
   if (!atomic.result_is_used) {
     warp.note_advance();

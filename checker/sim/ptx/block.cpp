@@ -143,10 +143,9 @@ void Block::open(u32 barrier) {
 void Block::report_deadlock() {
   grid_.outcome.ending = Ending::deadlock;
   for (Warp& warp : warps_) {
-    for (const Path& path : warp.paths()) {
-      grid_.outcome.lanes = {warp.id, path.lanes, path.frame->place_of(*path.next)};
-      if (path.wait == Wait::warp_barrier) return;
-    }
+    if (warp.paths().empty()) continue;
+    grid_.outcome.lanes = warp.whereabouts();
+    if (std::ranges::any_of(warp.paths(), [](const Path& path) { return path.wait == Wait::warp_barrier; })) return;
   }
 }
 

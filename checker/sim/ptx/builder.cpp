@@ -229,6 +229,7 @@ Instruction& Builder::emit(Handler run, std::initializer_list<Slot> out, std::in
   instruction.place_is_users = attribution.is_users;
   instruction.place_is_guess = attribution.is_guess;
   instruction.is_tile_code = attribution.is_tile_code;
+  instruction.is_algorithm_code = attribution.is_algorithm_code;
   for (const Slot slot : out) instruction.out.at(instruction.out_count++) = slot;
   for (const Slot slot : in) instruction.in.at(instruction.in_count++) = slot;
   return instruction;

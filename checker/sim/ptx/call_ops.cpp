@@ -11,19 +11,43 @@ namespace {
 
 using Kind = syntax::Operand::Kind;
 
-// With these limits and that of the depth, the frames and their gaps fit the local window and the host.
+// With this limit and that of the depth, the frames fit the host.
 constexpr u64 most_host_bytes_per_stack = 512 << 20;
+
+/// The calls of `function` that are on the stack. Looking at a few callers only is quick, and can only count too few.
+u64 count_calls(const Frame& innermost, const Code& function) {
+  constexpr int most_callers = 16;
+  const Frame* frame = &innermost;
+  for (int seen = 0; frame != nullptr && seen < most_callers; ++seen, frame = frame->caller) {
+    if (&frame->code == &function) return frame->recursions + 1;
+  }
+  return 0;
+}
+
+/// A real frame also holds saved registers, which PTX does not show. The return address is always among them.
+u64 least_frame_bytes(const Code& function) {
+  return sizeof(u64) + function.locals.declared_bytes();
+}
 
 /// False if the launch has ended.
 bool enter(Warp& warp, const Instruction& call, u32 function, LaneMask lanes) {
   Frame& caller = *warp.frame;
   FramePool& pool = warp.grid.executable.function(function);
   if (caller.depth >= limit::call_depth || caller.depth * pool.frame_bytes() > most_host_bytes_per_stack ||
-      caller.stack_bytes + caller.local.size + pool.code().local_bytes > largest_stack_bytes) {
+      caller.stack_bytes + caller.local.size + pool.code().local_bytes > largest_stack_bytes ||
+      caller.next_local_base() + pool.code().locals.spread(pool.code().local_bytes) >= window_size) {
     warp.end_launch(Ending::stack_overflow, call, lanes);
     return false;
   }
+  // The driver makes room for one call of each function by itself.
+  const u64 recursions = count_calls(caller, pool.code());
+  if (recursions * least_frame_bytes(pool.code()) > warp.grid.launch.stack_bytes) {
+    warp.grid.outcome.depth = caller.depth + 1;
+    warp.end_launch(Ending::stack_limit, call, lanes);
+    return false;
+  }
   Frame& callee = pool.take(lanes, &caller, &call);
+  callee.recursions = recursions;
   const std::vector<Slot>& arguments = caller.code.calls[call.immediate].arguments;
   for (std::size_t word = 0; word < std::min(arguments.size(), callee.code.parameters.size()); ++word) {
     callee.copy_word(callee.code.parameters[word], caller, arguments[word], lanes);

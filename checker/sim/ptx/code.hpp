@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/ptx/local_layout.hpp"
 #include "sim/ptx/machine.hpp"
 #include "sim/ptx/types.hpp"
 
@@ -31,6 +32,10 @@ constexpr u64 window_of(StateSpace space) {
 
 /// Slots are multiples of this.
 constexpr Slot slot_unit = 4 * warp_size;
+/// A slot's bit in a summary of several. Slots that lie far apart share one.
+constexpr unsigned summary_bit(Slot slot) {
+  return slot / slot_unit % 64;
+}
 /// Where a result waits when only some of its lanes are wanted.
 constexpr Slot scratch_slot = 0;
 
@@ -65,11 +70,13 @@ struct Instruction {
   /// An address's offset, a branch's target, a mask, or an index into one of the function's tables.
   s64 immediate = 0;
   LaneFunction lane_function = nullptr;
+  u64 slot_summary = 0;  ///< Of `in` and `out`.
 
   u8 out_count = 0;
   u8 in_count = 0;
   u8 mode = 0;             ///< The handler's own.
   u8 steering_inputs = 0;  ///< A bit for each input of a `Flow::shuffles` that picks bits, such as a shift's count.
+  u8 shared_name = 0;      ///< For `Access::shared_name`.
   Type type;
   Type source_type;
   Rounding rounding = Rounding::nearest;
@@ -83,6 +90,7 @@ struct Instruction {
   bool place_is_users : 1 = false;
   bool place_is_guess : 1 = false;
   bool is_tile_code : 1 = false;
+  bool is_algorithm_code : 1 = false;
   bool is_volatile : 1 = false;
   bool is_scoped : 1 = false;
   bool releases : 1 = false;
@@ -111,7 +119,9 @@ struct Code {
   std::vector<Slot> parameters;
   std::vector<Slot> results;
   std::vector<Slot> read_before_written;
+  std::vector<Slot> unset_variables;  ///< Those of them that the user's code computes with.
   u64 local_bytes = 0;
+  LocalLayout locals;
 
   template <class Visit>
   void for_each_input(Instruction& instruction, Visit visit) {

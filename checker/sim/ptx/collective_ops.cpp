@@ -30,11 +30,18 @@ void finish_shuffle(const Meeting& meeting, Frame& frame, const Instruction& shu
   for (const int lane : LanesOf{lanes}) {
     const auto [source, is_in_range] =
         shuffle_source(Collective{shuffle.mode}, lane, lane_operands[lane], clamps[lane]);
-    // PTX leaves a read from an absent lane undefined. Sums over a partial warp rely on zero.
     const bool is_present = has_lane(meeting.arrived, source);
     values[lane] = is_present ? meeting.values[source] : 0;
     are_in_range[lane] = is_in_range;
-    if (const Unwritten& brought = meeting.unwritten; is_present && has_lane(brought.lanes, source)) {
+    // PTX leaves a read from a lane that takes no part undefined. A lane outside its own mask has been reported.
+    const LaneMask members = meeting.members[lane];
+    if (!has_lane(members & meeting.arrived, source) && has_lane(members, lane) && !frame.is_in_algorithm(shuffle)) {
+      unwritten.set(lane, low_bits(32), true,
+                    {.place = frame.place_of(shuffle),
+                     .space = Space::local,
+                     .address = static_cast<u64>(source),
+                     .kind = UnwrittenOrigin::Kind::absent_lane});
+    } else if (const Unwritten& brought = meeting.unwritten; is_present && has_lane(brought.lanes, source)) {
       unwritten.set(lane, brought.bits[source], has_lane(brought.computed, source), brought.origins[source]);
     }
   }
@@ -88,9 +95,15 @@ void arrive(Warp& warp, Meeting& meeting, const Instruction& instruction) {
   const u32* members = warp.cells<u32>(instruction.in[0]);
   const Slot brought = instruction.in[instruction.in_count > 1 ? 1 : 0];
   const LaneValues values = frame.read(brought);
+  LaneMask left_out = 0;
   for (const int lane : LanesOf{warp.active}) {
     meeting.members[lane] = members[lane];
+    meeting.kinds[lane] = instruction.mode;
     meeting.values[lane] = values[lane];
+    left_out |= lane_bit(lane) & ~members[lane];
+  }
+  if (left_out != 0 && !frame.is_in_algorithm(instruction)) {
+    warp.grid.machine.outside_own_mask(warp.lanes_at(instruction, left_out), members[first_lane(left_out)]);
   }
   meeting.arrived |= warp.active;
   meeting.unwritten.lanes &= ~warp.active;
@@ -102,11 +115,13 @@ void arrive(Warp& warp, Meeting& meeting, const Instruction& instruction) {
   }
 }
 
-/// Those of `candidates` that gave the same member mask as `lane`.
+/// Those of `candidates` that came to the same kind of call, with the same member mask, as `lane`.
 LaneMask group_of(const Meeting& meeting, int lane, LaneMask candidates) {
   LaneMask group = 0;
   for (int other = 0; other < warp_size; ++other) {
-    group |= static_cast<LaneMask>(meeting.members[other] == meeting.members[lane]) << other;
+    const bool is_alike =
+        meeting.members[other] == meeting.members[lane] && meeting.kinds[other] == meeting.kinds[lane];
+    group |= static_cast<LaneMask>(is_alike) << other;
   }
   return group & candidates;
 }
@@ -115,16 +130,20 @@ const Instruction* run_collective(Warp& warp, const Instruction& instruction) {
   Meeting& meeting = warp.meeting();
   arrive(warp, meeting, instruction);
   LaneMask awaited = 0;
-  for (const int lane : LanesOf{warp.active}) awaited |= meeting.members[lane];
-  if ((awaited & warp.living & ~warp.active) != 0) {
+  std::array<LaneMask, warp_size> groups;
+  std::size_t group_count = 0;
+  for (LaneMask rest = warp.active; rest != 0;) {
+    const LaneMask group = groups[group_count++] = group_of(meeting, first_lane(rest), rest);
+    awaited |= meeting.members[first_lane(rest)] & ~group;
+    rest &= ~group;
+  }
+  if ((awaited & warp.living) != 0) {
     warp.divert(warp.active, *warp.frame, &instruction, Wait::warp_barrier);
     finish_meetings(warp);
     return &instruction;
   }
-  for (LaneMask rest = warp.active; rest != 0;) {
-    const LaneMask group = group_of(meeting, first_lane(rest), rest);
+  for (const LaneMask group : std::span(groups).first(group_count)) {
     warp.grid.machine.warp_barrier(warp.lanes_at(instruction, group));
-    rest &= ~group;
   }
   finish(meeting, *warp.frame, instruction, warp.active);
   meeting.arrived &= ~warp.active;
@@ -137,7 +156,7 @@ struct Shuffle {
   [[gnu::always_inline]] static const Instruction* run(Warp& warp, const Instruction& shuffle) {
     LaneMask members = warp.active;
     for (int lane = 0; lane < warp_size; ++lane) members &= warp.cells<u32>(shuffle.in[0])[lane];
-    if (members != all_lanes || warp.frame->unwritten.any()) return run_collective(warp, shuffle);
+    if (members != all_lanes || warp.frame->unwritten.may_concern(shuffle)) return run_collective(warp, shuffle);
     warp.grid.machine.warp_barrier(warp.lanes_at(shuffle, all_lanes));
 
     const u32* lane_operands = warp.cells<u32>(shuffle.in[2]);

@@ -77,7 +77,7 @@ const Instruction* run_alloca(Warp& warp, const Instruction& instruction) {
   }
   local.resize(offset + size);
   LaneValues address;
-  address.fill(local.base + offset);
+  address.fill(local.base + warp.frame->code.locals.spread(offset));
   warp.frame->define(instruction.out[0], address, warp.active);
   return &instruction + 1;
 }

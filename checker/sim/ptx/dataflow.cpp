@@ -68,6 +68,29 @@ std::vector<Slot> find_read_before_written(Code& code, const std::vector<BasicBl
   return found;
 }
 
+/// Tracking a register is slow, so this leaves out those that are only moved about, as a struct's padding is.
+std::vector<Slot> find_unset_variables(Code& code) {
+  if (code.read_before_written.empty()) return {};
+  std::vector<bool> is_computed_with(code.widths.size());
+  for (bool has_changed = true; std::exchange(has_changed, false);) {
+    for (auto instruction = code.instructions.rbegin(); instruction != code.instructions.rend(); ++instruction) {
+      bool computes =
+          instruction->flow == Flow::computes && instruction->place_is_users && !instruction->is_algorithm_code;
+      if (instruction->flow == Flow::copies || instruction->flow == Flow::shuffles) {
+        code.for_each_output(*instruction, [&](Slot slot) { computes |= is_computed_with[slot]; });
+      }
+      if (!computes) continue;
+      code.for_each_input(*instruction, [&](Slot slot) {
+        has_changed |= !is_computed_with[slot];
+        is_computed_with[slot] = true;
+      });
+    }
+  }
+  std::vector<Slot> unset = code.read_before_written;
+  std::erase_if(unset, [&](Slot slot) { return !is_computed_with[slot]; });
+  return unset;
+}
+
 class SlotPool {
  public:
   Slot take(Width width) {
@@ -141,6 +164,7 @@ void place_hoisted_loads(Code& code) {
 void assign_slots(Code& code, const std::vector<BasicBlock>& blocks) {
   const std::vector<Lifetime> lifetimes = find_lifetimes(code, blocks);
   code.read_before_written = find_read_before_written(code, blocks, lifetimes);
+  code.unset_variables = find_unset_variables(code);
 
   SlotPool pool;
   std::vector<Slot> slots(lifetimes.size(), unset);
@@ -153,6 +177,7 @@ void assign_slots(Code& code, const std::vector<BasicBlock>& blocks) {
       const Slot number = operand;
       if (slots[number] == unset) slots[number] = pool.take(code.widths[number]);
       operand = slots[number];
+      code.instructions[index].slot_summary |= u64{1} << summary_bit(operand);
       const bool ends_here = !lifetimes[number].outlives_block && lifetimes[number].last_use == index;
       if (ends_here && std::find(ending.begin(), ending.end(), operand) == ending.end()) ending.push_back(operand);
     };
@@ -162,7 +187,7 @@ void assign_slots(Code& code, const std::vector<BasicBlock>& blocks) {
     ending.clear();
   }
   for (auto& [slot, value] : code.constants) slot = slots[slot];
-  for (auto* list : {&code.parameters, &code.results, &code.read_before_written}) {
+  for (auto* list : {&code.parameters, &code.results, &code.read_before_written, &code.unset_variables}) {
     for (Slot& slot : *list) slot = slots[slot];
   }
   code.widths = std::move(pool.widths);

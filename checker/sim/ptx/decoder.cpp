@@ -2,8 +2,11 @@
 
 #include "sim/ptx/basic_blocks.hpp"
 #include "sim/ptx/dataflow.hpp"
+#include "sim/ptx/memory.hpp"
+#include "sim/ptx/narrow_atomics.hpp"
 #include "sim/ptx/opcodes.hpp"
 #include "sim/ptx/places.hpp"
+#include "sim/ptx/shared_names.hpp"
 #include "sim/ptx/value_flow.hpp"
 
 namespace memlings::ptx {
@@ -32,6 +35,10 @@ void decode_unguarded(Builder& builder) {
   throw Unsupported{row != nullptr ? std::string(row->feature) : ""};
 }
 
+void decode_rounding_to_word(Builder& builder) {
+  emit_add(builder, builder.target(0, type::b64), builder.source(1, type::b64), part_of_word_mark);
+}
+
 template <class Decode>
 void decode_or_give_up(Builder& builder, std::string_view opcode, Decode decode_it) {
   Code& code = builder.code;
@@ -46,11 +53,11 @@ void decode_or_give_up(Builder& builder, std::string_view opcode, Decode decode_
 }
 
 /// A guard is a branch around its instruction, so no other handler needs to know of guards.
-void decode_statement(Builder& builder, const syntax::Statement& statement, u32 index) {
+void decode_statement(Builder& builder, const syntax::Statement& statement, u32 index, void (*decode_it)(Builder&)) {
   const bool is_skipped = !statement.guard.empty() && builder.opcode() != "bra";
   decode_or_give_up(builder, statement.opcode, [&] {
     if (is_skipped) emit_branch(builder, index + 1, true);
-    decode_or_give_up(builder, statement.opcode, [&] { decode_unguarded(builder); });
+    decode_or_give_up(builder, statement.opcode, [&] { decode_it(builder); });
   });
 }
 
@@ -59,17 +66,25 @@ void decode_statement(Builder& builder, const syntax::Statement& statement, u32 
 Code decode(const LinkedModule& module, const KernelLayout& layout, u32 function) {
   const syntax::Function& source = module.syntax().functions[function];
   const std::vector<Attribution> attributions = attribute(source.locations, module.syntax().files, module.sources());
-  Code code;
+  const auto roundings = find_roundings_to_word(source, attributions, module.syntax().is_unoptimised);
+  const SharedNames shared_names(source, layout.dynamic_shared_symbols);
+  Code code{.locals = LocalLayout(source)};
   Builder builder(module, layout, source, code);
   builder.attribution = attributions[source.locations.empty() ? 0 : 1];
   decode_or_give_up(builder, ".param", [&] { emit_prologue(builder); });
 
   std::vector<s64> starts;
-  for (const syntax::Statement& statement : source.statements) {
+  for (const syntax::Statement& written : source.statements) {
+    const std::optional<syntax::Statement> moved = code.locals.with_spread_offsets(written);
+    const syntax::Statement& statement = moved ? *moved : written;
     starts.push_back(std::ssize(code.instructions));
     builder.attribution = attributions[statement.locations_before];
     builder.begin_statement(statement);
-    decode_statement(builder, statement, starts.size() - 1);
+    decode_statement(builder, statement, starts.size() - 1,
+                     roundings.contains(&written) ? decode_rounding_to_word : decode_unguarded);
+    for (Instruction& decoded : std::span(code.instructions).subspan(starts.back())) {
+      decoded.shared_name = shared_names.of_address_in(statement);
+    }
   }
   starts.push_back(std::ssize(code.instructions));
   emit_return(builder);

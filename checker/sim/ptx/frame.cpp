@@ -18,6 +18,16 @@ void write_cells(std::byte* to, const Values& values, LaneMask mask) {
   }
 }
 
+void mark_unset_variables(Frame& frame, LaneMask lanes) {
+  Unwritten unset{.lanes = lanes};
+  unset.origins.fill({.space = Space::local, .kind = UnwrittenOrigin::Kind::variable});
+  for (const Slot slot : frame.code.unset_variables) {
+    const Width width = frame.width(slot);
+    unset.bits.fill(low_bits(width == Width::predicate ? 1 : width == Width::word ? 32 : 64));
+    frame.unwritten.assign(slot, lanes, &unset);
+  }
+}
+
 }  // namespace
 
 void LocalFrame::resize(u64 new_size) {
@@ -89,12 +99,22 @@ void Frame::copy_word(Slot slot, const Frame& from, Slot from_slot, LaneMask mas
   if (unwritten.any() || from.unwritten.any()) unwritten.assign(slot, mask, from.unwritten.find(from_slot, mask));
 }
 
+bool Frame::is_in_algorithm(const Instruction& instruction) const {
+  const Instruction* at = &instruction;
+  for (const Frame* frame = this; !at->is_algorithm_code; frame = frame->caller) {
+    if (at->place_is_users || frame->caller == nullptr) return false;
+    at = frame->call;
+  }
+  return true;
+}
+
 Frame& FramePool::take(LaneMask lanes, Frame* caller, const Instruction* call) {
   if (unused_.empty()) unused_.push_back(frames_.emplace_back(std::make_unique<Frame>(code_, *this)).get());
   Frame& frame = *unused_.back();
   unused_.pop_back();
   for (const Slot slot : code_.read_before_written) frame.write(slot, LaneValues{}, all_lanes);
   if (frame.unwritten.any()) frame.unwritten.clear_all();
+  if (!code_.unset_variables.empty()) mark_unset_variables(frame, lanes);
   frame.lanes = lanes;
   frame.caller = caller;
   frame.call = call;
@@ -106,7 +126,7 @@ Frame& FramePool::take(LaneMask lanes, Frame* caller, const Instruction* call) {
     frame.depth = 0;
     frame.stack_bytes = 0;
   } else {
-    frame.local.base = caller->local.base + rounded_up(caller->local.size, 1024) + LocalFrame::gap;
+    frame.local.base = caller->next_local_base();
     frame.users_call = call->place_is_users ? call->place : caller->users_call;
     frame.depth = caller->depth + 1;
     frame.stack_bytes = caller->stack_bytes + caller->local.size;

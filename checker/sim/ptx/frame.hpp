@@ -49,6 +49,13 @@ class Frame {
     return instruction.place_is_users || users_call == Place::unknown ? instruction.place : users_call;
   }
 
+  /// Whether a library's algorithm runs `instruction`, inlined or through calls that are not the user's.
+  bool is_in_algorithm(const Instruction& instruction) const;
+  /// Where a callee's local memory starts.
+  u64 next_local_base() const {
+    return local.base + rounded_up(code.locals.spread(local.size), 1024) + LocalFrame::gap;
+  }
+
   const Code& code;
   FramePool& pool;
   std::byte* registers = nullptr;
@@ -61,6 +68,7 @@ class Frame {
   Place users_call = Place::unknown;  ///< The nearest call on the stack that is in the user's code.
   u32 depth = 0;
   u64 stack_bytes = 0;  ///< Of local memory a lane, in the callers.
+  u64 recursions = 0;   ///< At least this many callers run the same function.
 
  private:
   struct alignas(64) Unit {

@@ -108,7 +108,9 @@ void lay_out_shared(const std::vector<const syntax::Declaration*>& variables, Ke
   }
   kernel.static_shared_bytes = packed_end;
   for (const syntax::Declaration* variable : variables) {
-    if (!variable->is_extern) continue;
+    if (!variable->is_extern || layout.shared_offsets.contains(variable)) continue;
+    layout.dynamic_shared_symbols.push_back(variable->name);
+    kernel.dynamic_shared_names.push_back(variable_name(variable->name));
     if (kernel.shared.empty() || !kernel.shared.back().is_dynamic) add(*variable, std::max(variable->alignment, 16U));
     layout.shared_offsets[variable] = kernel.shared.back().offset;
   }

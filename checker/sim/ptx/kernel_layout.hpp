@@ -10,6 +10,7 @@ struct KernelLayout {
   u32 function = 0;
   Kernel kernel;
   SharedOffsets shared_offsets;
+  std::vector<std::string_view> dynamic_shared_symbols;  ///< In the order of `Kernel::dynamic_shared_names`.
 };
 
 /// One for each `.entry` with a body. Throws `SyntaxError` for sizes that no card could hold.

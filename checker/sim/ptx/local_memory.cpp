@@ -15,13 +15,12 @@ class Faults {
  public:
   explicit Faults(Access& access) : access_(access) {}
 
-  /// Whether the lane's access fits a frame of `frame_size` bytes at `offset`.
-  bool allow(int lane, u64 offset, u64 frame_size) {
-    const bool is_inside = offset < frame_size && access_.size <= frame_size - offset;
-    if (is_inside && (offset & (access_.size - 1)) == 0) return true;
+  /// Whether the lane's access fits `room` bytes at `offset`.
+  bool allow(int lane, u64 offset, u64 room) {
+    const bool is_inside = offset < room && access_.size <= room - offset;
+    if (is_inside && (access_.addresses[lane] & (access_.size - 1)) == 0) return true;
     if (lanes_ == 0) {
-      first_ = {
-          access_.lanes, access_.kind, is_inside, access_.size, static_cast<s64>(offset), static_cast<u32>(frame_size)};
+      first_ = {access_.lanes, access_.kind, is_inside, access_.size, static_cast<s64>(offset), static_cast<u32>(room)};
     }
     lanes_ |= lane_bit(lane);
     if (access_.kind != AccessKind::store) std::fill_n(access_.data + lane * access_.size, access_.size, poison);
@@ -41,14 +40,24 @@ class Faults {
   LocalFault first_;
 };
 
-LocalFrame& nearest_frame(Frame& innermost, u64 address) {
-  LocalFrame* nearest = &innermost.local;
+/// A local variable of a live frame.
+struct Holder {
+  LocalFrame* frame = nullptr;
+  u64 address = 0;
+  u64 offset = 0;  ///< In a lane's bytes of the frame.
+  u64 size = 0;
+};
+
+Holder nearest_variable(Frame& innermost, u64 address) {
+  Frame* nearest = &innermost;
   for (Frame* frame = &innermost; frame != nullptr; frame = frame->caller) {
     if (frame->local.size == 0) continue;
-    nearest = &frame->local;
-    if (static_cast<s64>(address - nearest->base + LocalFrame::gap / 2) >= 0) break;
+    nearest = frame;
+    if (static_cast<s64>(address - frame->local.base + LocalFrame::gap / 2) >= 0) break;
   }
-  return *nearest;
+  LocalFrame& local = nearest->local;
+  const LocalLayout::Variable variable = nearest->code.locals.nearest(address - local.base, local.size);
+  return {&local, local.base + variable.spread_offset, variable.offset, variable.size};
 }
 
 void load_unwritten(const LocalFrame& frame, u64 index, int lane, Access& access, UnwrittenBytes& unwritten) {
@@ -78,12 +87,16 @@ bool access_sized(Warp& warp, const Instruction& instruction, Access& access) {
   static constexpr std::array<State, size> all_written{};
   UnwrittenBytes& unwritten = warp.grid.unwritten;
   Faults faults(access);
-  LocalFrame* frame = &warp.frame->local;
+  Holder holder;
   for (const int lane : LanesOf{access.lanes.mask}) {
     const u64 address = access.addresses[lane];
-    if (address - frame->base >= frame->size) frame = &nearest_frame(*warp.frame, address);
-    if (!faults.allow(lane, address - frame->base, frame->size)) continue;
-    const u64 index = lane * frame->stride + address - frame->base;
+    if (address - holder.address >= holder.size) holder = nearest_variable(*warp.frame, address);
+    LocalFrame* const frame = holder.frame;
+    const u64 offset = holder.offset + address - holder.address;
+    const bool is_allowed = faults.allow(lane, address - holder.address, holder.size);
+    // As on a card, an overrun reaches the neighbouring variable.
+    if (!is_allowed && (offset >= frame->size || size > frame->size - offset || address % size != 0)) continue;
+    const u64 index = lane * frame->stride + offset;
     std::byte* cell = &frame->bytes[index];
     State* states = &frame->states[index];
     if (access.kind == AccessKind::store) {
@@ -95,7 +108,7 @@ bool access_sized(Warp& warp, const Instruction& instruction, Access& access) {
     std::memcpy(access.data + lane * size, cell, size);
     if (access.kind == AccessKind::atomic) {
       access.update(access, lane, cell);
-    } else if (std::memcmp(states, all_written.data(), size) != 0) {
+    } else if (is_allowed && std::memcmp(states, all_written.data(), size) != 0) {
       load_unwritten(*frame, index, lane, access, unwritten);
     }
   }

@@ -82,6 +82,12 @@ struct Access {
   bool is_by_printf = false;   ///< It reads a value, or a text, that the format asks for.
   bool result_is_used = true;  ///< False for `red`, and for an `atom` whose result nothing reads.
 
+  /// 1 or 2 where libcu++ makes a narrow atomic from an access to the word around it. Then `addresses` are those of the
+  /// part, while `size`, `data` and `update` are the word's. A load may be of 2 bytes although this says 1.
+  std::uint8_t part_size = 0;
+  /// Which of `Kernel::dynamic_shared_names` the address was made from, counted from 1; 0 if that is not known.
+  std::uint8_t shared_name = 0;
+
   /// One for each of the 32 lanes; those outside the mask mean nothing. Shared addresses are offsets, not generic.
   const std::uint64_t* addresses = nullptr;
   /// Lane `l` has the bytes from `l * size` on: what to store, or where to put the loaded (an atomic's old) value.
@@ -99,20 +105,27 @@ struct Access {
 
 /// Where a value that nothing wrote came into a register.
 struct UnwrittenOrigin {
+  enum class Kind : std::uint8_t {
+    memory,
+    variable,     ///< One that lives in a register. `place` is its first use, and `space` is local.
+    absent_lane,  ///< A shuffle read a lane that took no part in it. `address` is that lane, and `space` is local.
+  };
+
   Place place = Place::unknown;
   Space space = Space::global;
   std::uint64_t address = 0;
   bool is_printed = false;  ///< `printf` took it for one of its values.
+  Kind kind = Kind::memory;
 };
 
-/// An access to local memory that leaves every live frame of its thread, or is misaligned.
+/// An access to local memory that leaves its variable, or is misaligned.
 struct LocalFault {
   Lanes lanes;  ///< Those at fault; the other fields describe the first.
   AccessKind kind = AccessKind::load;
   bool is_misaligned = false;
   std::uint32_t size = 0;
-  std::int64_t offset = 0;  ///< From the start of the nearest frame.
-  std::uint32_t frame_size = 0;
+  std::int64_t offset = 0;  ///< From the start of the nearest variable.
+  std::uint32_t room = 0;   ///< Its bytes, and what follows it up to the next one whose address is taken.
 };
 
 /// A block's barrier that has just opened.
@@ -147,7 +160,7 @@ class Machine {
   virtual bool keep_going(const Work& work) = 0;
 
   virtual bool access(Access& access) = 0;
-  /// When the launch goes on, a faulty store is dropped and a faulty load gives poison that counts as written.
+  /// When the launch goes on, an access beyond its frame is dropped, or gives poison that counts as written.
   virtual bool local_fault(const LocalFault& fault) = 0;
   /// A value that nothing wrote decides a branch or an address, goes to `printf` or an atomic, or is stored outside
   /// local memory after arithmetic. `use` is that instruction.
@@ -156,6 +169,8 @@ class Machine {
   virtual void barrier(const Barrier& barrier) = 0;
   /// `bar.warp.sync`, and the shuffles and votes, which wait in the same way.
   virtual void warp_barrier(const Lanes& lanes) = 0;
+  /// Lanes came to one of those with a mask that leaves them out. `members` is the first one's mask.
+  virtual void outside_own_mask(const Lanes& lanes, LaneMask members) = 0;
   virtual void fence(const Lanes& lanes, Scope scope) = 0;
 
   virtual void print(std::string_view text) = 0;

@@ -11,6 +11,16 @@ bool perform(Warp& warp, const Instruction& instruction, StateSpace space, Acces
 bool access_local(Warp& warp, const Instruction& instruction, Access& access);
 bool access_parameters(Warp& warp, const Instruction& instruction, Access& access);
 
+/// libcu++ rounds the address of a narrow atomic down to a word's. We add this mark instead, and so keep the address.
+constexpr u64 part_of_word_mark = u64{0x5a} << 56;
+
+/// Takes that mark off the addresses from `addresses_of`, if they have it.
+inline void notice_part_of_word(Warp& warp, Access& access) {
+  if (access.addresses[first_lane(access.lanes.mask)] >> 56 != part_of_word_mark >> 56) return;
+  for (u64& address : warp.grid.addresses) address -= part_of_word_mark;
+  access.part_size = 1;
+}
+
 /// The addresses that an instruction's first input and offset give. They last until the next access.
 [[gnu::always_inline]] inline const u64* addresses_of(Warp& warp, const Instruction& instruction) {
   warp.require_written(instruction, instruction.in[0]);

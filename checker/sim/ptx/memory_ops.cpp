@@ -31,6 +31,7 @@ void collect_unwritten(Warp& warp, const Instruction& store) {
     const Unwritten* state = warp.frame->unwritten.find(store.in[element + 1], warp.active);
     if (state == nullptr) continue;
     for (const int lane : LanesOf{state->lanes & warp.active}) {
+      if (is_excused(warp, store, state->origins[lane])) continue;
       const bool is_computed = has_lane(state->computed, lane);
       if (!has_lane(bytes.lanes, lane)) std::memset(&bytes.mask[lane * lane_size], 0, lane_size);
       if (!has_lane(bytes.computed, lane)) bytes.origins[lane] = state->origins[lane];
@@ -58,6 +59,7 @@ void collect_unwritten(Warp& warp, const Instruction& store) {
           .load_use = instruction.load_use,
           .only_moves = instruction.only_moves,
           .spread = instruction.spread,
+          .shared_name = instruction.shared_name,
           .addresses = addresses,
           .data = data};
 }
@@ -71,6 +73,7 @@ struct Load {
   [[gnu::always_inline]] static const Instruction* run(Warp& warp, const Instruction& load) {
     std::byte* data = is_direct<Element, count> ? warp.registers + load.out[0] : warp.grid.data.data();
     Access access = begin_access(warp, load, AccessKind::load, sizeof(Element) * count, data);
+    if (load.is_scoped) notice_part_of_word(warp, access);
     if (!perform(warp, load, load.space, access)) return &load;
     if constexpr (!is_direct<Element, count>) {
       for (int element = 0; element < count; ++element) {
@@ -82,7 +85,7 @@ struct Load {
         }
       }
     }
-    if (warp.grid.unwritten.lanes != 0 || warp.frame->unwritten.any()) spread_unwritten(warp, load);
+    if (warp.grid.unwritten.lanes != 0 || warp.frame->unwritten.may_concern(load)) spread_unwritten(warp, load);
     if (load.is_volatile) {
       const int lane = first_lane(warp.active);
       warp.note_poll(load, access.addresses[lane], warp.frame->read(load.out[0], lane));
@@ -105,7 +108,7 @@ struct Store {
       }
     }
     Access access = begin_access(warp, store, AccessKind::store, sizeof(Element) * count, data);
-    if (warp.frame->unwritten.any()) collect_unwritten(warp, store);
+    if (warp.frame->unwritten.may_concern(store)) collect_unwritten(warp, store);
     perform(warp, store, store.space, access);
     return &store + 1;
   }

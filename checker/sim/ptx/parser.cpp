@@ -23,7 +23,7 @@ class Parser {
  private:
   void parse_top_level() {
     if (lexer_.accept(".target")) {
-      do lexer_.expect(Token::Kind::word, "a target");
+      do module_.is_unoptimised |= lexer_.expect(Token::Kind::word, "a target") == "debug";
       while (lexer_.accept(","));
     } else if (lexer_.accept(".address_size")) {
       if (parse_count(lexer_) != 64) lexer_.fail("addresses must have 64 bits");

@@ -15,6 +15,9 @@ struct Attribution {
   bool is_users = false;
   bool is_guess = true;       ///< The compiler gave no line, or only the function's opening one.
   bool is_tile_code = false;  ///< Written in a header that implements the tiles of cooperative groups.
+  /// Part of a library's reduction, scan or the like, which computes with lanes and items that it then throws away.
+  bool is_algorithm_code = false;
+  bool is_narrow_atomic_code = false;  ///< Written in the header that makes narrow atomics from wider ones.
 };
 
 /// Element `n` is for the statements that follow `n` of the `locations`: the innermost line that is the user's.

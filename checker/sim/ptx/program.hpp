@@ -52,7 +52,8 @@ struct Kernel {
   Place place = Place::unknown;
   std::vector<Parameter> parameters;
   std::uint32_t parameter_bytes = 0;
-  std::vector<SharedVariable> shared;  ///< Its callees' too, in order of offset.
+  std::vector<SharedVariable> shared;             ///< Its callees' too, in order of offset.
+  std::vector<std::string> dynamic_shared_names;  ///< Of its `extern __shared__` arrays.
   std::uint32_t static_shared_bytes = 0;
   std::uint32_t local_bytes = 0;
   std::uint32_t max_threads = 0;  ///< From `__launch_bounds__`; 0 without.
@@ -67,6 +68,7 @@ struct Launch {
   Dim3 block;
   std::uint32_t dynamic_shared_bytes = 0;
   std::span<const std::byte> parameters;
+  std::uint64_t stack_bytes = ~std::uint64_t{0};  ///< What a thread has for recursion.
 };
 
 enum class Ending {
@@ -74,7 +76,8 @@ enum class Ending {
   stopped,         ///< The machine said so.
   trapped,         ///< `trap`
   assertion,       ///< `assert`
-  stack_overflow,  ///< Recursion beyond any card's stack.
+  stack_overflow,  ///< Calls or local memory beyond any card's stack.
+  stack_limit,     ///< Recursion that cannot fit `Launch::stack_bytes`.
   bad_call,        ///< A call through a pointer that is no device function.
   deadlock,        ///< Threads wait for each other at warp barriers that cannot open.
   unsupported,     ///< An instruction that we lack was reached.
@@ -84,6 +87,7 @@ struct Outcome {
   Ending ending = Ending::finished;
   Work work;
   Lanes lanes;              ///< Where it ended, unless it finished.
+  std::uint32_t depth = 0;  ///< Of the call that reached the stack's limit.
   std::string unsupported;  ///< In the user's words where we know them: "textures", "dynamic parallelism".
 };
 

@@ -126,7 +126,7 @@ bool emit_special_register(Builder& builder, Slot out, std::string_view name) {
 }
 
 void emit_local_address(Builder& builder, Slot out, u64 offset) {
-  emit_read<read_local_address>(builder, out, static_cast<s64>(offset), Spread::none);
+  emit_read<read_local_address>(builder, out, static_cast<s64>(builder.code.locals.spread(offset)), Spread::none);
 }
 
 }  // namespace memlings::ptx

@@ -102,6 +102,7 @@ struct Module {
   std::vector<Declaration> variables;
   std::vector<Function> functions;  ///< A prototype and its definition are two entries.
   std::map<u32, std::string> files;
+  bool is_unoptimised = false;  ///< Built with `-G`.
 };
 
 /// Throws `SyntaxError`.

@@ -1,5 +1,6 @@
 #include "sim/ptx/unwritten.hpp"
 
+#include "sim/ptx/linker.hpp"
 #include "sim/ptx/warp.hpp"
 
 namespace memlings::ptx {
@@ -63,6 +64,10 @@ void propagate(Warp& warp, const Instruction& instruction, const Inputs& unwritt
     computed |= lanes & unwritten[i]->computed;
     if (instruction.flow == Flow::computes || has_lane(instruction.steering_inputs, i)) spoiled |= lanes;
   }
+  for (const int lane : LanesOf{spoiled}) {
+    UnwrittenOrigin& origin = result.origins[lane];
+    if (origin.place == Place::unknown && !instruction.place_is_guess) origin.place = warp.frame->place_of(instruction);
+  }
   const bool is_shift = instruction.in_count == 2 && instruction.steering_inputs == 0b10;
   Results dependent;
   if (spoiled != affected) dependent = dependent_bits(warp, instruction, unwritten);
@@ -96,7 +101,7 @@ void UnwrittenRegisters::clear(Slot slot, LaneMask lanes) {
   Unwritten& state = *by_slot_[slot / slot_unit];
   state.lanes &= ~lanes;
   state.computed &= ~lanes;
-  if (state.lanes == 0) --count_;
+  if (state.lanes == 0 && --counts_[summary_bit(slot)] == 0) summary_ &= ~(u64{1} << summary_bit(slot));
 }
 
 void UnwrittenRegisters::assign(Slot slot, LaneMask lanes, const Unwritten* state) {
@@ -105,7 +110,8 @@ void UnwrittenRegisters::assign(Slot slot, LaneMask lanes, const Unwritten* stat
   if (slot / slot_unit >= by_slot_.size()) by_slot_.resize(slot / slot_unit + 1);
   std::unique_ptr<Unwritten>& kept = by_slot_[slot / slot_unit];
   if (!kept) kept = std::make_unique<Unwritten>();
-  if (kept->lanes == 0) ++count_;
+  if (kept->lanes == 0) ++counts_[summary_bit(slot)];
+  summary_ |= u64{1} << summary_bit(slot);
   kept->lanes |= state->lanes & lanes;
   kept->computed |= state->computed & state->lanes & lanes;
   for (const int lane : LanesOf{state->lanes & lanes}) {
@@ -116,6 +122,15 @@ void UnwrittenRegisters::assign(Slot slot, LaneMask lanes, const Unwritten* stat
 
 void UnwrittenRegisters::clear_all() {
   for (Slot slot = 0; any(); slot += slot_unit) clear(slot, all_lanes);
+}
+
+bool is_excused(const Warp& warp, const Instruction& use, const UnwrittenOrigin& origin) {
+  if (origin.kind == UnwrittenOrigin::Kind::memory) return false;
+  if (warp.frame->is_in_algorithm(use)) return true;
+  if (use.control != Control::branch) return false;
+  // Lanes whose result is thrown away still compare what they got. And the optimiser may test a variable early, as when
+  // it takes a condition out of a loop.
+  return origin.kind == UnwrittenOrigin::Kind::absent_lane || !warp.grid.executable.module().syntax().is_unoptimised;
 }
 
 const Instruction* run_tracking_unwritten(Warp& warp, const Instruction& instruction) {

@@ -21,7 +21,9 @@ struct Unwritten {
 /// The unwritten bits of a frame's registers. Nearly always there are none, and `any` is all that is asked.
 class UnwrittenRegisters {
  public:
-  bool any() const { return count_ != 0; }
+  bool any() const { return summary_ != 0; }
+  /// False if none of the instruction's registers has any.
+  bool may_concern(const Instruction& instruction) const { return (summary_ & instruction.slot_summary) != 0; }
   /// Null unless one of `lanes` has unwritten bits.
   const Unwritten* find(Slot slot, LaneMask lanes) const {
     const Unwritten* found = any() && slot / slot_unit < by_slot_.size() ? by_slot_[slot / slot_unit].get() : nullptr;
@@ -33,11 +35,15 @@ class UnwrittenRegisters {
   void clear_all();
 
  private:
-  u32 count_ = 0;
+  u64 summary_ = 0;
+  std::array<u32, 64> counts_{};  ///< Of the slots behind each bit of the summary.
   std::vector<std::unique_ptr<Unwritten>> by_slot_;
 };
 
-/// Runs an instruction in a frame that holds unwritten bits, and passes them on to its results.
+/// Whether `use` of a value from `origin` may be part of a correct program.
+bool is_excused(const Warp& warp, const Instruction& use, const UnwrittenOrigin& origin);
+
+/// Runs an instruction whose registers may hold unwritten bits, and passes them on to its results.
 const Instruction* run_tracking_unwritten(Warp& warp, const Instruction& instruction);
 
 }  // namespace memlings::ptx

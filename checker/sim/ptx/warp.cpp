@@ -54,7 +54,7 @@ void Warp::run() {
     }
     const UnwrittenRegisters& unwritten = frame->unwritten;
     for (; std::less{}(next, stop_) && executed < limit; ++executed) {
-      next = unwritten.any() ? run_tracking_unwritten(*this, *next) : next->run(*this, *next);
+      next = unwritten.may_concern(*next) ? run_tracking_unwritten(*this, *next) : next->run(*this, *next);
     }
     if (grid.has_ended()) return;
     const bool is_hogging = executed == limit && (full_turns_ + 1) % most_turns_in_a_row == 0;
@@ -182,7 +182,13 @@ void Warp::report_unwritten(const Instruction& instruction, Slot slot) {
   const Unwritten* unwritten = frame->unwritten.find(slot, active);
   if (unwritten == nullptr) return;
   const LaneMask lanes = unwritten->lanes & active;
-  grid.machine.unwritten_used(lanes_at(instruction, lanes), unwritten->origins[first_lane(lanes)]);
+  LaneMask at_fault = 0;
+  for (const int lane : LanesOf{lanes}) {
+    if (!is_excused(*this, instruction, unwritten->origins[lane])) at_fault |= lane_bit(lane);
+  }
+  if (at_fault != 0) {
+    grid.machine.unwritten_used(lanes_at(instruction, at_fault), unwritten->origins[first_lane(at_fault)]);
+  }
   frame->unwritten.clear(slot, lanes);
 }
 

@@ -32,6 +32,7 @@ struct Path {
 struct Meeting {
   LaneMask arrived = 0;
   std::array<LaneMask, warp_size> members{};
+  std::array<u8, warp_size> kinds{};  ///< Only calls of one kind meet.
   LaneValues values{};
   Unwritten unwritten;
 };
@@ -71,7 +72,7 @@ class Warp {
   }
   /// Tells the machine if `instruction` depends on unwritten bits of `slot`, which then count as written.
   void require_written(const Instruction& instruction, Slot slot) {
-    if (frame->unwritten.any()) report_unwritten(instruction, slot);
+    if (frame->unwritten.may_concern(instruction)) report_unwritten(instruction, slot);
   }
 
   /// Sets some of the active lanes aside, to go on at `next` in `to`.

@@ -70,6 +70,13 @@ TEST_CASE("a warp barrier does not wait for lanes that exit, and cannot open for
   CHECK(Run(odd_lanes + "@%p0 bar.warp.sync -1; bar.sync 0;").outcome.ending == Ending::deadlock);
 }
 
+TEST_CASE("lanes meet only at the same kind of call, and must be in their own mask") {
+  CHECK(Run(odd_lanes + "@%p0 shfl.sync.idx.b32 %r0, 1, 1, 31, -1; bar.warp.sync -1;").outcome.ending ==
+        Ending::deadlock);
+  CHECK(Run("bar.warp.sync 0xffff;").card.lanes_outside_own_mask == 0xffff'0000);
+  CHECK(Run(odd_lanes + "@%p0 bar.warp.sync 0xaaaaaaaa;").card.lanes_outside_own_mask == 0);
+}
+
 TEST_CASE("lanes that wait with plain loads let the others run in the end") {
   const Run run(odd_lanes +
                 "@%p0 bra set; wait: ld.u32 %r0, [%out+4]; setp.eq.u32 %p1, %r0, 0; @%p1 bra wait; bra end;"

@@ -42,7 +42,7 @@ class BarrierDivergence final : public Rule {
              .message =
                  fmt::format("in {}, threads wait here for others that wait somewhere else", kernel_text(end.launch)),
              .notes = {launch_note(end.launch)},
-             .help = "every lane in the mask of a `_sync` function must reach that call",
+             .help = "every lane in the mask of a `_sync` function must reach that call, with the same mask",
              .kernel = &end.launch.kernel});
   }
 

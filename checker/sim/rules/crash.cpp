@@ -21,6 +21,16 @@ class ProgramCrash final : public Rule {
   }
 
   void on_launch_end(const LaunchEnd& end) override {
+    if (end.outcome.ending == ptx::Ending::stack_limit) {
+      log.add(
+          {.rule = "crash",
+           .place = end.outcome.lanes.place,
+           .message = fmt::format("{} overflows its stack of {}: it is {} deep here", kernel_text(end.launch),
+                                  counted(end.launch.launch.stack_bytes, "byte"), counted(end.outcome.depth, "call")),
+           .notes = {launch_note(end.launch)},
+           .help = "check that the recursion ends; if it does, use a loop, or ask for a larger stack with "
+                   "`cudaDeviceSetLimit(cudaLimitStackSize, bytes)`"});
+    }
     if (end.outcome.ending != ptx::Ending::stack_overflow) return;
     log.add({.rule = "crash",
              .place = end.outcome.lanes.place,

@@ -4,7 +4,7 @@
 namespace memlings {
 namespace {
 
-/// Reports an access that leaves its allocation, its shared or constant array, or its local frame.
+/// Reports an access that leaves its allocation, its shared or constant array, or its local variable.
 class OutOfBounds final : public Rule {
  public:
   using Rule::Rule;
@@ -32,9 +32,9 @@ class OutOfBounds final : public Rule {
   void on_local_fault(const LaunchEvent& launch, const ptx::LocalFault& fault) override {
     if (fault.is_misaligned) return;
     log.add_threads("out-of-bounds", launch, fault.lanes, [&] {
-      return Mistake{.message = fmt::format("{} {} {} at offset {} of its local variables, which have {}",
+      return Mistake{.message = fmt::format("{} {} {} at offset {} of a local variable that has at most {}",
                                             kernel_text(launch), verb_for(fault.kind), counted(fault.size, "byte"),
-                                            fault.offset, counted(fault.frame_size, "byte")),
+                                            fault.offset, counted(fault.room, "byte")),
                      .notes = {launch_note(launch)},
                      .help = "check the index against the length of the local array"};
     });

@@ -26,6 +26,7 @@ class UninitializedRead final : public Rule {
   }
 
   void on_unwritten_use(const UnwrittenUse& use) override {
+    if (use.origin.kind == ptx::UnwrittenOrigin::Kind::absent_lane) return;  // That is `warp-mask`.
     const bool is_scratch = use.origin.space == ptx::Space::local || use.origin.space == ptx::Space::shared;
     const bool is_exempt =
         is_scratch &&

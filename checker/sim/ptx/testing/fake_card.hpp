@@ -63,6 +63,7 @@ class FakeCard final : public Machine {
   void unwritten_used(const Lanes& use, const UnwrittenOrigin& origin) override { uses.push_back({use, origin}); }
   void barrier(const Barrier& barrier) override { barriers.push_back(barrier); }
   void warp_barrier(const Lanes& lanes) override { warp_barriers.push_back(lanes.mask); }
+  void outside_own_mask(const Lanes& lanes, LaneMask) override { lanes_outside_own_mask |= lanes.mask; }
   void fence(const Lanes&, Scope) override { ++fences; }
   void print(std::string_view text) override { output += text; }
   void assertion_failed(const Lanes&, std::string_view, std::string_view message) override { output += message; }
@@ -81,6 +82,7 @@ class FakeCard final : public Machine {
   std::vector<LaneMask> warp_barriers;
   std::vector<std::uint64_t> released;
   std::size_t most_resident_blocks = 0;
+  LaneMask lanes_outside_own_mask = 0;
   int fences = 0;
   std::string output;
 
