@@ -1,3 +1,4 @@
+#include "judge/erased_mistakes.hpp"
 #include "judge/judge.hpp"
 #include "judge/linked_run.hpp"
 #include "judge/parallel.hpp"
@@ -20,27 +21,69 @@ std::optional<Refusal> joint_refusal(const std::vector<Object>& objects) {
   return joint;
 }
 
-Verdict link_and_run(const Toolchain& toolchain, const RunRequest& request, const std::vector<Unit>& units,
-                     const std::vector<Object>& objects) {
-  if (const auto refusal = joint_refusal(objects)) return refused_verdict(*refusal);
+std::vector<Object> compile_all(const Toolchain& toolchain, const std::vector<Unit>& units) {
+  std::vector<Object> objects(units.size());
+  for_each_index(units.size(), jobs_for_one_check(),
+                 [&](std::size_t i) { objects[i] = compile(toolchain, units[i].sources, units[i].options); });
+  return objects;
+}
+
+Executable link_all(const Toolchain& toolchain, const std::vector<Unit>& units, const std::vector<Object>& objects) {
   std::vector<const Object*> linked;
   Snapshot sources;
   for (std::size_t i = 0; i < units.size(); ++i) {
     linked.push_back(&objects[i]);
     sources.insert(sources.end(), units[i].sources.begin(), units[i].sources.end());
   }
-  const Executable executable(toolchain, linked, nullptr, std::move(sources));
+  return {toolchain, linked, nullptr, std::move(sources)};
+}
+
+/// It gets no input and an empty folder, so that it leaves the first run's files alone.
+Execution run_again(const Toolchain& toolchain, const RunRequest& request, const Executable& executable) {
+  const ScratchDir working_dir(executable.path().parent_path());
+  return run_linked(toolchain, executable,
+                    {.arguments = request.arguments,
+                     .working_dir = working_dir.path(),
+                     .card = request.card,
+                     .limits = run_limits(request.budget)});
+}
+
+std::vector<Finding> find_erased_mistakes(const Toolchain& toolchain, const RunRequest& request,
+                                          std::vector<Unit> units, const Executable& optimised,
+                                          const Execution& first) {
+  for (Unit& unit : units) unit.options.device_debug = true;
+  const std::vector<Object> objects = compile_all(toolchain, units);
+  if (joint_refusal(objects)) return {};
+  const Executable unoptimised = link_all(toolchain, units, objects);
+  if (unoptimised.refusal()) return {};
+  std::vector<Finding> erased = erased_mistakes(run_again(toolchain, request, unoptimised).findings);
+  if (erased.empty()) return {};
+  // They may come from the missing input instead, unless the first build does just as well without it.
+  const Execution control = run_again(toolchain, request, optimised);
+  if (!is_unexplained_failure(control) || control.work != first.work || control.exit_code != first.exit_code) return {};
+  return erased;
+}
+
+Verdict link_and_run(const Toolchain& toolchain, const RunRequest& request, const std::vector<Unit>& units,
+                     const std::vector<Object>& objects) {
+  if (const auto refusal = joint_refusal(objects)) return refused_verdict(*refusal);
+  const Executable executable = link_all(toolchain, units, objects);
   if (executable.refusal()) return refused_verdict(*executable.refusal());
 
   const Stopwatch stopwatch;
-  Verdict verdict = verdict_of_run(run_linked(toolchain, executable,
-                                              {.arguments = request.arguments,
-                                               .inherits_standard_input = true,
-                                               .card = request.card,
-                                               .limits = run_limits(request.budget),
-                                               .supervision = request.supervision}),
-                                   request.budget);
-  verdict.run_seconds = stopwatch.seconds();
+  Execution execution = run_linked(toolchain, executable,
+                                   {.arguments = request.arguments,
+                                    .inherits_standard_input = true,
+                                    .card = request.card,
+                                    .limits = run_limits(request.budget),
+                                    .supervision = request.supervision});
+  const double run_seconds = stopwatch.seconds();
+  if (!request.device_debug && is_unexplained_failure(execution)) {
+    const std::vector<Finding> erased = find_erased_mistakes(toolchain, request, units, executable, execution);
+    execution.findings.insert(execution.findings.begin(), erased.begin(), erased.end());
+  }
+  Verdict verdict = verdict_of_run(std::move(execution), request.budget);
+  verdict.run_seconds = run_seconds;
   return verdict;
 }
 
@@ -50,9 +93,7 @@ Verdict run_program(const Installation& installation, const RunRequest& request)
   const Stopwatch stopwatch;
   const Toolchain toolchain(installation, request.supervision.cancelled);
   const std::vector<Unit> units = units_of(toolchain, request);
-  std::vector<Object> objects(units.size());
-  for_each_index(units.size(), jobs_for_one_check(),
-                 [&](std::size_t i) { objects[i] = compile(toolchain, units[i].sources, units[i].options); });
+  const std::vector<Object> objects = compile_all(toolchain, units);
 
   Verdict verdict = link_and_run(toolchain, request, units, objects);
   for (const Object& object : objects) verdict.compiler_output += object.compiler_output;

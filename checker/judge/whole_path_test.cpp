@@ -94,6 +94,14 @@ TEST_CASE("a grid that is rounded down shows in the result's pattern") {
   CHECK(verdict.findings[0].detail == "only the last element is wrong");
 }
 
+TEST_CASE("a wrong result is traced to an unset local that the optimiser erased") {
+  const Verdict verdict = checked({{"values[i] = values[i] * 3;",
+                                    "{ float sum; for (int k = 0; k < 3; ++k) sum += values[i]; values[i] = sum; }"}});
+  REQUIRE(verdict.status == Status::failed);
+  CHECK(verdict.findings.at(0).rule == "uninitialized-read");
+  CHECK(verdict.findings.at(0).where.line == 4);
+}
+
 TEST_CASE("malloc in place of pinned memory fails the requirement") {
   const Verdict verdict = checked({{"CUDA_CHECK(cudaMallocHost(&staging, size))", "staging = (float*)malloc(size)"},
                                    {"CUDA_CHECK(cudaFreeHost(staging))", "free(staging)"}});
