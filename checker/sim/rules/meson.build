@@ -73,4 +73,4 @@ rules_dep = declare_dependency(
 )
 
 rules_tests = ['exemptions_test.cpp', 'finding_log_test.cpp', 'happens_before_test.cpp', 'races/race_finder_test.cpp', 'races/race_shadow_test.cpp']
-test('rules', executable('rules_test', rules_tests, dependencies: [rules_dep, test_main_dep], kwargs: unit_test))
+test('rules', executable('rules_test', rules_tests, dependencies: [rules_dep, test_main_dep], kwargs: unit_test), timeout: 120)

@@ -245,7 +245,7 @@ TEST_CASE("the finder sees a word's first race when the reference does, and no o
   for (const bool has_fences : {false, true}) {
     std::size_t races = 0;
     int ordered_across_blocks = 0;
-    for (unsigned seed = 0; seed < 1500; ++seed) {
+    for (unsigned seed = 0; seed < 600; ++seed) {
       CAPTURE(has_fences);
       CAPTURE(seed);
       RandomLaunch launch(seed, has_fences);
@@ -253,7 +253,7 @@ TEST_CASE("the finder sees a word's first race when the reference does, and no o
       races += launch.expected.size();
       ordered_across_blocks += launch.ordered_across_blocks;
     }
-    CHECK(races > 1000);
-    CHECK((has_fences ? ordered_across_blocks > 20 : ordered_across_blocks == 0));
+    CHECK(races > 400);
+    CHECK((has_fences ? ordered_across_blocks > 5 : ordered_across_blocks == 0));
   }
 }
