@@ -4,6 +4,7 @@
 #include "judge/parallel.hpp"
 #include "judge/program_units.hpp"
 #include "judge/run_verdict.hpp"
+#include "support/errors.hpp"
 #include "support/stopwatch.hpp"
 
 namespace memlings {
@@ -38,10 +39,18 @@ Executable link_all(const Toolchain& toolchain, const std::vector<Unit>& units, 
   return {toolchain, linked, nullptr, std::move(sources)};
 }
 
-/// It gets no input and an empty folder, so that it leaves the first run's files alone.
-Execution run_again(const Toolchain& toolchain, const RunRequest& request, const Executable& executable) {
+std::optional<sandbox::Policy> sandbox_for_reruns() {
+  try {
+    return sandbox::Policy{sandbox::choose_mechanism(sandbox::Isolation::required)};
+  } catch (const UsageError&) {
+    return std::nullopt;
+  }
+}
+
+/// The user asked for one run. So another gets no input, and a sandbox that keeps it from all their files.
+Execution run_again(const Toolchain& confined, const RunRequest& request, const Executable& executable) {
   const ScratchDir working_dir(executable.path().parent_path());
-  return run_linked(toolchain, executable,
+  return run_linked(confined, executable,
                     {.arguments = request.arguments,
                      .working_dir = working_dir.path(),
                      .card = request.card,
@@ -51,15 +60,18 @@ Execution run_again(const Toolchain& toolchain, const RunRequest& request, const
 std::vector<Finding> find_erased_mistakes(const Toolchain& toolchain, const RunRequest& request,
                                           std::vector<Unit> units, const Executable& optimised,
                                           const Execution& first) {
+  const std::optional<sandbox::Policy> policy = sandbox_for_reruns();
+  if (!policy) return {};
+  const Toolchain confined(toolchain.installation, toolchain.cancelled, policy);
   for (Unit& unit : units) unit.options.device_debug = true;
   const std::vector<Object> objects = compile_all(toolchain, units);
   if (joint_refusal(objects)) return {};
   const Executable unoptimised = link_all(toolchain, units, objects);
   if (unoptimised.refusal()) return {};
-  std::vector<Finding> erased = erased_mistakes(run_again(toolchain, request, unoptimised).findings);
+  std::vector<Finding> erased = erased_mistakes(run_again(confined, request, unoptimised).findings);
   if (erased.empty()) return {};
   // They may come from the missing input instead, unless the first build does just as well without it.
-  const Execution control = run_again(toolchain, request, optimised);
+  const Execution control = run_again(confined, request, optimised);
   if (!is_unexplained_failure(control) || control.work != first.work || control.exit_code != first.exit_code) return {};
   return erased;
 }

@@ -20,6 +20,22 @@ int main(int count, char** words) {
 }
 """
 
+LOGS_AND_FAILS = r"""#include <cstdio>
+__global__ void add(float* out) {
+  float sum;
+  for (int index = 1; index < 9; ++index) sum += out[index];
+  *out = sum;
+}
+int main(int, char** words) {
+  if (FILE* log = std::fopen(words[1], "a")) std::fputs("ran\n", log), std::fclose(log);
+  float* out = nullptr;
+  cudaMalloc(&out, 36), cudaMemset(out, 0, 36);
+  add<<<1, 1>>>(out);
+  cudaFree(out);
+  return 1;
+}
+"""
+
 
 class Commands(TrialHome):
     def test_a_failed_check_names_the_line_in_text_and_json(self):
@@ -91,6 +107,12 @@ class Commands(TrialHome):
         self.assertIn("echo.cu:4: warning[leak]", findings)
         verdict = self.document("run", "-D", "SIZE=64", "echo.cu", status=1)
         self.assertEqual((verdict["status"], verdict["exit_code"], verdict["stdout"][0]), ("failed", 1, "\ufffd"))
+
+    def test_a_second_run_for_an_erased_mistake_changes_none_of_the_users_files(self):
+        write(self.home / "a.cu", LOGS_AND_FAILS)
+        verdict = json.loads(self.memlings("run", "a.cu", "--json", "--", str(self.home / "log"), status=1)[0])
+        self.assertEqual([finding["rule"] for finding in verdict["findings"]], ["uninitialized-read"])
+        self.assertEqual((self.home / "log").read_text(), "ran\n")
 
     def test_run_streams_and_stops_at_ctrl_c(self):
         write(self.home / "echo.cu", ECHO)
