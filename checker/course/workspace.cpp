@@ -6,6 +6,7 @@
 #include "course/stored_files.hpp"
 #include "course/toml_table.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {
@@ -53,12 +54,26 @@ void write_record(const fs::path& root, const Record& record) {
   write_file_atomically(record_file(root), text);
 }
 
+/// The figures and pages of the manual that a lesson's page links to, so that the links work in a workspace too.
+void add_linked_docs(const Lesson& lesson, std::map<std::string, std::string>& files) {
+  constexpr std::string_view opening = "](../../docs/";
+  const std::string page = read_if_possible(lesson.page).value_or("");
+  for (std::size_t at = page.find(opening); at != not_found; at = page.find(opening, at + 1)) {
+    const std::size_t begin = at + opening.size();
+    const fs::path name =
+        (fs::path("docs") / page.substr(begin, page.find_first_of(")# \n", begin) - begin)).lexically_normal();
+    if (*name.begin() != "docs" || (name.extension() != ".svg" && name.extension() != ".md")) continue;
+    if (const auto bytes = read_if_possible(lesson.folder.parent_path().parent_path() / name)) files[name] = *bytes;
+  }
+}
+
 /// The page with its pictures and listings, and the skeletons; not the checks, the hints or anybody's backups.
 void add_lesson_files(const Lesson& lesson, std::map<std::string, std::string>& files) {
   const fs::path target = fs::path("lessons") / lesson.name;
   for (const fs::path& name : lesson_material(lesson, lesson.folder).given) {
     files[(target / name).string()] = read_file(lesson.folder / name);
   }
+  add_linked_docs(lesson, files);
   for (const Exercise& exercise : lesson.exercises) {
     files[(target / exercise.file.filename()).string()] = original_skeleton(exercise);
   }

@@ -27,6 +27,18 @@ TEST_CASE("filling a workspace again adds and renews, but overwrites no edit") {
   CHECK(read_file(lesson / "deep_copy.cu") == "my work");
 }
 
+TEST_CASE("a workspace gets the manual's figures that a page shows, and nothing else that it links to") {
+  const SampleCourse sample;
+  const ScratchDir folder;
+  for (const char* name : {"docs/speed.svg", "docs/answer.cu", "secret.md"}) sample.write(name, "text");
+  sample.write("lessons/01-pointers/README.md",
+               "![a](../../docs/speed.svg#top) [b](../../docs/answer.cu) [c](../../docs/../secret.md)");
+  fill_workspace(workspace_at(folder.path()), sample.load(), {});
+  CHECK(read_file(folder.path() / "docs/speed.svg") == "text");
+  CHECK_FALSE(std::filesystem::exists(folder.path() / "docs/answer.cu"));
+  CHECK_FALSE(std::filesystem::exists(folder.path() / "secret.md"));
+}
+
 TEST_CASE("the nearest workspace upward is found, with its courses, and else the home") {
   const SampleCourse sample;
   const ScratchDir folder;

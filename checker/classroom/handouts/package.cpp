@@ -79,7 +79,8 @@ std::string package_url(const PackageChoice& package) {
 
 ZipEntry package_file(const PackageChoice& package) {
   if (!fs::is_regular_file(package.place)) {
-    throw UsageError(fmt::format("--package needs a .conda file or a URL, and `{}` is neither", package.place));
+    throw UsageError(fmt::format("--package needs a .conda file or a URL, and `{}` {}", package.place,
+                                 fs::exists(package.place) ? "is a folder; name the file in it" : "does not exist"));
   }
   PackageIndex index;
   try {

@@ -108,7 +108,7 @@ TEST_CASE("namesakes stay apart, and each choice has its reason") {
   CHECK(taken.answers() == "s_1001=new\ns_1002=\n");
   CHECK(taken.notes(0) ==
         "s_1001_5001_out_parameter.cu: s_1001_5002_out_parameter-1.cu was graded, as it was uploaded later\n");
-  CHECK(taken.notes(1).ends_with("it is named after no exercise; did you mean `out_parameter`?\n"));
+  CHECK(taken.notes(1).ends_with("it is named after no exercise of this assignment; did you mean `out_parameter`?\n"));
   CHECK(taken.intake.students[1].lateness == "marked late by Canvas");
 }
 
@@ -173,7 +173,7 @@ TEST_CASE("files that are plainly no answers are counted, and still show a clone
     const std::vector<FileNote>& notes = taken.intake.students.at(index).files;
     CHECK(notes.size() == 9);
     CHECK(notes.back().reason == "195 more, none of them an answer");
-    CHECK(taken.notes(index).ends_with("main.cu: it is named after no exercise\n"));
+    CHECK(taken.notes(index).ends_with("main.cu: it is named after no exercise of this assignment\n"));
   }
 }
 

@@ -135,7 +135,7 @@ std::optional<FileNote> note_on_leftover(const SubmittedFile& file, const Syllab
   if (is_assigned) return FileNote{path, Outcome::unmatched, "nothing shows whose it is"};
   if (match) return FileNote{path, Outcome::ignored, fmt::format("`{}` is not in this assignment", match->exercise)};
   return FileNote{path, Outcome::unmatched,
-                  "it is named after no exercise" + did_you_mean(stem, syllabus.course_exercises)};
+                  "it is named after no exercise of this assignment" + did_you_mean(stem, syllabus.course_exercises)};
 }
 
 }  // namespace memlings::classroom

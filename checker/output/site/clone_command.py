@@ -21,7 +21,7 @@ def clone_command(url: str) -> str:
         raise WrongCall("the URL of --repository holds a password or a login, which the site would publish; drop it")
     if not (url.isprintable() and URL.fullmatch(url)):
         raise WrongCall(
-            "--repository needs a URL with no spaces, such as https://example.org/you/memlings.git or"
+            "--repository needs a whole URL, with no spaces, such as https://example.org/you/memlings.git or"
             " git@example.org:you/memlings.git"
         )
     return f"git clone {shlex.quote(url)} memlings\ncd memlings"

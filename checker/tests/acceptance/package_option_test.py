@@ -69,7 +69,7 @@ class PackageOptionTest(TeachingCase):
                 write_package(self.package, index)
                 self.assertIn(complaint, self.refusal("gradescope", self.package))
         self.assertIn("is no .conda package", self.refusal("gradescope", self.file))
-        self.assertIn("is neither", self.refusal("gradescope", self.top))
+        self.assertIn("is a folder", self.refusal("gradescope", self.top))
 
     def test_a_url_of_another_version_or_with_a_password_is_refused(self) -> None:
         for command in ("gradescope", "handout"):
