@@ -61,6 +61,9 @@ std::string help_for(const Race& race, RaceClass race_class, const RaceSetting& 
              "or "
              "`atomicExch`";
     case RaceClass::equal_values:
+      if (writes(race.earlier.touch) && writes(race.later.touch)) {
+        return "both stored the same value this time; unless they are meant to, give each thread an element of its own";
+      }
       return "the values were equal this time, which is harmless only if they are with every input; otherwise: " +
              help_for_error(race, setting);
     default:

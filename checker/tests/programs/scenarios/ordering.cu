@@ -213,6 +213,14 @@ SCENARIO(equal_values_hide_a_missing_barrier) {
   add_halves<<<1, 64>>>(zeroed(64), zeroed(32));
 }
 
+// -- blocks_that_share_their_elements
+__global__ void double_each(const int* in, int* out) {
+  out[threadIdx.x] = 2 * in[threadIdx.x];  // warning: data-race; help: an element of its own
+}
+SCENARIO(blocks_that_share_their_elements) {
+  double_each<<<2, 32>>>(zeroed(64), zeroed(64));
+}
+
 __global__ void weigh_rows(const int* weights, int* out) {
   __shared__ int shared_weights[32];
   shared_weights[threadIdx.x] = weights[threadIdx.x];
