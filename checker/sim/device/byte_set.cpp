@@ -20,23 +20,26 @@ const ByteSet::Bits& ByteSet::view(const std::unique_ptr<Bits>& bits) {
 }
 
 void ByteSet::fit_cache() {
-  if (recent_.size() <= chunks_.size()) recent_.assign(2 * std::bit_ceil(chunks_.size() + 1), {});
+  if (recent_.size() > chunks_.size()) return;
+  recent_.assign(2 * std::bit_ceil(chunks_.size() + 1), {});
+  for (const auto& [chunk, bits] : chunks_) remember(chunk, bits.get());
 }
 
-ByteSet::Bits* ByteSet::stand_in_for_full() const {
-  if (full_ == nullptr) full_ = std::make_unique<Bits>(view(nullptr));
-  return full_.get();
+ByteSet::Bits& ByteSet::remember(std::uint64_t chunk, Bits* bits) {
+  if (bits == nullptr && full_ == nullptr) full_ = std::make_unique<Bits>(view(nullptr));
+  return *(recent_[slot_of(chunk)] = {chunk, bits != nullptr ? bits : full_.get()}).bits;
+}
+
+void ByteSet::forget(std::uint64_t chunk) {
+  if (Recent& recent = recent_[slot_of(chunk)]; recent.chunk == chunk) recent = {};
 }
 
 ByteSet::Bits& ByteSet::bits_to_add_to(std::uint64_t chunk) {
   fit_cache();
-  Recent& recent = recent_of(chunk);
-  if (recent.chunk != chunk) {
-    const auto [entry, is_new] = chunks_.try_emplace(chunk);
-    if (is_new) entry->second = std::make_unique<Bits>();
-    recent = {chunk, entry->second != nullptr ? entry->second.get() : stand_in_for_full()};
-  }
-  return *recent.bits;
+  if (const Recent& recent = recent_[slot_of(chunk)]; recent.chunk == chunk) return *recent.bits;
+  const auto [entry, is_new] = chunks_.try_emplace(chunk);
+  if (is_new) entry->second = std::make_unique<Bits>();
+  return remember(chunk, entry->second.get());
 }
 
 template <typename Visit>
@@ -61,8 +64,8 @@ void ByteSet::add_slowly(std::uint64_t offset, std::uint64_t size) {
     const std::uint64_t stop = std::min(end, (chunk + 1) * chunk_bytes);
     if (stop - offset == chunk_bytes) {
       fit_cache();
-      recent_of(chunk) = {};
       chunks_[chunk] = nullptr;
+      remember(chunk, nullptr);
       offset = stop;
       continue;
     }
@@ -97,14 +100,14 @@ bool ByteSet::contains_slowly(std::uint64_t offset, std::uint64_t size) const {
   if (chunks_.empty()) return size == 0;
   for (const std::uint64_t end = offset + size; offset < end;) {
     const std::uint64_t chunk = offset / chunk_bytes;
-    Recent& recent = recent_of(chunk);
+    Recent recent = recent_.empty() ? Recent{} : recent_[slot_of(chunk)];
     const std::uint64_t stop = std::min(end, (chunk + 1) * chunk_bytes);
     if (recent.chunk != chunk) {
       const auto entry = chunks_.find(chunk);
       if (entry == chunks_.end()) return false;
-      recent = {chunk, entry->second != nullptr ? entry->second.get() : stand_in_for_full()};
+      recent.bits = entry->second.get();
     }
-    if (recent.bits == full_.get()) offset = stop;
+    if (recent.bits == nullptr || recent.bits == full_.get()) offset = stop;
     while (offset < stop) {
       const std::uint64_t piece = std::min(stop - offset, 64 - offset % 64);
       if ((~(*recent.bits)[offset % chunk_bytes / 64] & mask(offset, piece)) != 0) return false;
@@ -115,19 +118,20 @@ bool ByteSet::contains_slowly(std::uint64_t offset, std::uint64_t size) const {
 }
 
 void ByteSet::remove(std::uint64_t offset, std::uint64_t size) {
+  fit_cache();
   const std::uint64_t end = offset + size;
   for (auto chunk = chunks_.lower_bound(offset / chunk_bytes);
        chunk != chunks_.end() && chunk->first * chunk_bytes < end;) {
     std::uint64_t at = std::max(offset, chunk->first * chunk_bytes);
     const std::uint64_t stop = std::min(end, (chunk->first + 1) * chunk_bytes);
     if (stop - at == chunk_bytes) {
-      recent_of(chunk->first) = {};
+      forget(chunk->first);
       chunk = chunks_.erase(chunk);
       continue;
     }
     if (chunk->second == nullptr) {
       chunk->second = std::make_unique<Bits>(view(nullptr));
-      recent_of(chunk->first) = {};
+      remember(chunk->first, chunk->second.get());
     }
     for (Bits& bits = *chunk->second; at < stop;) {
       const std::uint64_t piece = std::min(stop - at, 64 - at % 64);
@@ -142,6 +146,32 @@ void ByteSet::clear() {
   chunks_.clear();
   recent_ = std::vector<Recent>();
   full_.reset();
+}
+
+void ByteSet::compact() {
+  recent_ = std::vector<Recent>();
+  full_.reset();
+  for (auto& [chunk, bits] : chunks_) {
+    if (bits != nullptr && *bits == view(nullptr)) bits.reset();
+  }
+}
+
+std::optional<std::pair<std::uint64_t, std::uint64_t>> ByteSet::bounds() const {
+  const auto has_members = [](std::uint64_t word) { return word != 0; };
+  std::optional<std::pair<std::uint64_t, std::uint64_t>> found;
+  for (auto chunk = chunks_.begin(); chunk != chunks_.end() && !found; ++chunk) {
+    const Bits& bits = view(chunk->second);
+    const auto* const word = std::find_if(bits.begin(), bits.end(), has_members);
+    if (word == bits.end()) continue;
+    found.emplace(chunk->first * chunk_bytes + 64 * (word - bits.begin()) + std::countr_zero(*word), 0);
+  }
+  for (auto chunk = chunks_.rbegin(); found && found->second == 0; ++chunk) {
+    const Bits& bits = view(chunk->second);
+    const auto word = std::find_if(bits.rbegin(), bits.rend(), has_members);
+    if (word == bits.rend()) continue;
+    found->second = chunk->first * chunk_bytes + 64 * (bits.rend() - word) - std::countl_zero(*word);
+  }
+  return found;
 }
 
 std::optional<std::uint64_t> ByteSet::first_in(std::uint64_t offset, std::uint64_t size) const {

@@ -6,11 +6,13 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace memlings {
 
-/// A set of byte offsets, exact and sparse: a bit for each byte of a chunk that is partly in the set.
+/// A set of byte offsets, exact and sparse: a bit for each byte of a chunk that is partly in the set. Its const
+/// methods change nothing, so several threads may call them at once.
 class ByteSet {
  public:
   static constexpr std::uint64_t chunk_bytes = 32 << 10;
@@ -37,9 +39,13 @@ class ByteSet {
 
   void remove(std::uint64_t offset, std::uint64_t size);
   void clear();
+  /// Gives back the memory that only further changes would need.
+  void compact();
 
   bool empty() const { return chunks_.empty(); }
   std::size_t chunk_count() const { return chunks_.size(); }
+  /// The first member, and the offset after the last.
+  std::optional<std::pair<std::uint64_t, std::uint64_t>> bounds() const;
   std::optional<std::uint64_t> first_in(std::uint64_t offset, std::uint64_t size) const;
   std::optional<std::uint64_t> first_common(const ByteSet& other) const;
   bool covers(const ByteSet& other) const;
@@ -62,11 +68,11 @@ class ByteSet {
     return (~std::uint64_t{0} >> (64 - size)) << (offset % 64);
   }
 
-  Recent& recent_of(std::uint64_t chunk) const { return recent_[chunk & (recent_.size() - 1)]; }
+  std::size_t slot_of(std::uint64_t chunk) const { return chunk & (recent_.size() - 1); }
 
   std::uint64_t* cached_word(std::uint64_t offset, std::uint64_t size) const {
     if (recent_.empty()) return nullptr;
-    const Recent& recent = recent_of(offset / chunk_bytes);
+    const Recent& recent = recent_[slot_of(offset / chunk_bytes)];
     const bool is_cached = recent.chunk == offset / chunk_bytes && size - 1 < 64 - offset % 64;
     return is_cached ? &(*recent.bits)[offset % chunk_bytes / 64] : nullptr;
   }
@@ -76,14 +82,15 @@ class ByteSet {
   void find_word(std::uint64_t offset, std::uint64_t size, Visit visit) const;
   static const Bits& view(const std::unique_ptr<Bits>& bits);
   void fit_cache();
-  Bits* stand_in_for_full() const;
+  Bits& remember(std::uint64_t chunk, Bits* bits);
+  void forget(std::uint64_t chunk);
   Bits& bits_to_add_to(std::uint64_t chunk);
   void add_slowly(std::uint64_t offset, std::uint64_t size);
   bool contains_slowly(std::uint64_t offset, std::uint64_t size) const;
 
   std::map<std::uint64_t, std::unique_ptr<Bits>> chunks_;  ///< A null pointer stands for a full chunk.
-  mutable std::vector<Recent> recent_;  ///< A cache of `chunks_`, with a power of two of entries, and no fewer.
-  mutable std::unique_ptr<Bits> full_;  ///< What the cache has for every full chunk; adding to it changes nothing.
+  std::vector<Recent> recent_;  ///< A cache of `chunks_` that only changes fill, with a power of two of entries.
+  std::unique_ptr<Bits> full_;  ///< What the cache has for every full chunk; adding to it changes nothing.
 };
 
 }  // namespace memlings

@@ -32,6 +32,11 @@ TEST_CASE("a byte set agrees with an array of flags under random changes") {
       for (const std::uint64_t at : lanes) std::fill_n(&flags[at], lane_bytes, 1);
     }
 
+    if (random() % 8 == 0) set.compact();
+    const std::uint64_t lowest = std::find(flags.begin(), flags.end(), 1) - flags.begin();
+    const std::uint64_t past_highest = flags.rend() - std::find(flags.rbegin(), flags.rend(), 1);
+    REQUIRE((set.bounds().value_or(std::pair(span, 0)) == std::pair(lowest, past_highest)));
+
     const auto [offset, size] = random_range();
     const char* begin = flags.data() + offset;
     const auto members = static_cast<std::uint64_t>(std::count(begin, begin + size, 1));
