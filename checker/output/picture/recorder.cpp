@@ -77,7 +77,7 @@ class Recorder final : public Observer {
       open_.used.push_back(ledger_.number_of(*footprint.allocation));
       if (!footprint.writes.empty() || !footprint.atomic_writes.empty()) scenes_.note_write(*footprint.allocation);
       if (!unordered_with_work_)
-        unordered_with_work_ = find_unordered(*footprint.allocation, operation.after, footprint);
+        unordered_with_work_ = find_unordered(footprint, operation.after);
       close_ups_.take(operation, footprint);
     }
   }
@@ -187,9 +187,8 @@ class Recorder final : public Observer {
   bool has_trouble() const { return !open_.step.faults.empty() || open_.step.unordered; }
 
   /// The queued work that `later` conflicts with.
-  std::optional<std::size_t> find_unordered(const Allocation& allocation, const VectorClock& after,
-                                            const Footprint& later) {
-    const History::Use* use = context_.history.find_unordered(allocation, after, [&](const History::Use& candidate) {
+  std::optional<std::size_t> find_unordered(const Footprint& later, const VectorClock& after) {
+    const History::Use* use = context_.history.find_unordered(later, after, [&](const History::Use& candidate) {
       return conflict_between(candidate.footprint, later) &&
              !context_.queued_writes.has_published(*candidate.operation);
     });

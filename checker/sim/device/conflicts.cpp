@@ -1,30 +1,37 @@
 #include "sim/device/conflicts.hpp"
 
+#include <algorithm>
+
 namespace memlings {
-namespace {
 
-struct UseKind {
-  ByteSet Footprint::*bytes;
-  bool writes;
-  bool is_atomic;
-};
-
-/// Writes come first, since they are what a conflict should name.
-constexpr UseKind use_kinds[] = {{&Footprint::writes, true, false},
-                                 {&Footprint::atomic_writes, true, true},
-                                 {&Footprint::reads, false, false},
-                                 {&Footprint::atomic_reads, false, true}};
-
-bool can_conflict(const UseKind& first, bool second_writes, bool second_is_atomic) {
-  return (first.writes || second_writes) && !(first.is_atomic && second_is_atomic);
+std::vector<Extent> extents_of(const Footprint& footprint) {
+  std::vector<Extent> extents;
+  for (const UseKind& kind : use_kinds) {
+    if (const auto bounds = (footprint.*kind.bytes).bounds()) extents.push_back({&kind, bounds->first, bounds->second});
+  }
+  return extents;
 }
 
-}  // namespace
+Extent extent_of(const HostAccess& access) {
+  const auto* const kind = std::find_if(use_kinds.begin(), use_kinds.end(), [&](const UseKind& it) {
+    return it.writes == access.is_write && it.is_atomic == access.is_volatile;
+  });
+  const auto offset = static_cast<std::uint64_t>(access.location.offset);
+  return {kind, offset, offset + access.size};
+}
+
+bool may_conflict(std::span<const Extent> earlier, std::span<const Extent> later) {
+  return std::any_of(earlier.begin(), earlier.end(), [&](const Extent& first) {
+    return std::any_of(later.begin(), later.end(), [&](const Extent& second) {
+      return can_conflict(*first.kind, *second.kind) && first.begin < second.end && second.begin < first.end;
+    });
+  });
+}
 
 std::optional<Conflict> conflict_between(const Footprint& earlier, const Footprint& later) {
   for (const UseKind& first : use_kinds) {
     for (const UseKind& second : use_kinds) {
-      if (!can_conflict(first, second.writes, second.is_atomic)) continue;
+      if (!can_conflict(first, second)) continue;
       if (const auto offset = (earlier.*first.bytes).first_common(later.*second.bytes)) {
         return Conflict{*offset, first.writes, second.writes};
       }
@@ -35,7 +42,7 @@ std::optional<Conflict> conflict_between(const Footprint& earlier, const Footpri
 
 std::optional<Conflict> conflict_between(const Footprint& earlier, const HostAccess& later) {
   for (const UseKind& first : use_kinds) {
-    if (!can_conflict(first, later.is_write, later.is_volatile)) continue;
+    if (!can_conflict(first, *extent_of(later).kind)) continue;
     if (const auto offset = (earlier.*first.bytes).first_in(later.location.offset, later.size)) {
       return Conflict{*offset, first.writes, later.is_write};
     }

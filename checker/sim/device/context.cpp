@@ -101,7 +101,8 @@ void Context::touch_from_host(const CallSite& site, std::uint64_t address, std::
   }
   // Where the value from before a flag's write is not known, a poll cannot be told from a read. In doubt, it is one.
   while (is_inside && kind == Kind::poll) {
-    const History::Use* writer = history.find_unordered(*allocation, {}, [&](const History::Use& use) {
+    const HostAccess plain_read{.location = access.location, .size = inside};
+    const History::Use* writer = history.find_unordered(plain_read, [&](const History::Use& use) {
       if (scheduler.clocks().waited_by_any().includes(use.operation->moment) ||
           host_functions.may_be_held_up(*use.operation)) {
         return use.footprint.writes.first_in(offset, inside) || use.footprint.atomic_writes.first_in(offset, inside);
@@ -125,7 +126,7 @@ void Context::touch_from_host(const CallSite& site, std::uint64_t address, std::
 
 std::optional<HostConflict> Context::conflict_with(const HostAccess& access) const {
   std::optional<Conflict> conflict;
-  const History::Use* use = history.find_unordered(*access.location.allocation, {}, [&](const History::Use& earlier) {
+  const History::Use* use = history.find_unordered(access, [&](const History::Use& earlier) {
     return (conflict = conflict_between(earlier.footprint, access)) && !queued_writes.allows(earlier, access) &&
            !host_functions.may_be_held_up(*earlier.operation);
   });

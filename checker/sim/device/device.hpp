@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "sim/device/profile.hpp"
 #include "sim/device/scheduler.hpp"
@@ -42,6 +43,7 @@ struct Device {
   std::deque<CudaStream> streams;
   std::deque<CudaEvent> events;
   std::map<std::uint32_t, Scheduler::StreamId> per_thread_streams;
+  std::map<Scheduler::StreamId, std::set<Allocation*>> once_attached;  ///< Managed memory, by its stream.
 
   /// Variables are not counted. Nor is what `cudaFreeAsync` was called for, since the pool reuses it in stream order.
   std::uint64_t allocated_bytes = 0;

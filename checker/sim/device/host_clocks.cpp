@@ -1,5 +1,6 @@
 #include "sim/device/host_clocks.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace memlings {

@@ -37,6 +37,8 @@ device_dep = declare_dependency(
     'transfer.cpp',
     'transfer_checks.cpp',
     'transfer_run.cpp',
+    'use_index.cpp',
+    'vector_clock.cpp',
     'calls/allocation_calls.cpp',
     'calls/copy_calls.cpp',
     'calls/device_calls.cpp',
@@ -61,8 +63,10 @@ device_tests = [
   'byte_set_test.cpp',
   'card_test.cpp',
   'extreme_arguments_test.cpp',
+  'history_test.cpp',
   'memory_test.cpp',
   'run_finder_test.cpp',
   'run_work_test.cpp',
+  'vector_clock_test.cpp',
 ]
 test('device', executable('device_test', device_tests, dependencies: [device_dep, test_main_dep, threads_dep], kwargs: unit_test))

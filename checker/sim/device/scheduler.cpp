@@ -1,5 +1,7 @@
 #include "sim/device/scheduler.hpp"
 
+#include <algorithm>
+
 namespace memlings {
 
 Scheduler::Scheduler(bool holds_work_back, Runner runner, std::function<void(const Operation&)> on_done)
@@ -141,21 +143,21 @@ void Scheduler::forget_waited() {
     queues->queued.drop(clocks_.waited_by_all());
     queues->queued_blocking.drop(clocks_.waited_by_all());
   }
-  std::erase_if(latest_kernels_,
-                [&](const auto& latest) { return clocks_.waited_by_any().includes(latest.second->moment); });
+  // Only the first is looked at without a test, so the others can wait until they come first.
+  while (!latest_kernels_.empty() && clocks_.waited_by_any().includes(latest_kernels_.begin()->second->moment)) {
+    latest_kernels_.erase(latest_kernels_.begin());
+  }
 }
 
 const Operation* Scheduler::unwaited_kernel(std::optional<StreamId> stream) const {
   const auto latest = stream ? latest_kernels_.find(*stream) : latest_kernels_.begin();
-  return latest != latest_kernels_.end() ? latest->second.get() : nullptr;
+  if (latest == latest_kernels_.end()) return nullptr;
+  return stream && clocks_.waited_by_any().includes(latest->second->moment) ? nullptr : latest->second.get();
 }
 
 double Scheduler::time_of(const Milestone& milestone) const {
-  double time = milestone.not_before;
-  for (const Moment moment : milestone.work.moments()) {
-    time = std::max(time, streams_.at(moment.stream).end_times.at(moment.tick - 1));
-  }
-  return time;
+  const auto end_of = [&](Moment moment) { return streams_.at(moment.stream).end_times.at(moment.tick - 1); };
+  return std::max(milestone.not_before, milestone.work.latest(end_of));
 }
 
 }  // namespace memlings

@@ -1,6 +1,7 @@
 #pragma once
-#include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <vector>
 
 namespace memlings {
@@ -14,49 +15,32 @@ struct Moment {
 };
 
 /// For each stream, how many of its operations happen before some point.
+///
+/// It is a tree whose nodes never change, so clocks share what they have in common. A copy costs nothing, and the rest
+/// costs by what is new since the last time, and not by the number of streams.
 class VectorClock {
  public:
+  struct Node;
+
+  bool empty() const { return root_ == nullptr; }
   bool includes(Moment moment) const { return moment.tick <= (*this)[moment.stream]; }
+  bool includes(const VectorClock& other) const;
+  std::uint32_t operator[](std::uint32_t stream) const;
 
-  bool includes(const VectorClock& other) const {
-    return std::all_of(other.moments_.begin(), other.moments_.end(), [&](Moment moment) { return includes(moment); });
-  }
-
-  std::uint32_t operator[](std::uint32_t stream) const {
-    const auto entry = std::lower_bound(moments_.begin(), moments_.end(), stream, is_before);
-    return entry != moments_.end() && entry->stream == stream ? entry->tick : 0;
-  }
-
-  void join(Moment moment) {
-    const auto entry = std::lower_bound(moments_.begin(), moments_.end(), moment.stream, is_before);
-    if (entry != moments_.end() && entry->stream == moment.stream) {
-      entry->tick = std::max(entry->tick, moment.tick);
-    } else {
-      moments_.insert(entry, moment);
-    }
-  }
-
-  void join(const VectorClock& other) {
-    for (const Moment moment : other.moments_) join(moment);
-  }
-
+  void join(Moment moment);
+  void join(const VectorClock& other);
   /// Forgets what `known` includes, so that clocks stay short however many streams have come and gone.
-  void drop(const VectorClock& known) {
-    std::erase_if(moments_, [&](Moment moment) { return known.includes(moment); });
-  }
-
+  void drop(const VectorClock& known);
   /// Keeps of that stream only what lies before `moment`.
-  void stop_before(Moment moment) {
-    std::erase_if(moments_, [&](Moment own) { return own.stream == moment.stream; });
-    if (moment.tick > 1) join(Moment{moment.stream, moment.tick - 1});
-  }
+  void stop_before(Moment moment);
 
-  const std::vector<Moment>& moments() const { return moments_; }
+  /// In order of stream.
+  std::vector<Moment> moments() const;
+  /// The highest time of any of its moments, and at least 0. Answers are kept, so a moment's time must never change.
+  double latest(const std::function<double(Moment)>& time_of) const;
 
  private:
-  static bool is_before(Moment moment, std::uint32_t stream) { return moment.stream < stream; }
-
-  std::vector<Moment> moments_;  ///< In order of stream.
+  std::shared_ptr<const Node> root_;
 };
 
 }  // namespace memlings

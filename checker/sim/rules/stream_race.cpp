@@ -18,7 +18,7 @@ class StreamRace final : public Rule {
       }
       std::optional<Conflict> conflict;
       const History::Use* earlier =
-          context.history.find_unordered(allocation, operation.after, [&](const History::Use& use) {
+          context.history.find_unordered(footprint, operation.after, [&](const History::Use& use) {
             return (conflict = conflict_between(use.footprint, footprint)) &&
                    !context.queued_writes.has_published(*use.operation);
           });

@@ -82,7 +82,10 @@ void attach(Call& call, StreamHandle handle, Pointer pointer, Size size, unsigne
   if (call.context.scheduler.waited().includes(allocation.attached_at))
     allocation.earlier_attachment = allocation.attachment;
   allocation.attachment = {flags == cudaMemAttachGlobal ? Scope::global : Scope::host, stream};
-  if (flags == cudaMemAttachSingle) allocation.attachment.scope = Scope::single;
+  if (flags == cudaMemAttachSingle) {
+    allocation.attachment.scope = Scope::single;
+    call.context.devices.at(call.context.scheduler.device_of(stream)).once_attached[stream].insert(&allocation);
+  }
   allocation.attached_at = call.context.enqueue(stream, {.work = MarkerWork{}, .call = call.site})->moment;
 }
 

@@ -26,12 +26,13 @@ void create_stream(Call& call, Out<StreamHandle> out) {
 void destroy_stream(Call& call, StreamHandle handle) {
   CudaStream& stream = call.created_stream(handle);
   stream.is_destroyed = true;
-  if (call.context.memory.bytes_held(MemoryKind::managed) == 0) return;
-  for (Allocation& allocation : call.context.memory.allocations()) {
-    if (allocation.attachment.scope != Attachment::Scope::single || allocation.attachment.stream != stream.id) continue;
-    allocation.attachment = {allocation.flags == cudaMemAttachHost ? Attachment::Scope::host
-                                                                   : Attachment::Scope::global};
+  auto& once_attached = call.context.devices.at(call.context.scheduler.device_of(stream.id)).once_attached;
+  for (Allocation* allocation : once_attached[stream.id]) {
+    Attachment& attachment = allocation->attachment;
+    if (attachment.scope != Attachment::Scope::single || attachment.stream != stream.id) continue;
+    attachment = {allocation->flags == cudaMemAttachHost ? Attachment::Scope::host : Attachment::Scope::global};
   }
+  once_attached.erase(stream.id);
 }
 
 void stream_flags(Call& call, StreamHandle handle, Out<unsigned> flags) {
