@@ -11,6 +11,7 @@
 #include "cli/source_quotes.hpp"
 #include "output/json/json.hpp"
 #include "output/picture/recorder.hpp"
+#include "output/terminal/progress_text.hpp"
 #include "support/errors.hpp"
 
 namespace memlings {
@@ -20,7 +21,7 @@ struct RunOptions {
   RunRequest request;  ///< Its other parts follow as they were typed.
   std::vector<std::string> files;
   std::vector<std::string> include_dirs;
-  std::string budget = "1";
+  std::string budget;
   std::string default_stream;
   std::string fmad;
   RealCardStep real_card;
@@ -41,7 +42,8 @@ RunRequest request_of(const RunOptions& options, const CommonOptions& common) {
   RunRequest request = options.request;
   request.files.assign(options.files.begin(), options.files.end());
   request.include_dirs.assign(options.include_dirs.begin(), options.include_dirs.end());
-  request.budget = budget_from(options.budget);
+  if (!options.budget.empty()) request.budget = budget_from(options.budget);
+  request.is_attended = options.budget.empty() && is_terminal(Channel::error);
   request.per_thread_default_stream = options.default_stream == "per-thread";
   request.fused_multiply_add = options.fmad != "false";
   request.arguments = common.program_arguments;
@@ -52,12 +54,9 @@ int run_command(const CommonOptions& common, RunOptions options) {
   StatusLine status;
   RunRequest request = request_of(options, common);
   request.supervision.cancelled = &interrupted();
-  request.supervision.on_progress = [&](double share_of_budget, std::string_view kernel) {
-    // Outside a kernel the program may be waiting for a line that the user is typing.
-    if (kernel.empty()) return status.clear();
-    status.show(
-        {{fmt::format("simulating {}: {:.0f}% of the work budget used; Ctrl-C stops", kernel, share_of_budget * 100),
-          Ink::faint}});
+  request.supervision.on_progress = [&](const RunProgress& progress) {
+    if (progress.activity == RunProgress::Activity::none) return status.clear();
+    status.show({{progress_text(progress), Ink::faint}});
   };
   if (!common.as_json) {
     request.supervision.on_output = [&](std::string_view bytes) { status.print_above(Channel::output, bytes); };

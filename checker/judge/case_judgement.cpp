@@ -46,7 +46,7 @@ Finding early_exit(const Execution& execution) {
 
 Finding endless_loop(const Execution& execution, std::uint64_t reference_work) {
   Finding finding{.rule = endless_loop_rule, .where = execution.stopped_at, .detail = execution.reason};
-  if (execution.termination == Termination::over_time) {
+  if (execution.termination != Termination::over_work) {
     finding.message = "the host code does not come to an end";
     finding.help = "check that each loop's condition can become false, and that nothing waits for input or sleeps";
   } else {
@@ -82,6 +82,7 @@ void judge_termination(const ReferenceCase& reference, const Execution& executio
                           .detail = execution.reason});
       break;
     case Termination::over_work:
+    case Termination::over_host_work:
     case Termination::over_time:
       findings.push_back(endless_loop(execution, reference.work));
       break;
@@ -175,6 +176,7 @@ bool ends_the_check(const Execution& execution) {
 
 Limits case_limits(std::uint64_t reference_work) {
   return {.work = std::max(reference_work * limit::case_work_times_reference, limit::case_least_work),
+          .host_accesses = limit::case_host_accesses,
           .host_cpu_seconds = limit::case_host_cpu_seconds,
           .idle_seconds = limit::case_idle_seconds,
           .output_bytes = limit::case_output_bytes,

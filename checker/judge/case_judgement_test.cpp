@@ -52,6 +52,7 @@ TEST_CASE("only the reference can say that a finding is expected") {
 
 TEST_CASE("a limit that the reference is far from is the student's fault, and the simulator's own is not") {
   CHECK(judged({.termination = Termination::over_work}) == "endless-loop!");
+  CHECK(judged({.termination = Termination::over_host_work}) == "endless-loop!");
   CHECK(judged({.termination = Termination::over_time}) == "endless-loop!");
   CHECK(judged({.termination = Termination::over_output}) == "output-flood!");
   CHECK(judged({.termination = Termination::crashed}) == "crash!");

@@ -112,7 +112,9 @@ class CaseRunner {
       const Execution held_back =
           program_.run_case(index, {.limits = case_limits(reference_[index].work), .holds_work_back = true});
       late_findings[index] = judge_held_back_case(reference_[index], held_back);
-      if (held_back.termination == Termination::over_time) holding_back_hangs = true;
+      if (held_back.termination == Termination::over_time || held_back.termination == Termination::over_host_work) {
+        holding_back_hangs = true;
+      }
       if (held_back.termination == Termination::cancelled) stops[index] = held_back.reason;
     });
     for (const std::size_t index : cases) {

@@ -87,7 +87,7 @@ Verdict link_and_run(const Toolchain& toolchain, const RunRequest& request, cons
                                    {.arguments = request.arguments,
                                     .inherits_standard_input = true,
                                     .card = request.card,
-                                    .limits = run_limits(request.budget),
+                                    .limits = request.is_attended ? attended_run_limits() : run_limits(request.budget),
                                     .supervision = request.supervision});
   const double run_seconds = stopwatch.seconds();
   if (!request.device_debug && is_unexplained_failure(execution)) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <limits>
+
 #include "model/limits.hpp"
 
 namespace memlings {
@@ -15,7 +17,7 @@ std::uint64_t scaled(std::uint64_t limit, double budget) {
 std::string reason_for_stop(const Execution& execution, double budget) {
   std::string reason = execution.reason_with_place();
   const Termination cause = execution.termination;
-  if (cause == Termination::over_work || cause == Termination::over_time || cause == Termination::over_output) {
+  if (cause == Termination::over_work || cause == Termination::over_host_work || cause == Termination::over_time || cause == Termination::over_output) {
     reason += fmt::format("; if that is not an endless loop, `--budget {:g}` allows ten times as much", budget * 10);
   }
   return reason;
@@ -26,11 +28,16 @@ std::string reason_for_stop(const Execution& execution, double budget) {
 Limits run_limits(double budget) {
   Limits limits;
   limits.work = scaled(limits.work, budget);
+  limits.host_accesses = scaled(limits.host_accesses, budget);
   limits.output_bytes = scaled(limits.output_bytes, budget);
   limits.simulator_cpu_seconds = limit::run_simulator_cpu_seconds * std::max(1.0, budget);
   limits.host_cpu_seconds *= budget;
   limits.idle_seconds *= budget;
   return limits;
+}
+
+Limits attended_run_limits() {
+  return {.work = no_limit, .host_accesses = no_limit, .host_cpu_seconds = std::numeric_limits<double>::infinity()};
 }
 
 Verdict verdict_of_run(Execution execution, double budget) {

@@ -40,6 +40,7 @@ enum class RequestKind : std::uint32_t {
   call,      ///< The function `name` with the arguments `words`.
   accesses,  ///< `words[0]` call stacks and `words[1]` logged accesses follow. It gets no answer.
   signal,    ///< Signal `words[0]` arrived, for the address `words[1]`.
+  work,      ///< The host code has made `words[0]` further accesses. It gets no answer.
 };
 
 /// `stack_depth` frames follow.

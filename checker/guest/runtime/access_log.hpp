@@ -5,6 +5,7 @@
 #include "guest/protocol/layout.hpp"
 #include "guest/protocol/messages.hpp"
 #include "guest/runtime/heap_checks.hpp"
+#include "guest/runtime/host_work.hpp"
 #include "guest/runtime/thread_clocks.hpp"
 
 namespace memlings::runtime {
@@ -37,6 +38,8 @@ void look_closer(std::uint64_t address, std::uint64_t size, protocol::HostAccess
   }
   if (kind == protocol::HostAccessKind::poll && has_threads) note_poll(pointer);
   if (kind == protocol::HostAccessKind::signal && has_threads) note_signal(pointer);
+  // How often a thread looks at a flag is a matter of timing.
+  if (kind == protocol::HostAccessKind::read || kind == protocol::HostAccessKind::write) count_access(size);
 }
 
 /// Ranges of the host's own memory that CUDA knows: registered ones, and the stand-ins of device variables.

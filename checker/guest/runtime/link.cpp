@@ -21,6 +21,7 @@
 #include "guest/runtime/call_stack.hpp"
 #include "guest/runtime/host_functions.hpp"
 #include "guest/runtime/host_heap.hpp"
+#include "guest/runtime/host_work.hpp"
 #include "guest/runtime/polls.hpp"
 #include "guest/runtime/real_calls.hpp"
 #include "guest/runtime/start.hpp"
@@ -237,6 +238,23 @@ void flush_accesses() {
   if (!is_connected) return drain_log([](auto, auto) {});
   const Turn turn;
   send_log();
+}
+
+void report_host_work() {
+  thread_local std::uint64_t unreported = 0;
+  unreported += accesses_per_report - std::exchange(accesses_until_report, accesses_per_report);
+  // The access may be the runtime's own, under a lock that the socket's holder needs. The next report then has both.
+  if (!is_connected || is_mid_message || __real_pthread_mutex_trylock(&socket_mutex) != 0) return;
+  const Turn turn;
+  __real_pthread_mutex_unlock(&socket_mutex);
+  if (!is_logging()) send_log();
+  protocol::CallStack here;
+  capture(here);
+  const Request request{.kind = RequestKind::work,
+                        .stack_depth = static_cast<std::uint32_t>(here.depth),
+                        .words = {std::exchange(unreported, 0)}};
+  std::array pieces{piece(&request, sizeof request), piece(here.frames.data(), here.depth * sizeof(protocol::Frame))};
+  move_all(::writev, pieces);
 }
 
 void report_signal(int signal, std::uint64_t address) {

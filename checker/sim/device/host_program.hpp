@@ -74,8 +74,8 @@ class HostProgram {
   /// Asks for the host's accesses to a range of its own memory.
   virtual void watch(std::uint64_t address, std::uint64_t size) = 0;
   virtual void unwatch(std::uint64_t address) = 0;
-  /// Called now and then during long work.
-  virtual void keep_in_touch(std::string_view kernel) = 0;
+  /// Called now and then during a long launch.
+  virtual void keep_in_touch(std::uint64_t blocks_done, std::uint64_t blocks) = 0;
 };
 
 }  // namespace memlings

@@ -95,7 +95,7 @@ class KernelRun final : public ptx::Machine {
       if (!footprints_[index].allocation->is_gone) context_.memory.account(*footprints_[index].allocation);
     }
     context_.work_in_flight = work_units();
-    context_.host.keep_in_touch(launch_.kernel.name);
+    context_.host.keep_in_touch(work.finished_blocks, launch_.launch.grid.volume());
     return true;
   }
 

@@ -19,9 +19,10 @@ bool is_empty(const CopySide& side) {
 void spend_on(Context& context, const CopySide& side) {
   // Slices may overlap, so a box that fits its memory can still hold more bytes than 64 bits count.
   constexpr std::uint64_t beyond_any_budget = std::uint64_t{1} << 60;
-  const bool is_countable = side.rows.width <= beyond_any_budget / side.rows.height / side.slices;
-  context.spend(is_countable ? side.bytes() / work_cost::bytes_per_unit + side.rows.height * side.slices
-                             : beyond_any_budget);
+  if (side.rows.width > beyond_any_budget / side.rows.height / side.slices) {
+    throw Halt(Halt::Cause::over_work, "the program's CUDA calls and copies used up the work budget");
+  }
+  context.spend(side.bytes() / work_cost::bytes_per_unit + side.rows.height * side.slices);
 }
 
 }  // namespace

@@ -28,6 +28,10 @@ constexpr int socket_buffer_bytes = 1 << 20;
 constexpr auto check_interval = 50ms;
 constexpr auto time_to_answer = 1s;
 
+double cpu_allowance(const Limits& limits, double counted_work) {
+  return limits.host_cpu_seconds * (1 + counted_work / limit::counts_per_cpu_allowance);
+}
+
 bool holds_too_much(const std::filesystem::path& dir) {
   std::size_t count = 0;
   std::uint64_t size_in_bytes = 0;
@@ -76,11 +80,13 @@ Command Connection::command_for(int arena_descriptor) const {
       .has_fixed_addresses = true};
   command.arguments.insert(command.arguments.begin(), request_.executable.string());
   if (request_.confinement) {
+    const Limits& limits = request_.limits;
+    const double most_work = static_cast<double>(limits.work) + static_cast<double>(limits.host_accesses);
     // The limit on time ends a program that has outlived the checker.
     command.limits = {{RLIMIT_DATA, limit::confined_reserved_bytes},
                       {RLIMIT_FSIZE, limit::confined_file_bytes},
                       {RLIMIT_NOFILE, limit::confined_open_files},
-                      {RLIMIT_CPU, 10 * static_cast<std::uint64_t>(request_.limits.host_cpu_seconds + 1)}};
+                      {RLIMIT_CPU, static_cast<std::uint64_t>(std::min(cpu_allowance(limits, most_work), 1e9)) + 20}};
   }
   return command;
 }
@@ -182,7 +188,7 @@ void Connection::check_limits() {
   cpu_seconds_ += used;
   count_idleness(used);
   all_waited_seconds_ += std::exchange(waited_seconds_, 0);
-  if (cpu_seconds_ > limits.host_cpu_seconds) {
+  if (cpu_seconds_ > cpu_allowance(limits, static_cast<double>(counted_work_))) {
     throw LimitReached{Termination::over_time,
                        "the host code computed for more than " + duration_text(limits.host_cpu_seconds)};
   }
@@ -209,6 +215,8 @@ void Connection::count_idleness(double used_seconds) {
   const std::optional<ThreadActivity> activity = was_quiet_ || has_terminal ? activity_of(program_id()) : std::nullopt;
   if (has_terminal && (!activity || activity->may_await_user)) {
     idle_seconds_ = 0;
+    // The user may be typing where the progress is shown.
+    if (was_quiet_ && request_.supervision.on_progress) request_.supervision.on_progress({});
   } else if (was_quiet_ && activity) {
     // A loop of short sleeps uses enough time to pass for busy, but is seldom caught running.
     if (!activity->is_running) idle_seconds_ += waited_seconds_;
@@ -234,7 +242,8 @@ void Connection::check_confined_limits(std::uint64_t threads) const {
   }
 }
 
-void Connection::look_after() {
+void Connection::look_after(std::uint64_t counted_work) {
+  counted_work_ = counted_work;
   if (Clock::now() - checked_at_ >= check_interval) pump(0, 0);
 }
 

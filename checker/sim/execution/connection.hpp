@@ -13,7 +13,7 @@ class Connection final : public ProgramChannel {
 
   void send(std::span<const std::byte> bytes) override;
   void receive(std::span<std::byte> bytes) override;
-  void look_after() override;
+  void look_after(std::uint64_t counted_work) override;
   void interrupt() override;
   ExitStatus wait_for_exit() override;
   void close() override;
@@ -51,6 +51,7 @@ class Connection final : public ProgramChannel {
 
   Clock::time_point checked_at_ = Clock::now();
   std::optional<Clock::time_point> interrupted_at_;
+  std::uint64_t counted_work_ = 0;
   double cpu_seconds_ = 0;
   double waited_seconds_ = 0;  ///< Since the last check.
   double all_waited_seconds_ = 0;

@@ -20,7 +20,6 @@ using protocol::RequestKind;
 
 constexpr std::uint64_t longest_name = 200;
 constexpr std::uint64_t most_bytes_of_locals = 32 << 10;
-constexpr std::chrono::milliseconds progress_interval{200};
 
 /// A `run` has a thread to itself.
 double thread_cpu_seconds() {
@@ -53,6 +52,7 @@ Conversation::Conversation(const ExecutionRequest& request, ProgramChannel& chan
       context_(settings, arena, sources, *this) {
   context_.observers.add(input_values_);
   context_.observers.add(host_reads_);
+  context_.observers.add(progress_);
 }
 
 Crash Conversation::serve() {
@@ -67,7 +67,8 @@ Crash Conversation::serve() {
                                                 .function = std::get<HostFunctionWork>(function->work).function});
       }
       direct(status ? DirectiveKind::finish : DirectiveKind::repeat, {}, status.value_or(cudaSuccess));
-      keep_in_touch({});
+      check_limits();
+      progress_.note_call();
     }
   } catch (const Crash& crash) {
     return crash;
@@ -81,16 +82,34 @@ Request Conversation::next_request() {
       receive_accesses(request);
       continue;
     }
-    require_sound(request.stack_depth <= protocol::max_frames);
+    receive_stack(request);
+    if (request.kind == RequestKind::work) {
+      count_host_work(request);
+      continue;
+    }
     enter(request.view);
     sleep_count_ = request.sleep_count;
     host_reads_.note_reads_before(name_of(request), request.read_bytes);
-    stack_.resize(request.stack_depth);
-    channel_.receive(std::as_writable_bytes(std::span(stack_)));
     if (request.kind != RequestKind::signal) return request;
     throw Crash{static_cast<int>(request.words[0]), context_.memory.locate(request.words[1]),
                 symbolizer_.site_of(stack_).place, symbolizer_.overflow_at(request.words[1], stack_)};
   }
+}
+
+void Conversation::receive_stack(const Request& request) {
+  require_sound(request.stack_depth <= protocol::max_frames);
+  stack_.resize(request.stack_depth);
+  channel_.receive(std::as_writable_bytes(std::span(stack_)));
+}
+
+void Conversation::count_host_work(const Request& request) {
+  host_accesses_ += std::min(request.words[0], no_limit - host_accesses_);
+  if (host_accesses_ > request_.limits.host_accesses) {
+    throw LimitReached{Termination::over_host_work, "the host code used up its work budget",
+                       symbolizer_.site_of(stack_).place};
+  }
+  check_limits();
+  progress_.note_host_code();
 }
 
 void Conversation::enter(const protocol::ThreadView& view) {
@@ -130,7 +149,7 @@ void Conversation::receive_accesses(const Request& request) {
     context_.touch_from_host(sites[access.stack], access.begin, access.end - access.begin, access.kind);
   }
   context_.spend(accesses.size() * work_cost::host_access);
-  keep_in_touch({});
+  check_limits();
 }
 
 CallSite Conversation::site_of(const Request& request) {
@@ -305,17 +324,19 @@ void Conversation::unwatch(std::uint64_t address) {
   direct(DirectiveKind::unwatch, {address});
 }
 
-void Conversation::keep_in_touch(std::string_view kernel) {
-  channel_.look_after();
+void Conversation::keep_in_touch(std::uint64_t blocks_done, std::uint64_t blocks) {
+  check_limits();
+  progress_.note_blocks(blocks_done, blocks);
+}
+
+void Conversation::check_limits() {
+  channel_.look_after(context_.work_done + context_.work_in_flight + host_accesses_);
   const auto now = std::chrono::steady_clock::now();
-  if (now - progress_shown_at_ < progress_interval) return;
-  progress_shown_at_ = now;
+  if (now - clock_read_at_ < std::chrono::seconds(1)) return;
+  clock_read_at_ = now;
   if (const double limit = request_.limits.simulator_cpu_seconds; limit > 0 && thread_cpu_seconds() > limit) {
-    throw Halt(Halt::Cause::over_work, "the simulator used up its work budget of " + duration_text(limit));
+    throw Halt(Halt::Cause::over_work, "the simulator has not finished after " + duration_text(limit));
   }
-  if (!request_.supervision.on_progress) return;
-  const auto work = static_cast<double>(context_.work_done + context_.work_in_flight);
-  request_.supervision.on_progress(work / static_cast<double>(context_.settings.work_budget), kernel);
 }
 
 }  // namespace memlings

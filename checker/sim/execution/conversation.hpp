@@ -5,6 +5,7 @@
 #include "sim/execution/host_reads.hpp"
 #include "sim/execution/input_values.hpp"
 #include "sim/execution/program_channel.hpp"
+#include "sim/execution/progress_meter.hpp"
 #include "sim/execution/symbolizer.hpp"
 
 namespace memlings {
@@ -38,12 +39,15 @@ class Conversation final : public HostProgram {
   void print(int descriptor, std::string_view text) override;
   void watch(std::uint64_t address, std::uint64_t size) override;
   void unwatch(std::uint64_t address) override;
-  void keep_in_touch(std::string_view kernel) override;
+  void keep_in_touch(std::uint64_t blocks_done, std::uint64_t blocks) override;
 
  private:
-  /// The next request that is not a log of accesses. Its stack is left in `stack_`. Throws `Crash` for a signal.
+  /// The next request that is a call or out of place. Its stack is left in `stack_`. Throws `Crash` for a signal.
   protocol::Request next_request();
   void receive_accesses(const protocol::Request& request);
+  void receive_stack(const protocol::Request& request);
+  void count_host_work(const protocol::Request& request);
+  void check_limits();
   CallSite site_of(const protocol::Request& request);
   void enter(const protocol::ThreadView& view);
   /// None if the call must wait for a host function.
@@ -64,12 +68,14 @@ class Conversation final : public HostProgram {
   Context context_;
   InputValues input_values_;
   HostReads host_reads_{context_};
+  ProgressMeter progress_{context_, request_.supervision};
+  std::uint64_t host_accesses_ = 0;
   std::vector<protocol::Frame> stack_;
   std::uint32_t sleep_count_ = 0;
   bool has_met_second_thread_ = false;
   Place latest_place_ = Place::unknown;
   std::uint64_t handed_over_bytes_ = 0;
-  std::chrono::steady_clock::time_point progress_shown_at_ = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point clock_read_at_ = std::chrono::steady_clock::now();
 };
 
 }  // namespace memlings

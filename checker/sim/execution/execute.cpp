@@ -65,7 +65,7 @@ class Ending {
     } catch (const LimitReached& limit) {
       stop(limit.termination, limit.reason, SIGKILL);
       blame_for_memory(Place::unknown);
-      return limit.termination == Termination::over_time ? ask_where() : Place::unknown;
+      return limit.termination == Termination::over_time ? ask_where() : limit.place;
     } catch (const std::bad_alloc&) {
       stop(Termination::over_memory, "this machine has too little memory to simulate the program", SIGKILL);
       return conversation_.latest_place();

@@ -17,12 +17,16 @@
 
 namespace memlings {
 
+/// As a limit on counted work.
+constexpr std::uint64_t no_limit = ~std::uint64_t{0};
+
+/// Counted work decides, since it is the same on every machine. The clocks only end what hangs without adding to it.
 struct Limits {
   /// A unit is about one arithmetic instruction of a warp; memory accesses, copies and calls cost more.
   std::uint64_t work = limit::run_work;
-  /// Ends the work early where its instructions are slow to simulate; 0 for never, as a grade must not depend on it.
-  double simulator_cpu_seconds = 0;
-  double host_cpu_seconds = limit::run_host_cpu_seconds;
+  std::uint64_t host_accesses = limit::run_host_accesses;
+  double simulator_cpu_seconds = 0;  ///< 0 for no limit.
+  double host_cpu_seconds = limit::run_host_cpu_seconds;  ///< Counted work adds to it.
   double idle_seconds =
       limit::run_idle_seconds;  ///< Asleep or blocked, making no call. Waiting for a terminal does not count.
   std::size_t output_bytes = limit::run_output_bytes;
@@ -35,11 +39,24 @@ enum class Scramble { nothing, computed_stores, all_stores };
 struct Context;
 class Observer;
 
+/// What a long run is busy with.
+struct RunProgress {
+  enum class Activity { none, host_code, launch };
+
+  Activity activity = Activity::none;
+  std::uint64_t launch_number = 0;  ///< Of the latest launch, counting from 1.
+  std::string_view kernel;
+  std::uint64_t blocks_done = 0;
+  std::uint64_t blocks = 0;               ///< 0 between launches.
+  std::optional<double> seconds_left;     ///< Of this launch.
+  std::optional<double> share_of_budget;  ///< None if there is no budget.
+};
+
 /// How the user follows and stops a long run. The functions may be empty.
 struct Supervision {
   std::function<void(std::string_view)> on_output;
   std::function<void(std::string_view)> on_error_output;
-  std::function<void(double share_of_budget, std::string_view kernel)> on_progress;  ///< About five times a second.
+  std::function<void(const RunProgress&)> on_progress;  ///< About five times a second.
   const std::atomic<bool>* cancelled = nullptr;
   /// One more observer of the run. The context and the sources last until its `on_end`, the last of all.
   std::function<Observer&(const Context&, const SourceMap&)> observer;
@@ -79,6 +96,7 @@ enum class Termination {
   exited,
   crashed,      ///< A finding says where: the rule that explains it, or `crash`.
   over_work,    ///< `Limits::work`
+  over_host_work,  ///< `Limits::host_accesses`
   over_time,    ///< `Limits::host_cpu_seconds` or `Limits::idle_seconds`
   over_output,  ///< `Limits::output_bytes`
   over_memory,  ///< `Limits::host_memory_bytes`, the simulator's own memory, or a confined program's threads or files

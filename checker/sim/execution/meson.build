@@ -13,6 +13,7 @@ sim_dep = declare_dependency(
     'host_reads.cpp',
     'input_values.cpp',
     'measures.cpp',
+    'progress_meter.cpp',
     'conversation.cpp',
     'symbolizer.cpp',
     'thread_activity.cpp',

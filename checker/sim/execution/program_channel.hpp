@@ -15,6 +15,7 @@ struct Hangup {};
 struct LimitReached {
   Termination termination = Termination::over_time;
   std::string reason;
+  Place place = Place::unknown;
 };
 
 /// The way to a running program. Whatever waits may throw `Hangup` or `LimitReached`.
@@ -38,8 +39,8 @@ class ProgramChannel {
     return value;
   }
 
-  /// Collects output and checks the limits, if that is due.
-  virtual void look_after() = 0;
+  /// Collects output and checks the limits, if that is due. All work that was counted so far earns the host time.
+  virtual void look_after(std::uint64_t counted_work) = 0;
   /// Has the program say where it is and end; it gets a moment more for that.
   virtual void interrupt() = 0;
   virtual ExitStatus wait_for_exit() = 0;

@@ -30,7 +30,7 @@ class ScriptedProgram final : public ProgramChannel {
 
   void send(std::span<const std::byte> bytes) override;
   void receive(std::span<std::byte> bytes) override;
-  void look_after() override {}
+  void look_after(std::uint64_t) override {}
   void interrupt() override {}
   ExitStatus wait_for_exit() override { return {}; }
   void close() override {}
