@@ -4,7 +4,7 @@
 
 namespace memlings::layout {
 
-/// Device memory. The program reserves it without access rights.
+/// Device memory. The program has no access to it.
 constexpr std::uint64_t device_begin = 0x2000'0000'0000;
 constexpr std::uint64_t device_size = std::uint64_t{16} << 40;
 

@@ -18,6 +18,7 @@
 
 #include "guest/protocol/layout.hpp"
 #include "guest/runtime/access_log.hpp"
+#include "guest/runtime/arena_windows.hpp"
 #include "guest/runtime/call_stack.hpp"
 #include "guest/runtime/host_functions.hpp"
 #include "guest/runtime/host_heap.hpp"
@@ -160,6 +161,7 @@ void print(std::FILE* stream, std::uint64_t size) {
 struct Answer {
   std::optional<int> status;  ///< None if the call must be repeated.
   std::optional<Directive> function;
+  bool lacks_addresses = false;
   std::uint32_t ended_functions = ended_host_functions();
 };
 
@@ -199,6 +201,12 @@ Answer follow_directives() {
       case DirectiveKind::unwatch:
         unwatch(rows.address);
         break;
+      case DirectiveKind::map:
+        answer.lacks_addresses = answer.lacks_addresses || !open_window(rows.address, rows.width);
+        break;
+      case DirectiveKind::unmap:
+        close_window(rows.address, rows.width);
+        break;
     }
   }
 }
@@ -225,6 +233,7 @@ int call(const char* name, const protocol::Words& words, const protocol::CallSta
 
   while (true) {
     const Answer answer = exchange(request, made_at != nullptr ? *made_at : here);
+    if (answer.lacks_addresses) exchange({.kind = RequestKind::call, .name = {"memlingsCannotMap"}}, {});
     if (answer.function) start_host_function(*answer.function);
     if (answer.status) {
       was_put_off = answer.status == cudaErrorNotReady && !pause_for_host_function(answer.ended_functions);

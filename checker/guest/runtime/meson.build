@@ -10,6 +10,7 @@ runtime_lib = static_library(
   'memlings_runtime',
   'access_log.cpp',
   'allocator_calls.cpp',
+  'arena_windows.cpp',
   'call_stack.cpp',
   'error_texts.cpp',
   'forwarded_calls.cpp',

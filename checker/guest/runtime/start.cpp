@@ -2,19 +2,20 @@
 
 #include <fcntl.h>
 #include <pthread.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
 
 #include "guest/protocol/layout.hpp"
+#include "guest/runtime/arena_windows.hpp"
 #include "guest/runtime/link.hpp"
 
 namespace memlings::runtime {
 namespace {
 
 void on_signal(int signal, siginfo_t* info, void*) {
+  if (signal == SIGSEGV && info->si_code == SEGV_MAPERR && open_window_for_fault(word(info->si_addr))) return;
   report_signal(signal, word(info->si_addr));
   end_by_signal(signal);
 }
@@ -31,11 +32,6 @@ void install_signal_handlers() {
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS, SIGXCPU}) {
     ::sigaction(signal, &action, nullptr);
   }
-}
-
-bool map_at(std::uint64_t address, std::uint64_t size, int rights, int flags, int descriptor) {
-  void* wanted = reinterpret_cast<void*>(address);
-  return ::mmap(wanted, size, rights, flags | MAP_NORESERVE, descriptor, 0) == wanted;
 }
 
 [[gnu::constructor(101)]] void before_the_program() {
@@ -56,11 +52,7 @@ void start() {
     std::fputs("this program was built for the simulated card; start it with `memlings run`\n", stderr);
     ::_exit(2);
   }
-  const bool is_mapped =
-      map_at(layout::device_begin, layout::device_size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1) &&
-      map_at(layout::arena_begin, layout::arena_size, PROT_READ | PROT_WRITE, MAP_SHARED, layout::arena_descriptor);
-  if (!is_mapped) call("memlingsCannotMap", {});
-  ::close(layout::arena_descriptor);
+  if (!reserve_addresses()) call("memlingsCannotMap", {});
   // As on a terminal: what was printed before a crash is not lost.
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   install_signal_handlers();

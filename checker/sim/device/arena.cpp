@@ -4,63 +4,52 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cerrno>
-#include <condition_variable>
 #include <cstring>
-#include <mutex>
 
 #include "guest/protocol/layout.hpp"
-#include "guest/protocol/poison.hpp"
 #include "support/errors.hpp"
 
 namespace memlings {
 namespace {
 
-/// Fewer than 32 arenas fit into a process, and a machine with many cores runs more cases than that at once.
-class Places {
- public:
-  void take() {
-    std::unique_lock lock(mutex_);
-    has_changed_.wait(lock, [&] { return free_count_ > 0; });
-    --free_count_;
-  }
-  void give_back() {
-    const std::lock_guard lock(mutex_);
-    ++free_count_;
-    has_changed_.notify_one();
-  }
+/// Fewer than 32 whole arenas fit into a process, and a machine with many cores runs more cases than that at once.
+constexpr int most_whole_arenas = 16;
+std::atomic<int> whole_arenas = 0;
 
- private:
-  std::mutex mutex_;
-  std::condition_variable has_changed_;
-  int free_count_ = 16;
-} places;
+std::byte* map_file(int file, std::uint64_t offset, std::uint64_t size) {
+  void* data =
+      ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file, static_cast<off_t>(offset));
+  return data != MAP_FAILED ? static_cast<std::byte*>(data) : nullptr;
+}
 
 }  // namespace
 
 Arena::Arena() : file_(::memfd_create("memlings-arena", MFD_CLOEXEC | MFD_ALLOW_SEALING)) {
-  places.take();
-  void* mapping = MAP_FAILED;
-  if (file_.is_open() && ::ftruncate(file_.get(), layout::arena_size) == 0 &&
-      ::fcntl(file_.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0) {
-    mapping = ::mmap(nullptr, layout::arena_size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, file_.get(), 0);
+  if (!file_.is_open() || ::ftruncate(file_.get(), layout::arena_size) != 0 ||
+      ::fcntl(file_.get(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) != 0) {
+    throw ToolError(std::string("cannot make the simulated card's memory (") + std::strerror(errno) +
+                    "); if `ulimit -f` is set, lift it");
   }
-  if (mapping == MAP_FAILED) {
-    places.give_back();
-    throw ToolError(std::string("cannot reserve addresses for the simulated card (") + std::strerror(errno) +
-                    "); if `ulimit -v` or `ulimit -f` is set, lift it. On Arm, use a kernel with addresses of 47 bits "
-                    "or more");
-  }
-  mapping_ = static_cast<std::byte*>(mapping);
+  if (++whole_arenas <= most_whole_arenas) whole_ = map_file(file_.get(), 0, layout::arena_size);
+  if (whole_ == nullptr) --whole_arenas;
 }
 
 Arena::~Arena() {
-  ::munmap(mapping_, layout::arena_size);
-  places.give_back();
+  if (whole_ == nullptr) return;
+  ::munmap(whole_, layout::arena_size);
+  --whole_arenas;
 }
 
-std::byte* Arena::at(std::uint64_t address) const {
-  return mapping_ + (address - layout::arena_begin);
+std::byte* Arena::map(std::uint64_t address, std::uint64_t size) const {
+  const std::uint64_t offset = address - layout::arena_begin;
+  return whole_ != nullptr ? whole_ + offset : map_file(file_.get(), offset, std::max<std::uint64_t>(size, 1));
+}
+
+void Arena::unmap(std::byte* data, std::uint64_t size) const {
+  if (whole_ == nullptr) ::munmap(data, std::max<std::uint64_t>(size, 1));
 }
 
 void Arena::discard(std::uint64_t address, std::uint64_t size) const {
@@ -72,19 +61,6 @@ void Arena::discard(std::uint64_t address, std::uint64_t size) const {
 std::uint64_t Arena::next_untouched(std::uint64_t address) const {
   const off_t hole = ::lseek(file_.get(), static_cast<off_t>(address - layout::arena_begin), SEEK_HOLE);
   return layout::arena_begin + (hole >= 0 ? static_cast<std::uint64_t>(hole) : layout::arena_size);
-}
-
-void Arena::poison(std::uint64_t address, std::uint64_t size) const {
-  for (const std::uint64_t end = address + size; address < end; address += 8) {
-    const std::uint64_t pattern = poison_at(address);
-    std::memcpy(at(address), &pattern, sizeof pattern);
-  }
-}
-
-bool Arena::holds_poison(std::uint64_t address) const {
-  address -= address % 8;
-  const std::uint64_t pattern = poison_at(address);
-  return std::memcmp(at(address), &pattern, sizeof pattern) == 0;
 }
 
 }  // namespace memlings

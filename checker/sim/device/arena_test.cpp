@@ -1,24 +1,24 @@
 #include "sim/device/arena.hpp"
 
 #include <doctest/doctest.h>
+#include <unistd.h>
 
-#include <chrono>
-#include <future>
-#include <thread>
 #include <vector>
 
 #include "guest/protocol/layout.hpp"
 
 using namespace memlings;
 
-TEST_CASE("more threads than arenas fit into a process take turns") {
-  const auto use_an_arena = [] {
-    const Arena arena;
-    arena.poison(layout::arena_begin, 8);
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));  // So that the others want theirs meanwhile.
-    return arena.holds_poison(layout::arena_begin);
-  };
-  std::vector<std::future<bool>> threads(64);
-  for (std::future<bool>& thread : threads) thread = std::async(std::launch::async, use_an_arena);
-  for (std::future<bool>& thread : threads) CHECK(thread.get());
+TEST_CASE("a process can use more arenas than fit into its addresses") {
+  constexpr std::uint64_t offset = 5 << 20;
+  const std::vector<Arena> arenas(64);
+  for (const Arena& arena : arenas) {
+    std::byte* const data = arena.map(layout::arena_begin + offset, 100);
+    REQUIRE(data != nullptr);
+    data[99] = std::byte{7};
+    arena.unmap(data, 100);
+    char stored = 0;
+    REQUIRE(::pread(arena.descriptor(), &stored, 1, offset + 99) == 1);
+    CHECK(stored == 7);
+  }
 }

@@ -138,6 +138,7 @@ void Context::release(Allocation& allocation, const VectorClock& after) {
   if (allocation.is_gone) return;
   observers.tell(&Observer::on_release, allocation, after);
   if (allocation.kind == MemoryKind::registered) host.unwatch(allocation.address);
+  if (allocation.is_in_arena()) host.unmap(allocation.address, allocation.size);
   history.forget(allocation);
   memory.release(allocation);
 }

@@ -74,6 +74,9 @@ class HostProgram {
   /// Asks for the host's accesses to a range of its own memory.
   virtual void watch(std::uint64_t address, std::uint64_t size) = 0;
   virtual void unwatch(std::uint64_t address) = 0;
+  /// A range of the arena comes into use, or goes out of it.
+  virtual void map(std::uint64_t address, std::uint64_t size) = 0;
+  virtual void unmap(std::uint64_t address, std::uint64_t size) = 0;
   /// Called now and then during a long launch.
   virtual void keep_in_touch(std::uint64_t blocks_done, std::uint64_t blocks) = 0;
 };

@@ -2,10 +2,13 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdlib>
+#include <cstring>
 
 #include "guest/protocol/huge_pages.hpp"
 #include "guest/protocol/layout.hpp"
+#include "guest/protocol/poison.hpp"
 #include "sim/device/halt.hpp"
 #include "support/wording.hpp"
 
@@ -38,21 +41,25 @@ std::uint64_t round_up(std::uint64_t size) {
   return (size + plot_alignment - 1) / plot_alignment * plot_alignment;
 }
 
+Halt no_room_for(std::uint64_t size) {
+  return {Halt::Cause::over_memory, "this machine has no room to simulate an allocation of " + size_text(size)};
+}
+
 /// Large blocks are committed as they are touched.
 std::byte* new_backing(std::uint64_t size) {
   void* data = size < smallest_mapped_size
                    ? std::calloc(size + 1, 1)
                    : ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (data == nullptr || data == MAP_FAILED) {
-    throw Halt(Halt::Cause::over_memory, "this machine has no room to simulate an allocation of " + size_text(size));
-  }
+  if (data == nullptr || data == MAP_FAILED) throw no_room_for(size);
   // Some systems give huge pages unasked, and one touch would then commit 2 MiB.
   if (size >= huge_page_bytes) ::madvise(data, size, MADV_NOHUGEPAGE);
   return static_cast<std::byte*>(data);
 }
 
-void delete_backing(const Allocation& allocation) {
-  if (allocation.size < smallest_mapped_size) {
+void delete_backing(const Arena& arena, const Allocation& allocation) {
+  if (allocation.is_in_arena()) {
+    arena.unmap(allocation.data, allocation.size);
+  } else if (allocation.size < smallest_mapped_size) {
     std::free(allocation.data);
   } else {
     ::munmap(allocation.data, allocation.size);
@@ -67,6 +74,23 @@ Allocation* holder_of(const std::map<std::uint64_t, Allocation*>& ranges, std::u
   return address - entry->first < entry->second->size ? entry->second : nullptr;
 }
 
+/// Fills fresh memory of the arena with a pattern that depends on the address, so that a write that nobody saw shows.
+void poison(const Allocation& allocation, std::uint64_t offset, std::uint64_t size) {
+  std::byte* const data = allocation.data;
+  const std::uint64_t address = allocation.address;
+  for (const std::uint64_t end = offset + size; offset < end; offset += 8) {
+    const std::uint64_t pattern = poison_at(address + offset);
+    std::memcpy(data + offset, &pattern, sizeof pattern);
+  }
+}
+
+/// Whether the aligned 8 bytes around the offset still hold that pattern.
+bool holds_poison(const Allocation& allocation, std::uint64_t offset) {
+  offset -= offset % 8;
+  const std::uint64_t pattern = poison_at(allocation.address + offset);
+  return std::memcmp(allocation.data + offset, &pattern, sizeof pattern) == 0;
+}
+
 /// Poisons the pages of a range that nothing has touched, just before the device reads them.
 void poison_untouched(const Arena& arena, Allocation& allocation, std::uint64_t offset, std::uint64_t size) {
   static const auto page_bytes = static_cast<std::uint64_t>(::getpagesize());
@@ -75,7 +99,7 @@ void poison_untouched(const Arena& arena, Allocation& allocation, std::uint64_t 
     if (settled.contains(page, 1)) continue;
     const std::uint64_t address = allocation.address + page * page_bytes;
     const std::uint64_t touched = std::min(arena.next_untouched(address) - address, allocation.size);
-    if (touched == 0) arena.poison(address, page_bytes);
+    if (touched == 0) poison(allocation, page * page_bytes, page_bytes);
     settled.add(page, std::max<std::uint64_t>(touched / page_bytes, 1));
   }
 }
@@ -90,7 +114,7 @@ Memory::Memory(const Arena& arena, std::uint64_t touched_bytes_limit)
 
 Memory::~Memory() {
   for (const Allocation& allocation : allocations_) {
-    if (allocation.data != nullptr && !allocation.is_in_arena()) delete_backing(allocation);
+    if (allocation.data != nullptr) delete_backing(arena_, allocation);
   }
 }
 
@@ -143,9 +167,10 @@ Allocation& Memory::allocate(MemoryKind kind, std::uint64_t size, const CallSite
     }
     return allocation;
   }
-  allocation.data = arena_.at(allocation.address);
+  allocation.data = arena_.map(allocation.address, size);
+  if (allocation.data == nullptr) throw no_room_for(size);
   if (size <= largest_poisoned_size) {
-    arena_.poison(allocation.address, size);
+    poison(allocation, 0, size);
     allocation.counted_chunks = size / ByteSet::chunk_bytes;
     touched_chunks_ += allocation.counted_chunks;
     account(allocation);
@@ -172,11 +197,8 @@ void Memory::map_for_device(Allocation& range) {
 void Memory::release(Allocation& allocation) {
   if (allocation.is_gone) return;
   if (allocation.kind == MemoryKind::registered) registered_.erase(allocation.address);
-  if (allocation.is_in_arena()) {
-    arena_.discard(allocation.address, allocation.size);
-  } else {
-    delete_backing(allocation);
-  }
+  if (allocation.is_in_arena()) arena_.discard(allocation.address, allocation.size);
+  delete_backing(arena_, allocation);
   bytes_held_.at(static_cast<std::size_t>(allocation.kind)) -= allocation.size;
   touched_chunks_ -= allocation.counted_chunks;
   if (allocation.has_huge_pages) bytes_on_huge_pages_ -= allocation.size;
@@ -227,7 +249,7 @@ void Memory::for_each_unwritten(Allocation& allocation, std::uint64_t offset, st
     std::uint64_t run = gap;
     for (std::uint64_t at = gap; at < end;) {
       const std::uint64_t next = std::min(end, at - at % 8 + 8);
-      if (!arena_.holds_poison(allocation.address + at)) {
+      if (!holds_poison(allocation, at)) {
         if (at > run) visit(run, at - run);
         run = next;
       }

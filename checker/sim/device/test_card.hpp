@@ -57,6 +57,8 @@ class TestCard final : private HostProgram {
   void print(int, std::string_view) override {}
   void watch(std::uint64_t, std::uint64_t) override {}
   void unwatch(std::uint64_t) override {}
+  void map(std::uint64_t, std::uint64_t) override {}
+  void unmap(std::uint64_t, std::uint64_t) override {}
   void keep_in_touch(std::uint64_t, std::uint64_t) override {}
 };
 

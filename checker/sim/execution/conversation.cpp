@@ -324,6 +324,14 @@ void Conversation::unwatch(std::uint64_t address) {
   direct(DirectiveKind::unwatch, {address});
 }
 
+void Conversation::map(std::uint64_t address, std::uint64_t size) {
+  direct(DirectiveKind::map, {address, size});
+}
+
+void Conversation::unmap(std::uint64_t address, std::uint64_t size) {
+  direct(DirectiveKind::unmap, {address, size});
+}
+
 void Conversation::keep_in_touch(std::uint64_t blocks_done, std::uint64_t blocks) {
   check_limits();
   progress_.note_blocks(blocks_done, blocks);

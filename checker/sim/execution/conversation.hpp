@@ -39,6 +39,8 @@ class Conversation final : public HostProgram {
   void print(int descriptor, std::string_view text) override;
   void watch(std::uint64_t address, std::uint64_t size) override;
   void unwatch(std::uint64_t address) override;
+  void map(std::uint64_t address, std::uint64_t size) override;
+  void unmap(std::uint64_t address, std::uint64_t size) override;
   void keep_in_touch(std::uint64_t blocks_done, std::uint64_t blocks) override;
 
  private:

@@ -41,7 +41,7 @@ std::uint64_t address_of_cell(std::uint64_t cell) {
 }  // namespace
 
 ScriptedProgram::ScriptedProgram(std::string_view script, std::string_view fat_binary, const Arena& arena)
-    : script_(script), arena_(arena), memory_(memory_size, '\0') {
+    : script_(script), whole_arena_(arena.map(layout::arena_begin, layout::arena_size)), memory_(memory_size, '\0') {
   store(fat_binary_address, fat_binary);
 }
 
@@ -129,8 +129,8 @@ std::uint64_t ScriptedProgram::value_of(std::string_view word) {
 }
 
 std::span<char> ScriptedProgram::memory_at(std::uint64_t address, std::uint64_t size) {
-  if (layout::is_in_arena(address) && layout::is_in_arena(address + size)) {
-    return {reinterpret_cast<char*>(arena_.at(address)), size};
+  if (whole_arena_ != nullptr && layout::is_in_arena(address) && layout::is_in_arena(address + size)) {
+    return {reinterpret_cast<char*>(whole_arena_ + (address - layout::arena_begin)), size};
   }
   const std::uint64_t offset = address - first_cell;
   if (offset > memory_.size() || size > memory_.size() - offset) return {};

@@ -45,7 +45,7 @@ class ScriptedProgram final : public ProgramChannel {
   void store(std::uint64_t address, std::string_view bytes);
 
   std::string_view script_;
-  const Arena& arena_;
+  std::byte* whole_arena_;
   std::string memory_;
   std::string from_device_;
   protocol::ThreadView view_{.is_alone = 1};

@@ -43,7 +43,10 @@ void allocate(const Call& call, Out<Pointer> out, MemoryKind kind, Size size, De
   Allocation& allocation = call.context.memory.allocate(kind, size, call.site);
   allocation.device = call.device.number;
   if (kind == MemoryKind::device) call.device.allocated_bytes += size;
-  if (allocation.is_in_arena()) call.context.spend(std::min<Size>(size, 64 << 20) / work_cost::bytes_per_unit);
+  if (allocation.is_in_arena()) {
+    call.context.spend(std::min<Size>(size, 64 << 20) / work_cost::bytes_per_unit);
+    call.context.host.map(allocation.address, size);
+  }
   if (const auto variable = call.context.host.local_at(out.address); variable && variable->is_parameter) {
     allocation.parameter = variable->name;
   }

@@ -49,11 +49,13 @@ void register_variable(Call& call, Pointer module, Pointer stand_in, Pointer /*a
 void register_managed_variable(Call& call, Pointer module, Out<Pointer> host_pointer, Pointer /*alias*/,
                                Pointer symbol) {
   const Allocation* variable = call.context.modules.variable(module.address, call.read_text(symbol.address));
-  if (variable != nullptr) call.put(host_pointer, {variable->address});
+  if (variable == nullptr) return;
+  if (variable->is_in_arena()) call.context.host.map(variable->address, variable->size);
+  call.put(host_pointer, {variable->address});
 }
 
 void cannot_map(Call&) {
-  throw unsupported("this system: the program cannot reserve the card's addresses");
+  throw unsupported("this system: the program cannot reserve the card's addresses; if `ulimit -v` is set, raise it");
 }
 
 constexpr CallRow module_rows[] = {
