@@ -7,6 +7,7 @@ namespace memlings::protocol {
 
 constexpr std::size_t max_words = 10;
 constexpr std::size_t max_frames = 48;
+constexpr std::size_t max_enclosed_bytes = 2048;
 constexpr std::size_t max_clocks = 64;
 constexpr std::size_t max_logged_stacks = 256;
 constexpr std::size_t max_logged_accesses = 8192;
@@ -43,7 +44,7 @@ enum class RequestKind : std::uint32_t {
   work,      ///< The host code has made `words[0]` further accesses. It gets no answer.
 };
 
-/// `stack_depth` frames follow.
+/// `stack_depth` frames follow, and then the `enclosed` bytes.
 struct Request {
   RequestKind kind;
   std::uint32_t thread;
@@ -53,6 +54,8 @@ struct Request {
   std::array<char, 72> name;
   Words words;
   ThreadView view;
+  std::uint64_t enclosed_at;  ///< The top of the stack, where a launch's arguments lie. It saves asking for them.
+  std::uint64_t enclosed_bytes;
 };
 
 /// `poll` and `signal` are a volatile or atomic read and write.

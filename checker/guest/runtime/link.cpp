@@ -77,20 +77,40 @@ iovec piece(const void* data, std::size_t size) {
   return {const_cast<void*>(data), size};
 }
 
+/// At least one byte, unless a signal comes between.
+std::size_t move_some(Transfer transfer, std::span<iovec> pieces) {
+  const ssize_t count = transfer(layout::socket_descriptor, pieces.data(), static_cast<int>(pieces.size()));
+  // NVIDIA's runtime would have crashed on this pointer too.
+  if (count < 0 && errno == EFAULT) end_by_signal(SIGSEGV);
+  if (count == 0 || (count < 0 && errno != EINTR)) end_by_signal(SIGKILL);
+  return static_cast<std::size_t>(std::max<ssize_t>(count, 0));
+}
+
+/// As `readv`. A call's small answers come together, and one system call gets them all.
+ssize_t read_buffered(int socket, const iovec* pieces, int count) {
+  static std::array<char, 4096> buffer;
+  static std::span<char> unread;
+  if (unread.empty()) {
+    if (pieces->iov_len >= buffer.size()) return ::readv(socket, pieces, count);
+    const iovec whole = piece(buffer.data(), buffer.size());
+    const ssize_t filled = ::readv(socket, &whole, 1);
+    if (filled <= 0) return filled;
+    unread = std::span(buffer).first(static_cast<std::size_t>(filled));
+  }
+  const std::size_t size = std::min(unread.size(), pieces->iov_len);
+  __real_memcpy(pieces->iov_base, unread.data(), size);
+  unread = unread.subspan(size);
+  return static_cast<ssize_t>(size);
+}
+
 void move_all(Transfer transfer, std::span<iovec> pieces) {
-  std::size_t moved = 0;
-  while (true) {
+  for (std::size_t moved = 0;; moved = move_some(transfer, pieces)) {
     while (!pieces.empty() && moved >= pieces.front().iov_len) {
       moved -= pieces.front().iov_len;
       pieces = pieces.subspan(1);
     }
     if (pieces.empty()) return;
     pieces.front() = {static_cast<char*>(pieces.front().iov_base) + moved, pieces.front().iov_len - moved};
-    const ssize_t count = transfer(layout::socket_descriptor, pieces.data(), static_cast<int>(pieces.size()));
-    // NVIDIA's runtime would have crashed on this pointer too.
-    if (count < 0 && errno == EFAULT) end_by_signal(SIGSEGV);
-    if (count == 0 || (count < 0 && errno != EINTR)) end_by_signal(SIGKILL);
-    moved = static_cast<std::size_t>(std::max<ssize_t>(count, 0));
   }
 }
 
@@ -100,6 +120,7 @@ void move_bytes(Transfer transfer, const void* data, std::size_t size) {
 }
 
 void move_rows(Transfer transfer, const protocol::Rows& rows) {
+  if (rows.height == 1) return move_bytes(transfer, reinterpret_cast<void*>(rows.address), rows.width);
   std::array<iovec, 256> pieces{};
   for (std::uint64_t row = 0; row < rows.height;) {
     std::size_t count = 0;
@@ -126,7 +147,8 @@ void send(Request request, const protocol::CallStack& stack) {
   request.stack_depth = static_cast<std::uint32_t>(stack.depth);
   request.sleep_count = sleep_count;
   request.read_bytes = std::exchange(unreported_read_bytes, 0);
-  std::array pieces{piece(&request, sizeof request), piece(stack.frames.data(), stack.depth * sizeof(protocol::Frame))};
+  std::array pieces{piece(&request, sizeof request), piece(stack.frames.data(), stack.depth * sizeof(protocol::Frame)),
+ piece(reinterpret_cast<void*>(request.enclosed_at), request.enclosed_bytes)};
   move_all(::writev, pieces);
 }
 
@@ -152,7 +174,7 @@ void print(std::FILE* stream, std::uint64_t size) {
   std::array<char, 4096> text{};
   while (size > 0) {
     const std::size_t count = std::min<std::uint64_t>(size, text.size());
-    move_bytes(::readv, text.data(), count);
+    move_bytes(read_buffered, text.data(), count);
     std::fwrite(text.data(), 1, count, stream);
     size -= count;
   }
@@ -169,7 +191,7 @@ Answer follow_directives() {
   Answer answer;
   while (true) {
     Directive directive{};
-    move_bytes(::readv, &directive, sizeof directive);
+    move_bytes(read_buffered, &directive, sizeof directive);
     const protocol::Rows& rows = directive.rows;
     switch (directive.kind) {
       case DirectiveKind::finish:
@@ -181,7 +203,7 @@ Answer follow_directives() {
         move_rows(::writev, rows);
         break;
       case DirectiveKind::write:
-        move_rows(::readv, rows);
+        move_rows(read_buffered, rows);
         break;
       case DirectiveKind::describe:
         describe(rows);
@@ -211,6 +233,14 @@ Answer follow_directives() {
   }
 }
 
+/// Whole frames from `top` on, since nothing else is sure to be there.
+void enclose_frames(Request& request, std::uint64_t top, const protocol::CallStack& stack) {
+  request.enclosed_at = top;
+  for (const protocol::Frame& frame : std::span(stack.frames).first(stack.depth)) {
+    if (frame.stack_pointer - top <= protocol::max_enclosed_bytes) request.enclosed_bytes = frame.stack_pointer - top;
+  }
+}
+
 Answer exchange(const Request& request, const protocol::CallStack& stack) {
   const Turn turn;
   start();
@@ -230,6 +260,7 @@ int call(const char* name, const protocol::Words& words, const protocol::CallSta
   if (made_at == nullptr) capture(here);
   Request request{.kind = RequestKind::call, .words = words};
   std::strncpy(request.name.data(), name, request.name.size() - 1);
+  if (made_at != nullptr) enclose_frames(request, word(__builtin_dwarf_cfa()), *made_at);
 
   while (true) {
     const Answer answer = exchange(request, made_at != nullptr ? *made_at : here);

@@ -79,6 +79,7 @@ Request Conversation::next_request() {
   while (true) {
     const auto request = channel_.receive_value<Request>();
     if (request.kind == RequestKind::accesses) {
+      enclosed_.clear();
       receive_accesses(request);
       continue;
     }
@@ -97,9 +98,12 @@ Request Conversation::next_request() {
 }
 
 void Conversation::receive_stack(const Request& request) {
-  require_sound(request.stack_depth <= protocol::max_frames);
+  require_sound(request.stack_depth <= protocol::max_frames && request.enclosed_bytes <= protocol::max_enclosed_bytes);
   stack_.resize(request.stack_depth);
   channel_.receive(std::as_writable_bytes(std::span(stack_)));
+  enclosed_at_ = request.enclosed_at;
+  enclosed_.resize(request.enclosed_bytes);
+  channel_.receive(enclosed_);
 }
 
 void Conversation::count_host_work(const Request& request) {
@@ -254,11 +258,17 @@ void Conversation::direct(DirectiveKind kind, const Rows& rows, std::int32_t sta
 }
 
 void Conversation::read(const Rows& rows, std::byte* destination) {
+  if (const std::uint64_t offset = rows.address - enclosed_at_;
+      rows.height == 1 && offset < enclosed_.size() && rows.width <= enclosed_.size() - offset) {
+    std::copy_n(enclosed_.data() + offset, rows.width, destination);
+    return;
+  }
   direct(DirectiveKind::read, rows);
   channel_.receive({destination, rows.width * rows.height});
 }
 
 void Conversation::write(const Rows& rows, const std::byte* source) {
+  enclosed_.clear();
   direct(DirectiveKind::write, rows);
   channel_.send({source, rows.width * rows.height});
 }

@@ -73,6 +73,8 @@ class Conversation final : public HostProgram {
   ProgressMeter progress_{context_, request_.supervision};
   std::uint64_t host_accesses_ = 0;
   std::vector<protocol::Frame> stack_;
+  std::uint64_t enclosed_at_ = 0;
+  std::vector<std::byte> enclosed_;  ///< Bytes of the program that came with the request.
   std::uint32_t sleep_count_ = 0;
   bool has_met_second_thread_ = false;
   Place latest_place_ = Place::unknown;
