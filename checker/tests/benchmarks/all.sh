@@ -14,4 +14,5 @@ measure check_latency.py --rounds 1
 measure first_start.py
 measure class_scale.py --sharing 2
 measure simulator_speed.py
+measure call_scaling.py
 exit "$status"
