@@ -48,6 +48,21 @@ Slot& slot_of(std::uint64_t site) {
   }
 }
 
+/// A walk down columns comes back to where it left each row. Null if the site has no entry that ends there.
+LoggedAccess* turn_to_row(Slot& slot, std::uint64_t address) {
+  static std::array<std::uint16_t, std::size_t{1} << 16> entries_by_end;
+  static_assert(protocol::max_logged_accesses <= entries_by_end.size());
+  const LoggedAccess& left = entries[slot.entry];
+  const auto ending_at = [&](std::uint64_t end) -> std::uint16_t& {
+    return entries_by_end[(end + (std::uint64_t{left.stack} << 48)) * 0x9e37'79b9'7f4a'7c15 >> 48];
+  };
+  const std::uint16_t row = ending_at(address);
+  ending_at(left.end) = static_cast<std::uint16_t>(slot.entry);
+  if (row >= entry_count || entries[row].stack != left.stack || entries[row].end != address) return nullptr;
+  slot.entry = row;
+  return &entries[row];
+}
+
 /// False if the log is full.
 bool append(LoggedAccess access, std::uint64_t site) {
   Slot& slot = slot_of(site);
@@ -56,6 +71,10 @@ bool append(LoggedAccess access, std::uint64_t site) {
     if (access.begin <= latest.end && access.end >= latest.begin) {
       latest.begin = std::min(latest.begin, access.begin);
       latest.end = std::max(latest.end, access.end);
+      return true;
+    }
+    if (LoggedAccess* row = turn_to_row(slot, access.begin)) {
+      row->end = access.end;
       return true;
     }
     if (entry_count == entries.size()) return false;
