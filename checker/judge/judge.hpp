@@ -26,7 +26,7 @@ struct RunRequest {
   bool fast_math = false;
   std::vector<std::string> arguments;
   CardChoice card;
-  double budget = 1;  ///< Multiplies the limits on work, time and output.
+  double budget = 1;         ///< Multiplies the limits on work, time and output.
   bool is_attended = false;  ///< In place of a budget, the user sees the progress and stops the run.
   Supervision supervision;
 };

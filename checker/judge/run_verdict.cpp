@@ -17,7 +17,8 @@ std::uint64_t scaled(std::uint64_t limit, double budget) {
 std::string reason_for_stop(const Execution& execution, double budget) {
   std::string reason = execution.reason_with_place();
   const Termination cause = execution.termination;
-  if (cause == Termination::over_work || cause == Termination::over_host_work || cause == Termination::over_time || cause == Termination::over_output) {
+  if (cause == Termination::over_work || cause == Termination::over_host_work || cause == Termination::over_time ||
+      cause == Termination::over_output) {
     reason += fmt::format("; if that is not an endless loop, `--budget {:g}` allows ten times as much", budget * 10);
   }
   return reason;

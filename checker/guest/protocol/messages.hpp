@@ -88,7 +88,7 @@ enum class DirectiveKind : std::uint32_t {
   watch,           ///< Log accesses to `rows.width` bytes at `rows.address`.
   unwatch,
   list_unwritten,  ///< Send a count and that many `ByteRun`s, of `rows.width` bytes of a heap block at `rows.address`.
-  map,  ///< `rows.width` bytes of the arena at `rows.address` are now in use.
+  map,             ///< `rows.width` bytes of the arena at `rows.address` are now in use.
   unmap,
 };
 

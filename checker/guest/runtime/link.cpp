@@ -148,7 +148,7 @@ void send(Request request, const protocol::CallStack& stack) {
   request.sleep_count = sleep_count;
   request.read_bytes = std::exchange(unreported_read_bytes, 0);
   std::array pieces{piece(&request, sizeof request), piece(stack.frames.data(), stack.depth * sizeof(protocol::Frame)),
- piece(reinterpret_cast<void*>(request.enclosed_at), request.enclosed_bytes)};
+                    piece(reinterpret_cast<void*>(request.enclosed_at), request.enclosed_bytes)};
   move_all(::writev, pieces);
 }
 

@@ -76,8 +76,7 @@ class Recorder final : public Observer {
     for (const Footprint& footprint : footprints) {
       open_.used.push_back(ledger_.number_of(*footprint.allocation));
       if (!footprint.writes.empty() || !footprint.atomic_writes.empty()) scenes_.note_write(*footprint.allocation);
-      if (!unordered_with_work_)
-        unordered_with_work_ = find_unordered(footprint, operation.after);
+      if (!unordered_with_work_) unordered_with_work_ = find_unordered(footprint, operation.after);
       close_ups_.take(operation, footprint);
     }
   }

@@ -74,7 +74,9 @@ ClockTree merged(Merge how, const ClockTree& own, const ClockTree& other) {
     node.ticks[place] = own->ticks[place] > other->ticks[place] ? own->ticks[place] : theirs;
     node.children[place] = merged(how, own->children[place], other->children[place]);
   }
-  const auto equals = [&](const ClockTree& tree) { return node.ticks == tree->ticks && node.children == tree->children; };
+  const auto equals = [&](const ClockTree& tree) {
+    return node.ticks == tree->ticks && node.children == tree->children;
+  };
   ClockTree result = equals(own) ? own : other;
   if (!equals(result)) result = tree_of(std::move(node));
   if (recent != nullptr) *recent = {{own->id, other->id}, result};
@@ -96,7 +98,8 @@ double latest_in(const ClockNode* node, std::uint32_t group, std::uint32_t step,
   double time = 0;
   for (std::uint32_t place = 0; place < node_width; ++place) {
     if (node->ticks[place] != 0) time = std::max(time, time_of({group * node_width + place, node->ticks[place]}));
-    time = std::max(time, latest_in(node->children[place].get(), group + (place + 1) * step, step * node_width, time_of));
+    time =
+        std::max(time, latest_in(node->children[place].get(), group + (place + 1) * step, step * node_width, time_of));
   }
   return node->latest = time;
 }

@@ -25,7 +25,7 @@ struct Limits {
   /// A unit is about one arithmetic instruction of a warp; memory accesses, copies and calls cost more.
   std::uint64_t work = limit::run_work;
   std::uint64_t host_accesses = limit::run_host_accesses;
-  double simulator_cpu_seconds = 0;  ///< 0 for no limit.
+  double simulator_cpu_seconds = 0;                       ///< 0 for no limit.
   double host_cpu_seconds = limit::run_host_cpu_seconds;  ///< Counted work adds to it.
   double idle_seconds =
       limit::run_idle_seconds;  ///< Asleep or blocked, making no call. Waiting for a terminal does not count.
@@ -94,11 +94,11 @@ struct Output {
 
 enum class Termination {
   exited,
-  crashed,      ///< A finding says where: the rule that explains it, or `crash`.
-  over_work,    ///< `Limits::work`
+  crashed,         ///< A finding says where: the rule that explains it, or `crash`.
+  over_work,       ///< `Limits::work`
   over_host_work,  ///< `Limits::host_accesses`
-  over_time,    ///< `Limits::host_cpu_seconds` or `Limits::idle_seconds`
-  over_output,  ///< `Limits::output_bytes`
+  over_time,       ///< `Limits::host_cpu_seconds` or `Limits::idle_seconds`
+  over_output,     ///< `Limits::output_bytes`
   over_memory,  ///< `Limits::host_memory_bytes`, the simulator's own memory, or a confined program's threads or files
   unsupported,  ///< A call or an instruction that the simulator lacks, or a call that the sandbox forbids.
   unbuildable,  ///< Device code that a build for a real card refuses; a `compile-error` finding says why.

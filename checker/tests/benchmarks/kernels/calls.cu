@@ -100,7 +100,10 @@ bool chunks(int count) {
 }
 
 int main(int, char** words) {
-  const std::map<std::string, bool (*)(int)> kinds{
-      {"launches", launches}, {"streams", streams}, {"events", events}, {"allocations", allocations}, {"chunks", chunks}};
+  const std::map<std::string, bool (*)(int)> kinds{{"launches", launches},
+                                                   {"streams", streams},
+                                                   {"events", events},
+                                                   {"allocations", allocations},
+                                                   {"chunks", chunks}};
   return kinds.at(words[1])(std::atoi(words[2])) ? 0 : 1;
 }
