@@ -43,7 +43,7 @@ Arguments host_flags(const Installation& installation, const Snapshot& sources, 
     }
   } else if (options.role != Role::driver) {
     flags.insert(flags.end(), {"-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0",
-                               "--param=tsan-distinguish-volatile=1", "-Wno-tsan"});
+                               "--param=tsan-distinguish-volatile=1", "-Wno-tsan", "-fsanitize=bounds"});
 #if __GNUC__ >= 12
     // The host compiler is the one that built us. A pointer that was never assigned is then the same on every run.
     flags.emplace_back("-ftrivial-auto-var-init=pattern");

@@ -9,7 +9,7 @@ from pathlib import Path
 
 TABLE = Path(__file__).with_name("limits.tsv")
 PAGE = Path(__file__).resolve().parents[2] / "docs/limits.md"
-FACTORS = {"": 1, "s": 1, "million": 10**6, "billion": 10**9, "MiB": 1 << 20, "GiB": 1 << 30}
+FACTORS = {"": 1, "s": 1, "million": 10**6, "billion": 10**9, "KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30}
 LIMIT = re.compile(r"\{(\w+)(?: = ([^}]+))?\}")
 
 

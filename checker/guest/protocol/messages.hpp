@@ -86,7 +86,7 @@ enum class DirectiveKind : std::uint32_t {
   start_function,  ///< After this call, run `function`, a host function of the stream `status`.
   print,           ///< `rows.width` bytes follow, for the descriptor `status`.
   watch,           ///< Log accesses to `rows.width` bytes at `rows.address`.
-  unwatch,
+  unwatch,         ///< Undo one `watch` of the same bytes.
   list_unwritten,  ///< Send a count and that many `ByteRun`s, of `rows.width` bytes of a heap block at `rows.address`.
   map,             ///< `rows.width` bytes of the arena at `rows.address` are now in use.
   unmap,
@@ -122,7 +122,7 @@ struct ByteRun {
 };
 
 /// The first word of `memlingsHeapMisuse`. The address, the size and the first byte that is at fault follow.
-enum class HeapUse : std::uint8_t { read, write, release };
+enum class HeapUse : std::uint8_t { read, write, print, release };
 
 /// What `memlingsLaunch` points to, however the launch was written.
 struct LaunchRecord {

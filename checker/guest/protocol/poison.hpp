@@ -4,6 +4,9 @@
 
 namespace memlings {
 
+/// Each byte of a local variable of host code starts with this, from g++ 12 on.
+constexpr std::uint8_t pattern_of_locals = 0xFE;
+
 /// For the 8 bytes at an aligned address. It depends on the address, so that no data is likely to equal it. Each half
 /// keeps the high byte of the device's poison, and no byte is zero or ASCII.
 constexpr std::uint64_t poison_at(std::uint64_t address) {

@@ -7,9 +7,18 @@ namespace memlings {
 /// `--wrap` for each.
 constexpr std::array wrapped_functions{
     // Bytes
-    "memcpy", "memmove", "memset", "memcmp", "fread", "fwrite", "read", "write",
-    // Texts; the last is `std::ostream << const char*`
-    "strlen", "strcmp", "puts", "fputs", "printf", "fprintf", "_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc",
+    "memcpy", "memmove", "memset", "memcmp", "fread", "fwrite", "read", "write", "pread", "pwrite", "qsort",
+    // `std::istream::read` and `std::ostream::write`
+    "_ZNSi4readEPcl", "_ZNSo5writeEPKcl",
+    // Texts
+    "strlen", "strcmp", "strncmp", "strcpy", "strncpy", "strcat", "puts", "fputs", "fgets",
+    // Formats; glibc gives the `scanf`s two names each
+    "printf", "fprintf", "sprintf", "snprintf", "__isoc99_scanf", "__isoc99_fscanf", "__isoc99_sscanf",
+    "__isoc23_scanf", "__isoc23_fscanf", "__isoc23_sscanf",
+    // `<<` of a text, and `<<` and `>>` of numbers
+    "_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc", "_ZNSolsEi", "_ZNSolsEj", "_ZNSolsEl", "_ZNSolsEm",
+    "_ZNSolsEx", "_ZNSolsEy", "_ZNSolsEf", "_ZNSolsEd", "_ZNSirsERi", "_ZNSirsERj", "_ZNSirsERl", "_ZNSirsERm",
+    "_ZNSirsERx", "_ZNSirsERy", "_ZNSirsERf", "_ZNSirsERd",
     // Threads
     "pthread_create", "pthread_join", "pthread_once", "pthread_barrier_wait", "pthread_mutex_lock",
     "pthread_mutex_trylock", "pthread_mutex_unlock", "pthread_rwlock_rdlock", "pthread_rwlock_tryrdlock",

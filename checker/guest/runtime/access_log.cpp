@@ -98,12 +98,25 @@ bool try_to_append(const LoggedAccess& access, std::uint64_t site) {
   return had_room;
 }
 
+/// An entry that has counted to its end stays there.
+void count_pages(std::uint64_t address, std::uint64_t size, int change) {
+  for (std::uint64_t page = address >> 12; page <= (address + size) >> 12; ++page) {
+    std::uint8_t& count = page_entry(page << 12);
+    if (count != UINT8_MAX) count = static_cast<std::uint8_t>(count + change);
+  }
+}
+
 }  // namespace
 
-void look_closer(std::uint64_t address, std::uint64_t size, HostAccessKind kind, bool is_update, std::uint64_t site) {
-  if (size == 0 || holds_log) return;
+void look_closer(std::uint64_t address, std::uint64_t size, HostAccessKind kind, bool is_update,
+                 std::uint64_t instruction, std::uint64_t frame) {
+  // The runtime's own stack may be watched too.
+  if (size == 0 || holds_log || is_mid_message) return;
+  const bool is_write = kind == HostAccessKind::write || kind == HostAccessKind::signal;
+  if (has_stray_index()) check_stray_index(address, size, is_write, instruction);
+  std::uint64_t site = instruction ^ (frame << 28);  // One instruction in one frame.
   if (!layout::is_cudas(address)) {
-    check_heap_access(address, size, kind == HostAccessKind::write || kind == HostAccessKind::signal, site);
+    check_heap_access(address, size, is_write, site);
     if (page_entry(address) == 0 || !is_watched(address, size)) return;
   }
   const std::uint64_t end = address + std::min(size, layout::device_size);
@@ -116,15 +129,15 @@ void watch(std::uint64_t address, std::uint64_t size) {
   if (watched_count == watched_ranges.size()) return;
   watched_ranges[watched_count] = {address, address + size};
   ++watched_count;
-  for (std::uint64_t page = address >> 12; page <= (address + size) >> 12; ++page) page_entry(page << 12) = 1;
+  count_pages(address, size, 1);
 }
 
-void unwatch(std::uint64_t address) {
+void unwatch(std::uint64_t address, std::uint64_t size) {
   for (Range& range : std::span(watched_ranges).first(watched_count)) {
-    if (range.begin != address) continue;
+    if (range.begin != address || range.end != address + size) continue;
     range = watched_ranges[watched_count - 1];
-    if (--watched_count == 0) watched_pages = {};
-    return;
+    --watched_count;
+    return count_pages(address, size, -1);
   }
 }
 

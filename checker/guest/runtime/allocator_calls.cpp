@@ -9,6 +9,7 @@
 #include "guest/runtime/access_log.hpp"
 #include "guest/runtime/host_heap.hpp"
 #include "guest/runtime/link.hpp"
+#include "model/limits.hpp"
 
 using memlings::runtime::Filling;
 using memlings::runtime::trace_callers;
@@ -25,9 +26,6 @@ void memlings_free(void* block) noexcept;
 
 namespace memlings::runtime {
 namespace {
-
-/// What is larger and comes from the plain `new` is a container's, which fills it at once.
-constexpr std::size_t largest_poisoned_object = 64 << 10;
 
 /// Through a volatile, since the compiler must not answer for the linker.
 template <typename Function>
@@ -118,7 +116,8 @@ void memlings_free(void* block) noexcept {
 // The library's `new` would hide its caller from the trace. Its `delete` only jumps to `free`.
 // NOLINTBEGIN(misc-new-delete-overloads,cert-dcl54-cpp)
 extern "C" void* memlings_new(std::size_t size) {
-  const bool is_object = size <= memlings::runtime::largest_poisoned_object;
+  // What is larger is a container's, which fills it at once.
+  const bool is_object = size <= memlings::limit::poisoned_object_bytes;
   return memlings::runtime::allocate_or_throw({size, trace_callers(), is_object ? Filling::poison : Filling::none});
 }
 

@@ -4,14 +4,20 @@
 
 #include "guest/protocol/poison.hpp"
 #include "guest/runtime/link.hpp"
+#include "model/limits.hpp"
 
 namespace memlings::runtime {
 namespace {
 
 constexpr std::uint64_t end_of_addresses = region_bytes * std::tuple_size_v<decltype(marks_by_region)>;
 constexpr std::uint64_t longest_checked_range = std::uint64_t{1} << 36;
+/// After the last word that a library has changed, it may have written this many bytes more.
+constexpr std::uint64_t doubtful_bytes = 64;
 
 std::array<std::atomic<std::uint64_t>, 256> reported_sites;
+/// A loop may print millions.
+constexpr std::uint64_t most_reported_prints = 16;
+std::atomic<std::uint64_t> printed_count = 0;
 std::array<protocol::ByteRun, protocol::max_unwritten_runs> runs;
 
 /// A loop that has left its block would otherwise ask the device at each step.
@@ -51,7 +57,40 @@ bool holds_poison(std::uint64_t address) {
                           reinterpret_cast<const char*>(&pattern) + address % sizeof pattern, word_bytes) == 0;
 }
 
+template <typename Value>
+Value value_at(std::uint64_t address) {
+  Value value{};
+  __builtin_memcpy(&value, reinterpret_cast<const void*>(address), sizeof value);
+  return value;
+}
+
+void check_fresh_reads(auto is_printed) {
+  for (const std::uint64_t address : fresh_reads) {
+    if (address % word_bytes != 0 || mark_at(address) != mark::fresh || !holds_poison(address)) continue;
+    if (!is_printed(address)) continue;
+    if (printed_count++ < most_reported_prints) report_misuse(protocol::HeapUse::print, address, word_bytes, address);
+    return;
+  }
+}
+
 }  // namespace
+
+void check_printed(std::uint64_t integer) {
+  check_fresh_reads(
+      [&](std::uint64_t at) { return value_at<std::uint32_t>(at) == static_cast<std::uint32_t>(integer); });
+}
+
+void check_printed(double number) {
+  check_fresh_reads([&](std::uint64_t at) { return value_at<float>(at) == number || value_at<double>(at) == number; });
+}
+
+void note_download(const protocol::Rows& rows) {
+  if (rows.width == 0 || rows.width > limit::marked_block_bytes) return;
+  for (std::uint64_t row = 0; row < rows.height; ++row) {
+    const std::uint64_t begin = rows.address + row * rows.pitch;
+    if (const std::uint64_t end = first_forbidden(begin, begin + rows.width); end > begin) note_write(begin, end);
+  }
+}
 
 void check_heap_access(std::uint64_t address, std::uint64_t size, bool is_write, std::uint64_t site) {
   if (address >= end_of_addresses) return;
@@ -67,21 +106,26 @@ void report_misuse(protocol::HeapUse use, std::uint64_t address, std::uint64_t s
 }
 
 bool may_be_unwritten(const protocol::HeapBlock& block, std::uint64_t address, std::uint64_t size) {
-  if (address - block.begin >= block.size) return false;
+  if (address - block.begin >= block.size || block.size > limit::marked_block_bytes) return false;
   const std::uint64_t end = address + std::min(size, block.begin + block.size - address);
   const std::uint64_t first = find_mark(word_around(address), end, mark::fresh);
-  return first != end && holds_poison(first);
+  const std::uint64_t last = word_around(end - 1);
+  return first != end && (holds_poison(first) || ((mark_at(last) & mark::fresh) != 0 && holds_poison(last)));
 }
 
 std::span<const protocol::ByteRun> unwritten_runs(std::uint64_t address, std::uint64_t size) {
   const std::uint64_t end = address + size;
   std::size_t count = 0;
+  std::uint64_t earliest = address;
   for (std::uint64_t at = word_around(address); (at = find_mark(at, end, mark::fresh)) < end;) {
-    const std::uint64_t first = std::max(at, address);
+    earliest = std::max(earliest, at);
     for (; at < end && (mark_at(at) & mark::fresh) != 0; at += word_bytes) {
-      if (!holds_poison(at)) return {};
+      if (holds_poison(at)) continue;
+      count = 0;
+      earliest = at + word_bytes + doubtful_bytes;
     }
-    if (count < runs.size()) runs[count++] = {first - address, std::min(at, end) - first};
+    const std::uint64_t stop = std::min(at, end);
+    if (earliest < stop && count < runs.size()) runs[count++] = {earliest - address, stop - earliest};
   }
   return std::span(runs).first(count);
 }

@@ -10,9 +10,22 @@ namespace memlings::runtime {
 /// `site` tells one instruction in one frame from others.
 void check_heap_access(std::uint64_t address, std::uint64_t size, bool is_write, std::uint64_t site);
 
+/// Where this thread last read words whose writing was not seen, in a ring. It may be about to print them.
+constinit inline thread_local std::array<std::uint64_t, 8> fresh_reads{};
+constinit inline thread_local std::uint64_t fresh_read_count = 0;
+
+/// Whether a short range has no marks at all, as for most of a loop's small copies.
+[[gnu::always_inline]] inline bool is_short_and_unmarked(std::uint64_t address, std::uint64_t size) {
+  std::uint64_t found = 0;
+  if (size > (sizeof found - 2) * word_bytes) return false;
+  if (const Mark* marks = marks_at(address)) __builtin_memcpy(&found, marks, sizeof found);
+  const std::uint64_t count = (address % word_bytes + size + word_bytes - 1) / word_bytes;
+  return (found & ((std::uint64_t{1} << 8 * count) - 1)) == 0;
+}
+
 /// Whether the access needs no closer look. It also settles the first write to whole, fresh words.
 [[gnu::always_inline]] inline bool passes_marks(std::uint64_t address, std::uint64_t size, bool is_write) {
-  if (!__builtin_constant_p(size) || size > 4 * word_bytes) return false;
+  if (!__builtin_constant_p(size) || size > 4 * word_bytes) return is_short_and_unmarked(address, size);
   Mark* marks = marks_at(address);
   if (marks == nullptr) return true;
   const std::size_t count = (size + word_bytes - 1) / word_bytes;
@@ -21,9 +34,20 @@ void check_heap_access(std::uint64_t address, std::uint64_t size, bool is_write,
   if (found == 0) [[likely]]
     return true;
   if ((found & ~(mark::fresh * 0x0101'0101U)) != 0) return false;
-  if (is_write) __builtin_memset(marks, 0, count);
+  if (is_write) {
+    __builtin_memset(marks, 0, count);
+  } else {
+    fresh_reads[fresh_read_count++ % fresh_reads.size()] = address;
+  }
   return true;
 }
+
+/// The device has written these rows.
+void note_download(const protocol::Rows& rows);
+
+/// Tells the device if the number that is being printed is the poison that this thread has just read.
+void check_printed(std::uint64_t integer);
+void check_printed(double number);
 
 /// Tells the device of a use of `size` bytes at `address`, of which `culprit` is the first that is not the program's.
 void report_misuse(protocol::HeapUse use, std::uint64_t address, std::uint64_t size, std::uint64_t culprit);
@@ -32,8 +56,8 @@ void report_misuse(protocol::HeapUse use, std::uint64_t address, std::uint64_t s
 bool may_be_unwritten(const protocol::HeapBlock& block, std::uint64_t address, std::uint64_t size);
 
 /// The runs of a range within one block that nothing has written: no write was seen, and they still hold the poison.
-/// If any word there has changed unseen, a library writes to the block, and none is returned. Valid until the next
-/// call.
+/// A word that has changed unseen shows that a library writes there, and its bytes may happen to equal the poison. So
+/// only runs well after the last such word are returned. Valid until the next call.
 std::span<const protocol::ByteRun> unwritten_runs(std::uint64_t address, std::uint64_t size);
 
 }  // namespace memlings::runtime

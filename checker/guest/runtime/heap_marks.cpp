@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "guest/protocol/huge_pages.hpp"
+
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the linker's name for the unwatched one.
 extern "C" void* __real_memset(void*, int, std::size_t);
 
@@ -38,6 +40,15 @@ bool set_marks(std::uint64_t begin, std::uint64_t end, Mark value) {
     __real_memset(marks_at(begin), value, (end_within_region(begin, end) - begin) / word_bytes);
   }
   return true;
+}
+
+void prefer_huge_marks(std::uint64_t begin, std::uint64_t end) {
+  // The last region is about to get the marks of the guard.
+  if (marks_at(end) == nullptr) add_region(end);
+  for (; begin < end; begin = end_within_region(begin, end)) {
+    if (const Mark* marks = marks_at(begin))
+      prefer_huge_pages(marks, (end_within_region(begin, end) - begin) / word_bytes);
+  }
 }
 
 std::uint64_t find_mark(std::uint64_t begin, std::uint64_t end, Mark bits) {

@@ -40,6 +40,9 @@ constexpr std::uint64_t round_up(std::uint64_t number, std::uint64_t power_of_tw
 /// Marks the words from `begin` to `end`, which are aligned. False if the system has no room for that.
 bool set_marks(std::uint64_t begin, std::uint64_t end, Mark value);
 
+/// For the marks of a large block. Those that are only read then share one huge page of zeros.
+void prefer_huge_marks(std::uint64_t begin, std::uint64_t end);
+
 /// The first word from the aligned `begin` on whose mark has one of the `bits`; `end` if none starts before that.
 std::uint64_t find_mark(std::uint64_t begin, std::uint64_t end, Mark bits);
 

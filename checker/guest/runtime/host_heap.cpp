@@ -11,6 +11,7 @@
 #include "guest/runtime/heap_checks.hpp"
 #include "guest/runtime/link.hpp"
 #include "guest/runtime/spin_lock.hpp"
+#include "model/limits.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): glibc's and the linker's names.
 extern "C" {
@@ -27,17 +28,7 @@ namespace memlings::runtime {
 namespace {
 
 constexpr std::uint64_t narrowest_guard = 48;
-constexpr std::uint64_t widest_guard = 8 << 10;
-/// From this size on a block is found through a list, and below it through the marks.
-constexpr std::uint64_t large_size = 64 << 10;
-/// A larger block has marks only on its guards: it is not poisoned, and not held back.
-constexpr std::uint64_t largest_marked_size = 64 << 20;
 constexpr std::uint64_t largest_guarded_size = std::uint64_t{1} << 46;
-
-// What the checks may add to a program's memory.
-constexpr std::uint64_t most_guard_bytes = 32 << 20;
-constexpr std::uint64_t most_poisoned_bytes = 128 << 20;
-constexpr std::uint64_t most_held_bytes = 16 << 20;
 
 /// Lies in the guard before its block, out of reach of the smallest underruns.
 struct Header {
@@ -50,10 +41,12 @@ struct Header {
   TraceNumber freed_by;
   bool is_poisoned;
   bool is_freed;
+  bool has_huge_pages;
 
   std::uint64_t begin() const { return word(this) + narrowest_guard; }
   std::uint64_t end_of_words() const { return begin() + round_up(size, word_bytes); }
-  bool is_large() const { return capacity >= large_size; }
+  /// A large block is found through a list, and a small one through the marks.
+  bool is_large() const { return capacity >= limit::large_block_bytes; }
   bool is_near(std::uint64_t address) const { return address >= begin() - guard && address < end_of_words() + guard; }
   std::uint32_t right_seal() const {
     const std::uint64_t mixed = word(this) + size * 3 + std::rotl(capacity, 21) + std::rotl<std::uint64_t>(lead, 42);
@@ -70,12 +63,11 @@ struct HeldBlock {
 std::atomic_flag heap_flag;
 std::uint64_t guard_bytes = 0;
 std::uint64_t poisoned_bytes = 0;
-/// The first large blocks are nearly always filled whole. This bounds what is lost where they are not.
-std::uint64_t bytes_left_for_huge_pages = 16 << 20;
+std::uint64_t huge_paged_bytes = 0;
 std::array<Header*, 4096> large_blocks;
 std::size_t large_count = 0;
 /// Freed blocks, in a ring.
-std::array<HeldBlock, 4096> held_blocks;
+std::array<HeldBlock, limit::held_blocks> held_blocks;
 std::size_t oldest_held = 0;
 std::size_t held_count = 0;
 std::uint64_t held_bytes = 0;
@@ -108,6 +100,16 @@ void poison(const Header& header) {
   set_marks(header.begin(), end, mark::fresh);
 }
 
+/// A large block is nearly always filled whole, unless it is `calloc`'s. The limit bounds what is lost where it is not.
+void spare_page_faults(Header& header, Filling filling) {
+  prefer_huge_marks(header.begin(), header.end_of_words());
+  const std::uint64_t most = filling == Filling::zeros ? limit::huge_paged_zero_bytes : limit::huge_paged_bytes;
+  if (huge_paged_bytes + header.size > most) return;
+  huge_paged_bytes += header.capacity;
+  header.has_huge_pages = true;
+  prefer_huge_pages(reinterpret_cast<void*>(header.begin()), header.size);
+}
+
 /// Gives a block back to glibc. The caller holds the flag.
 void discard(Header& header) {
   if (!header.is_intact()) return;
@@ -118,7 +120,7 @@ void discard(Header& header) {
     }
   }
   guard_bytes -= 2 * std::uint64_t{header.guard};
-  if (header.size <= largest_marked_size) {
+  if (header.size <= limit::marked_block_bytes) {
     set_marks(header.begin() - header.guard, header.end_of_words() + header.guard, 0);
   } else {
     set_marks(header.begin() - header.guard, header.begin(), 0);
@@ -130,11 +132,11 @@ void discard(Header& header) {
 /// The latest block stays however large it is, but then without its pages.
 void hold_back(Header& header) {
   set_marks(header.begin(), header.end_of_words(), mark::freed);
-  if (header.size > most_held_bytes) {
+  if (header.size > limit::held_bytes) {
     const auto page = static_cast<std::uint64_t>(::getpagesize());
     ::madvise(reinterpret_cast<void*>(round_up(header.begin(), page)), (header.size / page - 1) * page, MADV_DONTNEED);
   }
-  while (held_count == held_blocks.size() || (held_count > 0 && held_bytes + header.capacity > most_held_bytes)) {
+  while (held_count == held_blocks.size() || (held_count > 0 && held_bytes + header.capacity > limit::held_bytes)) {
     const HeldBlock oldest = held_blocks[oldest_held++ % held_blocks.size()];
     --held_count;
     held_bytes -= oldest.capacity;
@@ -155,7 +157,8 @@ std::uint64_t nearest_start(std::uint64_t address) {
   std::uint64_t start = address - address % alignof(std::max_align_t);
   if (marks_at(start) == nullptr) return 0;
   while (mark_at(start) == mark::before_block) start += alignof(std::max_align_t);
-  for (; start + large_size + widest_guard > address && start != 0; start -= alignof(std::max_align_t)) {
+  for (; start + limit::large_block_bytes + limit::widest_guard_bytes > address && start != 0;
+       start -= alignof(std::max_align_t)) {
     if (mark_at(start - 1) == mark::before_block) return start;
   }
   return 0;
@@ -180,13 +183,14 @@ void* allocate_plain_block(const BlockRequest& request) {
 
 void* allocate_block(const BlockRequest& request) {
   const std::uint64_t size = request.size;
-  if (size > largest_guarded_size || request.alignment > largest_marked_size) return allocate_plain_block(request);
+  if (size > largest_guarded_size || request.alignment > limit::marked_block_bytes)
+    return allocate_plain_block(request);
   const std::uint64_t capacity = round_up(size + request.spare, word_bytes);
-  const std::uint64_t guard = std::clamp(std::bit_ceil(size / 16), narrowest_guard, widest_guard);
+  const std::uint64_t guard = std::clamp(std::bit_ceil(size / 16), narrowest_guard, limit::widest_guard_bytes);
   const std::uint64_t lead = round_up(guard, std::bit_ceil(request.alignment));
 
   const SpinLock lock(heap_flag);
-  if (capacity < large_size && guard_bytes > most_guard_bytes) return allocate_plain_block(request);
+  if (capacity < limit::large_block_bytes && guard_bytes > limit::all_guard_bytes) return allocate_plain_block(request);
   void* whole = allocate_plain_block(
       {.size = lead + capacity + guard, .filling = request.filling, .alignment = request.alignment});
   if (whole == nullptr) return nullptr;
@@ -203,15 +207,12 @@ void* allocate_block(const BlockRequest& request) {
             .guard = static_cast<std::uint16_t>(guard),
             .made_by = request.made_by,
             // What a library allocates, it also fills unseen.
-            .is_poisoned = request.filling == Filling::poison && request.made_by != 0 && size <= largest_marked_size &&
-                           poisoned_bytes + size <= most_poisoned_bytes};
+            .is_poisoned = request.filling == Filling::poison && request.made_by != 0 &&
+                           size <= limit::marked_block_bytes && poisoned_bytes + size <= limit::poisoned_bytes};
   header.seal = header.right_seal();
   guard_bytes += 2 * guard;
   if (header.is_large() && large_count < large_blocks.size()) large_blocks[large_count++] = &header;
-  if (size >= huge_page_bytes && size <= bytes_left_for_huge_pages) {
-    bytes_left_for_huge_pages -= size;
-    prefer_huge_pages(reinterpret_cast<void*>(begin), size);
-  }
+  if (size >= huge_page_bytes) spare_page_faults(header, request.filling);
   if (header.is_poisoned) {
     poisoned_bytes += size;
     poison(header);
@@ -228,8 +229,9 @@ void release_block(void* block, TraceNumber freed_by) {
   const SpinLock lock(heap_flag);
   header->is_freed = true;
   header->freed_by = freed_by;
+  if (header->has_huge_pages) huge_paged_bytes -= header->capacity;
   if (header->is_poisoned) poisoned_bytes -= header->size;
-  if (header->size > largest_marked_size) return discard(*header);
+  if (header->size > limit::marked_block_bytes) return discard(*header);
   hold_back(*header);
 }
 

@@ -2,11 +2,33 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <istream>
 
+#include "guest/protocol/poison.hpp"
 #include "guest/runtime/access_log.hpp"
+#include "guest/runtime/link.hpp"
 
 using memlings::runtime::observe;
 using Kind = memlings::protocol::HostAccessKind;
+
+namespace {
+
+/// The compiler fills a large local this way, but so may the program. The device tells which, once for each place.
+[[gnu::noinline]] void announce_pattern_fill(void* destination, void* instruction) {
+  static std::array<std::atomic<void*>, 1021> announced;
+  using memlings::runtime::word;
+  if (announced[word(instruction) % announced.size()].exchange(instruction) == instruction) return;
+  memlings::runtime::call("memlingsPatternFill", {word(destination)});
+}
+
+/// Of a read that returned `filled`. The system refuses one into device memory, which is the mistake to name.
+std::size_t bytes_meant(const void* destination, std::size_t size, ssize_t filled) {
+  if (filled >= 0) return static_cast<std::size_t>(filled);
+  const auto address = reinterpret_cast<std::uint64_t>(destination);
+  return memlings::layout::is_cudas(address) && !memlings::layout::is_in_arena(address) ? size : 0;
+}
+
+}  // namespace
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names.
 extern "C" {
@@ -19,6 +41,11 @@ std::size_t __real_fread(void*, std::size_t, std::size_t, std::FILE*);
 std::size_t __real_fwrite(const void*, std::size_t, std::size_t, std::FILE*);
 ssize_t __real_read(int, void*, std::size_t);
 ssize_t __real_write(int, const void*, std::size_t);
+ssize_t __real_pread(int, void*, std::size_t, off_t);
+ssize_t __real_pwrite(int, const void*, std::size_t, off_t);
+void __real_qsort(void*, std::size_t, std::size_t, int (*)(const void*, const void*));
+std::istream* __real__ZNSi4readEPcl(std::istream*, char*, std::streamsize);
+std::ostream* __real__ZNSo5writeEPKcl(std::ostream*, const char*, std::streamsize);
 
 void* __wrap_memcpy(void* destination, const void* source, std::size_t size) {
   observe(source, size, Kind::read);
@@ -34,6 +61,8 @@ void* __wrap_memmove(void* destination, const void* source, std::size_t size) {
 
 void* __wrap_memset(void* destination, int value, std::size_t size) {
   observe(destination, size, Kind::write);
+  if (static_cast<std::uint8_t>(value) == memlings::pattern_of_locals) [[unlikely]]
+    announce_pattern_fill(destination, __builtin_return_address(0));
   return __real_memset(destination, value, size);
 }
 
@@ -57,14 +86,40 @@ std::size_t __wrap_fwrite(const void* source, std::size_t size, std::size_t coun
 
 ssize_t __wrap_read(int descriptor, void* destination, std::size_t size) {
   const ssize_t filled = __real_read(descriptor, destination, size);
-  const bool is_device = !memlings::layout::is_in_arena(reinterpret_cast<std::uint64_t>(destination));
-  if (filled >= 0 || is_device) observe(destination, filled < 0 ? size : static_cast<std::size_t>(filled), Kind::write);
+  observe(destination, bytes_meant(destination, size, filled), Kind::write);
   return filled;
 }
 
 ssize_t __wrap_write(int descriptor, const void* source, std::size_t size) {
   observe(source, size, Kind::read);
   return __real_write(descriptor, source, size);
+}
+
+ssize_t __wrap_pread(int descriptor, void* destination, std::size_t size, off_t offset) {
+  const ssize_t filled = __real_pread(descriptor, destination, size, offset);
+  observe(destination, bytes_meant(destination, size, filled), Kind::write);
+  return filled;
+}
+
+ssize_t __wrap_pwrite(int descriptor, const void* source, std::size_t size, off_t offset) {
+  observe(source, size, Kind::read);
+  return __real_pwrite(descriptor, source, size, offset);
+}
+
+void __wrap_qsort(void* elements, std::size_t count, std::size_t size, int (*compare)(const void*, const void*)) {
+  if (count > 1) observe(elements, count * size, Kind::write);
+  __real_qsort(elements, count, size, compare);
+}
+
+std::istream* __wrap__ZNSi4readEPcl(std::istream* stream, char* destination, std::streamsize size) {
+  __real__ZNSi4readEPcl(stream, destination, size);
+  observe(destination, static_cast<std::size_t>(stream->gcount()), Kind::write);
+  return stream;
+}
+
+std::ostream* __wrap__ZNSo5writeEPKcl(std::ostream* stream, const char* source, std::streamsize size) {
+  if (size > 0) observe(source, static_cast<std::size_t>(size), Kind::read);
+  return __real__ZNSo5writeEPKcl(stream, source, size);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

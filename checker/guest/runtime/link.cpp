@@ -42,7 +42,6 @@ pthread_mutex_t socket_mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 bool is_connected = true;
 std::uint32_t thread_count = 0;
 thread_local std::uint32_t thread_number = 0;
-thread_local bool is_mid_message = false;
 
 class KeptErrno {
  public:
@@ -146,7 +145,6 @@ void send(Request request, const protocol::CallStack& stack) {
   request.view = current_view();
   request.stack_depth = static_cast<std::uint32_t>(stack.depth);
   request.sleep_count = sleep_count;
-  request.read_bytes = std::exchange(unreported_read_bytes, 0);
   std::array pieces{piece(&request, sizeof request), piece(stack.frames.data(), stack.depth * sizeof(protocol::Frame)),
                     piece(reinterpret_cast<void*>(request.enclosed_at), request.enclosed_bytes)};
   move_all(::writev, pieces);
@@ -204,6 +202,7 @@ Answer follow_directives() {
         break;
       case DirectiveKind::write:
         move_rows(read_buffered, rows);
+        note_download(rows);
         break;
       case DirectiveKind::describe:
         describe(rows);
@@ -221,7 +220,7 @@ Answer follow_directives() {
         watch(rows.address, rows.width);
         break;
       case DirectiveKind::unwatch:
-        unwatch(rows.address);
+        unwatch(rows.address, rows.width);
         break;
       case DirectiveKind::map:
         answer.lacks_addresses = answer.lacks_addresses || !open_window(rows.address, rows.width);
@@ -258,13 +257,14 @@ int call(const char* name, const protocol::Words& words, const protocol::CallSta
   const KeptErrno kept;
   protocol::CallStack here;
   if (made_at == nullptr) capture(here);
-  Request request{.kind = RequestKind::call, .words = words};
+  Request request{.kind = RequestKind::call, .read_bytes = unreported_read_bytes, .words = words};
   std::strncpy(request.name.data(), name, request.name.size() - 1);
   if (made_at != nullptr) enclose_frames(request, word(__builtin_dwarf_cfa()), *made_at);
 
   while (true) {
     const Answer answer = exchange(request, made_at != nullptr ? *made_at : here);
     if (answer.lacks_addresses) exchange({.kind = RequestKind::call, .name = {"memlingsCannotMap"}}, {});
+    request.read_bytes = unreported_read_bytes = 0;  // What the runtime reads is no work of the program's.
     if (answer.function) start_host_function(*answer.function);
     if (answer.status) {
       was_put_off = answer.status == cudaErrorNotReady && !pause_for_host_function(answer.ended_functions);

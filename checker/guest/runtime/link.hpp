@@ -18,6 +18,7 @@ std::uint64_t word(Value value) {
 /// The one call that queues no work.
 inline constexpr char poll_call[] = "memlingsPoll";
 
+inline thread_local bool is_mid_message = false;
 inline thread_local std::uint32_t sleep_count = 0;
 /// Whether this thread's last call was answered with "not yet".
 inline thread_local bool was_put_off = false;

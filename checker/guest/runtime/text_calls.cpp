@@ -1,58 +1,26 @@
-// The functions of protocol/wrapped_functions.hpp that read a text. The linker sends the program's calls here first.
-#include <printf.h>
-
+// The functions of protocol/wrapped_functions.hpp for texts. The linker sends the program's calls here first.
 #include <algorithm>
-#include <cstdarg>
 #include <cstdio>
 #include <cstring>
 
-#include "guest/runtime/access_log.hpp"
+#include "guest/runtime/observed_text.hpp"
+
+using memlings::runtime::observe;
+using memlings::runtime::observe_first_character;
+using memlings::runtime::observe_text;
+using Kind = memlings::protocol::HostAccessKind;
 
 namespace {
 
-/// Only its first character: where it ends is not known without reading memory that may not be the host's.
-[[gnu::always_inline]] inline void observe_text(const char* text) {
-  memlings::runtime::observe(text, 1, memlings::protocol::HostAccessKind::read);
-}
-
-using Texts = std::array<const char*, 32>;
-
-/// The values that the format takes for texts, with null for each of the others.
-Texts texts_among(const char* format, std::va_list given) {
-  Texts texts{};
-  std::array<int, texts.size()> types{};
-  if (format == nullptr || std::strchr(format, 's') == nullptr) return texts;
-  // A text of length zero is not read, and may start where its memory ends.
-  for (const char* precision : {".*s", ".0s", ".s"}) {
-    if (std::strstr(format, precision) != nullptr) return texts;
-  }
-  const std::size_t count = ::parse_printf_format(format, types.size(), types.data());
-  std::va_list values;
-  va_copy(values, given);
-  // NOLINTBEGIN(bugprone-branch-clone,clang-analyzer-valist.Uninitialized): the types differ, and `va_copy` starts it.
-  for (std::size_t index = 0; index < std::min(count, types.size()); ++index) {
-    const int type = types[index];
-    if (type == PA_STRING) {
-      texts[index] = va_arg(values, const char*);
-    } else if (type == (PA_DOUBLE | PA_FLAG_LONG_DOUBLE)) {
-      va_arg(values, long double);
-    } else if (type == PA_DOUBLE) {
-      va_arg(values, double);
-    } else {
-      va_arg(values, void*);  // Every integer takes the room of a pointer.
-    }
-  }
-  // NOLINTEND(bugprone-branch-clone,clang-analyzer-valist.Uninitialized)
-  va_end(values);
-  return texts;
-}
-
-[[gnu::always_inline]] inline int print_observed(std::FILE* stream, const char* format, std::va_list values) {
-  observe_text(format);
-  for (const char* text : texts_among(format, values)) {
-    if (text != nullptr) observe_text(text);
-  }
-  return std::vfprintf(stream, format, values);
+/// A comparison reads up to the first difference.
+[[gnu::always_inline]] inline void observe_comparison(const char* first, const char* second, std::size_t most) {
+  if (most == 0) return;
+  observe_first_character(first);
+  observe_first_character(second);
+  std::size_t last = 0;
+  while (last + 1 < most && first[last] == second[last] && first[last] != '\0') ++last;
+  observe(first + 1, last, Kind::read);
+  observe(second + 1, last, Kind::read);
 }
 
 }  // namespace
@@ -60,21 +28,45 @@ Texts texts_among(const char* format, std::va_list given) {
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names.
 extern "C" {
 
-std::size_t __real_strlen(const char*);
 int __real_strcmp(const char*, const char*);
+int __real_strncmp(const char*, const char*, std::size_t);
+char* __real_strcpy(char*, const char*);
+char* __real_strncpy(char*, const char*, std::size_t);
+char* __real_strcat(char*, const char*);
 int __real_puts(const char*);
 int __real_fputs(const char*, std::FILE*);
-void* __real__ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc(void*, const char*);
+char* __real_fgets(char*, int, std::FILE*);
 
 std::size_t __wrap_strlen(const char* text) {
-  observe_text(text);
-  return __real_strlen(text);
+  return observe_text(text);
 }
 
 int __wrap_strcmp(const char* first, const char* second) {
-  observe_text(first);
-  observe_text(second);
+  observe_comparison(first, second, ~std::size_t{0});
   return __real_strcmp(first, second);
+}
+
+int __wrap_strncmp(const char* first, const char* second, std::size_t most) {
+  observe_comparison(first, second, most);
+  return __real_strncmp(first, second, most);
+}
+
+char* __wrap_strcpy(char* destination, const char* source) {
+  observe(destination, observe_text(source) + 1, Kind::write);
+  return __real_strcpy(destination, source);
+}
+
+char* __wrap_strncpy(char* destination, const char* source, std::size_t size) {
+  if (size != 0) observe_first_character(source);
+  observe(source, std::min(::strnlen(source, size) + 1, size), Kind::read);
+  observe(destination, size, Kind::write);
+  return __real_strncpy(destination, source, size);
+}
+
+char* __wrap_strcat(char* destination, const char* source) {
+  char* const end = destination + observe_text(destination);
+  observe(end, observe_text(source) + 1, Kind::write);
+  return __real_strcat(destination, source);
 }
 
 int __wrap_puts(const char* text) {
@@ -87,25 +79,10 @@ int __wrap_fputs(const char* text, std::FILE* stream) {
   return __real_fputs(text, stream);
 }
 
-int __wrap_printf(const char* format, ...) {
-  std::va_list values;
-  va_start(values, format);
-  const int printed = print_observed(stdout, format, values);
-  va_end(values);
-  return printed;
-}
-
-int __wrap_fprintf(std::FILE* stream, const char* format, ...) {
-  std::va_list values;
-  va_start(values, format);
-  const int printed = print_observed(stream, format, values);
-  va_end(values);
-  return printed;
-}
-
-void* __wrap__ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc(void* stream, const char* text) {
-  observe_text(text);
-  return __real__ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc(stream, text);
+char* __wrap_fgets(char* destination, int size, std::FILE* stream) {
+  char* const line = __real_fgets(destination, size, stream);
+  if (line != nullptr) observe(line, __real_strlen(line) + 1, Kind::write);
+  return line;
 }
 }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -157,5 +157,6 @@ std::span<const CallRow> event_calls();
 std::span<const CallRow> device_calls();
 std::span<const CallRow> property_calls();
 std::span<const CallRow> module_calls();
+std::span<const CallRow> host_variable_calls();
 
 }  // namespace memlings

@@ -83,7 +83,7 @@ void Context::touch_from_host(const CallSite& site, std::uint64_t address, std::
                           .size = size,
                           .is_write = kind == Kind::write || kind == Kind::signal,
                           .is_volatile = kind == Kind::poll || kind == Kind::signal};
-  if (access.location.region == Location::Region::host) return;
+  if (access.location.region == Location::Region::host) return lent_data.note_access(access);
   Allocation* allocation = access.location.allocation;
   const bool is_inside = access.location.is_usable(1) && allocation->is_open_to_host();
   const auto offset = static_cast<std::uint64_t>(access.location.offset);
@@ -137,7 +137,7 @@ std::optional<HostConflict> Context::conflict_with(const HostAccess& access) con
 void Context::release(Allocation& allocation, const VectorClock& after) {
   if (allocation.is_gone) return;
   observers.tell(&Observer::on_release, allocation, after);
-  if (allocation.kind == MemoryKind::registered) host.unwatch(allocation.address);
+  if (allocation.kind == MemoryKind::registered) host.unwatch(allocation.address, allocation.size);
   if (allocation.is_in_arena()) host.unmap(allocation.address, allocation.size);
   history.forget(allocation);
   memory.release(allocation);

@@ -7,6 +7,7 @@
 #include "sim/device/halt.hpp"
 #include "sim/device/history.hpp"
 #include "sim/device/host_functions.hpp"
+#include "sim/device/lent_data.hpp"
 #include "sim/device/memory.hpp"
 #include "sim/device/modules.hpp"
 #include "sim/device/observer.hpp"
@@ -88,13 +89,15 @@ struct Context {
   QueuedWrites queued_writes{memory, scheduler.clocks().waited_by_any()};
   Polling polling{*this};
   HostFunctions host_functions{*this};
+  LentData lent_data{*this};
 
   std::deque<Device> devices;  ///< By number.
   std::map<std::uint32_t, HostThread> threads;
 
   std::optional<KernelFault> fault;  ///< It spoils the whole process, whichever device had it.
   bool had_sticky_error = false;
-  int allocations_until_failure = 0;  ///< 0 for never.
+  bool stores_pattern_of_locals = false;  ///< So bytes that hold it may have been written.
+  int allocations_until_failure = 0;      ///< 0 for never.
 
   struct Printed {
     Operation by;

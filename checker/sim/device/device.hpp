@@ -36,6 +36,8 @@ struct Device {
   Device& operator=(const Device&) = delete;
 
   std::uint64_t free_bytes() const { return profile.memory_bytes - std::min(profile.memory_bytes, allocated_bytes); }
+  /// Whether the heap is as full as one in which a real card had no more room.
+  bool is_heap_crowded() const { return heap_bytes_taken >= limits.at(cudaLimitMallocHeapSize) / 3 * 2; }
 
   const DeviceNumber number;
   Profile profile;  ///< A driver may change its limits, or take its watchdog away.

@@ -10,9 +10,9 @@ namespace {
 const std::map<std::string_view, CallRow>& rows() {
   static const auto by_name = [] {
     std::map<std::string_view, CallRow> all;
-    for (const auto table :
-         {allocation_calls(), pool_calls(), pointer_calls(), release_calls(), copy_calls(), managed_calls(),
-          launch_calls(), stream_calls(), event_calls(), device_calls(), property_calls(), module_calls()}) {
+    for (const auto table : {allocation_calls(), pool_calls(), pointer_calls(), release_calls(), copy_calls(),
+                             managed_calls(), launch_calls(), stream_calls(), event_calls(), device_calls(),
+                             property_calls(), module_calls(), host_variable_calls()}) {
       for (const CallRow& row : table) {
         if (!all.emplace(row.name, row).second) throw std::logic_error(fmt::format("`{}` has two rows", row.name));
       }
@@ -66,6 +66,7 @@ cudaError_t serve_call(Context& context, const CallSite& site, std::uint32_t thr
 
   context.spend(work_cost::call);
   context.polling.begin_call(thread, row.only_asks);
+  context.lent_data.before_call();
   Call call(context, plain, thread, has_per_thread_stream);
   const bool is_cudas = plain.is_of_runtime();
   if (is_cudas) context.scheduler.spend_host_time(call.device.profile.call_seconds);

@@ -92,8 +92,8 @@ struct CopyEvent {
   CopySide destination;
   bool is_async = false;
   bool is_pitched = false;
-  std::uint64_t unwritten_bytes = 0;          ///< Of the source, leaving out gaps that may be a struct's padding.
-  std::optional<Place> unwritten_heap_block;  ///< Where the source was allocated, if it is one with unwritten bytes.
+  std::uint64_t unwritten_bytes = 0;                ///< Of the source, leaving out gaps that may be a struct's padding.
+  std::optional<HostObject> unwritten_host_object;  ///< The source, if it is the host's and has unwritten bytes.
 };
 
 struct LaunchEvent {
@@ -157,13 +157,33 @@ struct HostAccess {
   bool is_volatile = false;
 };
 
-/// The host left a block of its own heap, or used one that it has freed.
+/// The host left a block of its own heap, used one that it has freed, or printed a value that nothing wrote to one.
 struct HeapMisuse {
   CallSite site;
   protocol::HeapUse use = protocol::HeapUse::read;
   std::uint64_t address = 0;
   std::uint64_t size = 0;
   HostObject block;
+};
+
+/// An index of host code was out of its array's range, and the access left the variable that holds the array.
+struct ArrayOverrun {
+  CallSite site;
+  bool is_write = false;
+  std::int64_t index = 0;
+  std::uint64_t length = 0;  ///< 0 if it is variable.
+  HostObject variable;
+};
+
+/// A thread did not wait for its host function before it touched, or gave up, memory of its own that the function uses.
+struct LentMisuse {
+  enum class Deed : std::uint8_t { reads, writes, frees, ends };
+
+  const Operation& function;
+  HostAccess use;  ///< The function's.
+  Deed deed = Deed::writes;
+  Place place = Place::unknown;  ///< Of the deed; for a variable that ends, where the function was queued.
+  std::optional<HostObject> object;
 };
 
 /// A volatile or atomic read of what queued work writes.

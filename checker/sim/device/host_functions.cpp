@@ -27,6 +27,7 @@ void HostFunctions::end(bool was_stuck) {
   if (!std::exchange(has_begun_, false)) return;
   const std::shared_ptr<Operation> function = std::exchange(running_, nullptr);
   function->is_running = false;
+  context_.lent_data.end_function(was_stuck);
   HostClocks& clocks = context_.scheduler.clocks();
   std::erase_if(stuck_, [&](Moment moment) { return clocks.waited_by_all().includes(moment); });
   if (was_stuck) stuck_.push_back(function->moment);

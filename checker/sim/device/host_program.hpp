@@ -1,6 +1,7 @@
 #pragma once
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,11 +32,26 @@ struct HostObject {
   }
 };
 
+/// What a variable's type is made of.
+struct HostType {
+  struct Array {
+    std::uint64_t length = 0;
+    std::uint64_t element_size = 0;
+  };
+
+  std::vector<Array> arrays;  ///< Each dimension of the type and of its members.
+  /// If it holds nothing but signed or floating-point numbers of four bytes or more: the largest one's size. Else 0.
+  std::uint64_t number_size = 0;
+  bool has_integers = false;
+};
+
 /// A function of the user's that is running.
 struct HostFrame {
   std::string function;  ///< Empty for the static variables.
   Place place = Place::unknown;
   std::vector<HostObject> variables;
+  /// Those of one dimension. Each has the address of a pointer to the array, and the size of an element.
+  std::vector<HostObject> arrays_of_variable_length;
 };
 
 struct HostRange {
@@ -63,6 +79,13 @@ class HostProgram {
   virtual std::vector<protocol::ByteRun> unwritten_in(std::uint64_t address, std::uint64_t size) = 0;
   /// Cheaper than `describe`, since the program is not asked.
   virtual std::optional<HostObject> local_at(std::uint64_t address) = 0;
+  /// The calling thread's, innermost first.
+  virtual std::span<const protocol::Frame> stack() = 0;
+  /// The same as `local_at`, for a stack of earlier.
+  virtual std::optional<HostObject> local_in(std::span<const protocol::Frame> stack, std::uint64_t address) = 0;
+  /// Whether the calling thread is sure to have left the scope of a local of that earlier stack.
+  virtual bool has_ended(const HostObject& local, std::span<const protocol::Frame> stack) = 0;
+  virtual HostType type_of(const HostObject& variable) = 0;
   /// Outermost first. The program is not asked.
   virtual std::vector<HostFrame> frames() = 0;
   virtual HostPosition position() = 0;
@@ -73,7 +96,7 @@ class HostProgram {
   virtual void print(int descriptor, std::string_view text) = 0;
   /// Asks for the host's accesses to a range of its own memory.
   virtual void watch(std::uint64_t address, std::uint64_t size) = 0;
-  virtual void unwatch(std::uint64_t address) = 0;
+  virtual void unwatch(std::uint64_t address, std::uint64_t size) = 0;
   /// A range of the arena comes into use, or goes out of it.
   virtual void map(std::uint64_t address, std::uint64_t size) = 0;
   virtual void unmap(std::uint64_t address, std::uint64_t size) = 0;

@@ -23,7 +23,7 @@ constexpr std::uint64_t most_bytes_on_huge_pages = 24 << 20;
 /// Below this an address is a null pointer plus an index: the program's image and heap are checked apart.
 constexpr std::uint64_t null_region_size = 0x40'0000;
 /// g++ fills automatic variables that have no initialiser with this.
-constexpr std::uint64_t unassigned_pointer = 0xFEFE'FEFE'FEFE'FEFE;
+constexpr std::uint64_t unassigned_pointer = pattern_of_locals * 0x0101'0101'0101'0101ULL;
 constexpr std::uint64_t poisoned_pointer = 0xCDCD'CDCD'CDCD'CDCD;
 constexpr std::uint64_t end_of_user_addresses = std::uint64_t{1} << 48;
 

@@ -35,6 +35,8 @@ class Observer {
   virtual void on_migration(const Migration&) {}
   virtual void on_host_access(const HostAccess&) {}
   virtual void on_heap_misuse(const HeapMisuse&) {}
+  virtual void on_array_overrun(const ArrayOverrun&) {}
+  virtual void on_lent_misuse(const LentMisuse&) {}
   virtual void on_poll(const PollEvent&) {}
 
   virtual void on_launch(const LaunchEvent&) {}

@@ -2,13 +2,15 @@
 
 #include <limits>
 
+#include "model/limits.hpp"
+
 namespace memlings {
 namespace {
 
 // What is not kept can hide a mistake. A write that looks like a flag's finds room after the others have none.
-constexpr std::size_t most_pages_of_data = 1024;
-constexpr std::size_t most_pages_with_flags = 2048;
-constexpr std::size_t most_pages_in_all = 4096;
+constexpr std::size_t most_pages_of_data = limit::polled_bytes >> 10;
+constexpr std::size_t most_pages_with_flags = 2 * most_pages_of_data;
+constexpr std::size_t most_pages_in_all = 4 * most_pages_of_data;
 constexpr std::size_t most_records = 1024;
 
 constexpr std::uint64_t endless = std::numeric_limits<std::uint64_t>::max();

@@ -7,6 +7,7 @@
 
 #include "guest/protocol/messages.hpp"
 #include "sim/device/allocation.hpp"
+#include "sim/device/host_program.hpp"
 #include "sim/ptx/program.hpp"
 
 namespace memlings {
@@ -34,9 +35,9 @@ struct LaunchWork {
 
 using StagedBytes = std::shared_ptr<std::vector<std::byte>>;
 
-/// What nothing had written of a heap block when it was given to a copy.
+/// What nothing had written of a heap block or a local variable when it was given to a copy.
 struct UnwrittenSource {
-  Place allocated_at = Place::unknown;
+  HostObject object;
   std::vector<protocol::ByteRun> runs;  ///< In the source's packed rows; none leaves its row.
 };
 

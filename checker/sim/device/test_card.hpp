@@ -50,13 +50,17 @@ class TestCard final : private HostProgram {
   HostRange describe(std::uint64_t, std::uint64_t) override { return {.is_mapped = true}; }
   std::vector<protocol::ByteRun> unwritten_in(std::uint64_t, std::uint64_t) override { return {}; }
   std::optional<HostObject> local_at(std::uint64_t) override { return std::nullopt; }
+  std::span<const protocol::Frame> stack() override { return {}; }
+  std::optional<HostObject> local_in(std::span<const protocol::Frame>, std::uint64_t) override { return std::nullopt; }
+  bool has_ended(const HostObject&, std::span<const protocol::Frame>) override { return false; }
+  HostType type_of(const HostObject&) override { return {}; }
   std::vector<HostFrame> frames() override { return {}; }
   HostPosition position() override { return {static_cast<std::uint64_t>(line)}; }
   std::string locals() override { return {}; }
   Dwarf* debug_information() override { return {}; }
   void print(int, std::string_view) override {}
   void watch(std::uint64_t, std::uint64_t) override {}
-  void unwatch(std::uint64_t) override {}
+  void unwatch(std::uint64_t, std::uint64_t) override {}
   void map(std::uint64_t, std::uint64_t) override {}
   void unmap(std::uint64_t, std::uint64_t) override {}
   void keep_in_touch(std::uint64_t, std::uint64_t) override {}

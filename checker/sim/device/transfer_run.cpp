@@ -129,7 +129,7 @@ double run_copy(Context& context, CopyWork& work, const Operation& operation, st
   keep_flag(context, to, operation);
   move_bytes(context, to, work.source, std::move(staged));
   CopyEvent event{operation, work.source, to, work.is_async, work.is_pitched};
-  if (is_remote(work.source) && !unwritten.empty()) event.unwritten_heap_block = work.unwritten.allocated_at;
+  if (is_remote(work.source) && !unwritten.empty()) event.unwritten_host_object = work.unwritten.object;
   for (const auto& [start, size] : unwritten) {
     if (size > largest_struct_padding || size == to.rows.width) event.unwritten_bytes += size;
     if (!is_remote(to))

@@ -330,8 +330,8 @@ void Conversation::watch(std::uint64_t address, std::uint64_t size) {
   direct(DirectiveKind::watch, {address, size});
 }
 
-void Conversation::unwatch(std::uint64_t address) {
-  direct(DirectiveKind::unwatch, {address});
+void Conversation::unwatch(std::uint64_t address, std::uint64_t size) {
+  direct(DirectiveKind::unwatch, {address, size});
 }
 
 void Conversation::map(std::uint64_t address, std::uint64_t size) {

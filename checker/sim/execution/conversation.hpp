@@ -3,6 +3,7 @@
 
 #include "sim/device/context.hpp"
 #include "sim/execution/host_reads.hpp"
+#include "sim/execution/host_types.hpp"
 #include "sim/execution/input_values.hpp"
 #include "sim/execution/program_channel.hpp"
 #include "sim/execution/progress_meter.hpp"
@@ -32,13 +33,21 @@ class Conversation final : public HostProgram {
   HostRange describe(std::uint64_t address, std::uint64_t size) override;
   std::vector<protocol::ByteRun> unwritten_in(std::uint64_t address, std::uint64_t size) override;
   std::optional<HostObject> local_at(std::uint64_t address) override { return symbolizer_.local_at(address, stack_); }
+  std::span<const protocol::Frame> stack() override { return stack_; }
+  std::optional<HostObject> local_in(std::span<const protocol::Frame> stack, std::uint64_t address) override {
+    return symbolizer_.local_at(address, stack);
+  }
+  bool has_ended(const HostObject& local, std::span<const protocol::Frame> stack) override {
+    return symbolizer_.has_ended(local, stack, stack_);
+  }
+  HostType type_of(const HostObject& variable) override { return read_type(debug_information(), variable.type_entry); }
   std::vector<HostFrame> frames() override { return symbolizer_.frames_of(stack_); }
   HostPosition position() override;
   std::string locals() override;
   Dwarf* debug_information() override { return symbolizer_.debug_information(); }
   void print(int descriptor, std::string_view text) override;
   void watch(std::uint64_t address, std::uint64_t size) override;
-  void unwatch(std::uint64_t address) override;
+  void unwatch(std::uint64_t address, std::uint64_t size) override;
   void map(std::uint64_t address, std::uint64_t size) override;
   void unmap(std::uint64_t address, std::uint64_t size) override;
   void keep_in_touch(std::uint64_t blocks_done, std::uint64_t blocks) override;

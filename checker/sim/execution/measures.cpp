@@ -115,10 +115,7 @@ void Measures::on_allocate(const Allocation& allocation) {
   if (!is_registered && allocation.kind != MemoryKind::heap) add("allocations");
   if (allocation.made_by.caller != Place::unknown) add("helper_allocations");
   const Device& device = context_.devices.at(allocation.device);
-  if (allocation.kind == MemoryKind::heap &&
-      device.heap_bytes_taken >= device.limits.at(cudaLimitMallocHeapSize) / 3 * 2) {
-    add("crowded_heap_allocations");
-  }
+  if (allocation.kind == MemoryKind::heap && device.is_heap_crowded()) add("crowded_heap_allocations");
   for (const std::string_view kind : std::span(kinds).subspan(is_registered ? 1 : 0)) {
     add(fmt::format("allocations.{}", kind));
     add(fmt::format("allocated_bytes.{}", kind), allocation.size);

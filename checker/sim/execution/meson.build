@@ -11,6 +11,7 @@ sim_dep = declare_dependency(
     'connection.cpp',
     'execute.cpp',
     'host_reads.cpp',
+    'host_types.cpp',
     'input_values.cpp',
     'measures.cpp',
     'progress_meter.cpp',

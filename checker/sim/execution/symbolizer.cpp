@@ -81,6 +81,31 @@ std::optional<HostObject> variable_of(Dwarf_Die& die, unsigned how) {
                     ::dwarf_dieoffset(&type)};
 }
 
+/// As `HostFrame` has it, with the address relative to the frame's base.
+std::optional<HostObject> array_of_variable_length(Dwarf_Die& die) {
+  Dwarf_Attribute attribute;
+  Dwarf_Op* operations = nullptr;
+  std::size_t count = 0;
+  if (::dwarf_getlocation(::dwarf_attr(&die, DW_AT_location, &attribute), &operations, &count) != 0 || count != 2 ||
+      operations[0].atom != DW_OP_fbreg || operations[1].atom != DW_OP_deref) {
+    return std::nullopt;
+  }
+  Dwarf_Die type;
+  Dwarf_Word element_size = 0;
+  int dimensions = 0;
+  const char* name = ::dwarf_diename(&die);
+  if (name == nullptr || ::dwarf_formref_die(::dwarf_attr(&die, DW_AT_type, &attribute), &type) == nullptr ||
+      ::dwarf_tag(&type) != DW_TAG_array_type) {
+    return std::nullopt;
+  }
+  for_each_child(type, [&](Dwarf_Die&) { ++dimensions; });
+  if (dimensions != 1 || ::dwarf_formref_die(::dwarf_attr(&type, DW_AT_type, &attribute), &type) == nullptr ||
+      ::dwarf_aggregate_size(&type, &element_size) != 0) {
+    return std::nullopt;
+  }
+  return HostObject{operations->number, element_size, name};
+}
+
 }  // namespace
 
 Symbolizer::Symbolizer(const std::filesystem::path& executable, SourceMap& sources, std::string driver_file)
@@ -233,6 +258,24 @@ std::optional<HostObject> Symbolizer::local_at(std::uint64_t address, std::span<
   return std::nullopt;
 }
 
+bool Symbolizer::has_ended(const HostObject& local, std::span<const protocol::Frame> then,
+                           std::span<const protocol::Frame> now) {
+  // Or one of the two is cut short, or the thread has switched to a stack of its own.
+  if (then.empty() || now.empty() || then.back().stack_pointer != now.back().stack_pointer) return false;
+  const auto caller = std::find_if(then.begin(), then.end(),
+                                   [&](const protocol::Frame& frame) { return frame.stack_pointer > local.address; });
+  if (caller == then.end()) return false;
+  const auto same_call = std::find_if(now.begin() + 1, now.end(), [&](const protocol::Frame& frame) {
+    return frame.stack_pointer == caller->stack_pointer && frame.instruction == caller->instruction;
+  });
+  if (same_call == now.end()) return true;
+  // In a library's inlined code, no local is known.
+  if (line_at(same_call[-1].instruction).author != Author::student) return false;
+  const std::vector<HostObject>& present = locals_at(same_call[-1].instruction);
+  return std::none_of(present.begin(), present.end(),
+                      [&](const HostObject& other) { return other.place == local.place && other.name == local.name; });
+}
+
 std::vector<HostFrame> Symbolizer::frames_of(std::span<const protocol::Frame> stack) {
   if (!statics_) read_statics();
   std::vector<HostFrame> frames(1);
@@ -247,6 +290,10 @@ std::vector<HostFrame> Symbolizer::frames_of(std::span<const protocol::Frame> st
     HostFrame& frame = frames.emplace_back(HostFrame{"a function", line.place, locals_at(instruction)});
     for (HostObject& variable : frame.variables) variable.address += stack[depth].stack_pointer;
     for (Dwarf_Die& scope : Scopes(unit, instruction)) {
+      for_each_child(scope, [&](Dwarf_Die& child) {
+        if (const std::optional<HostObject> array = array_of_variable_length(child))
+          frame.arrays_of_variable_length.emplace_back(*array).address += stack[depth].stack_pointer;
+      });
       if (::dwarf_tag(&scope) != DW_TAG_subprogram) continue;
       if (const char* name = ::dwarf_diename(&scope)) frame.function = name;
       break;

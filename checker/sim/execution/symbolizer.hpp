@@ -25,6 +25,8 @@ class Symbolizer {
   Place inlining_caller(std::span<const protocol::Frame> stack);
   bool has_drivers_frame(std::span<const protocol::Frame> stack);
   std::optional<HostObject> local_at(std::uint64_t address, std::span<const protocol::Frame> stack);
+  /// Whether a local of the stack `then` is sure to be out of scope in the same thread's stack `now`.
+  bool has_ended(const HostObject& local, std::span<const protocol::Frame> then, std::span<const protocol::Frame> now);
   std::optional<HostObject> static_at(std::uint64_t address);
   std::optional<HostObject> object_of(const protocol::HeapBlock& block);
   /// If a fault at the address means that the stack has run out: how much of it the user's frames among these take.

@@ -49,7 +49,7 @@ class DataRace final : public Rule {
     if (!is_new && race.distance <= told->second.distance) return;
     told->second.distance = race.distance;
     if (is_silent(Concern::race_in_library_lines, launch_->operation.call) && !context.sources.is_users(here) &&
-        !context.sources.is_users(other))
+        !context.sources.is_users(other) && !shows_overlapping_ranges(race, race_class))
       return;
     if (is_new && race_class != RaceClass::error && !warned_kernels_.insert(&launch_->kernel).second) return;
 

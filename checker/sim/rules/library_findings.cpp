@@ -9,8 +9,10 @@ void move_to_library_call(Mistake& mistake, Place call, const SourceMap& sources
   mistake.place = call;
   std::erase_if(mistake.notes, [&](const Remark& note) { return note.place == call; });
   mistake.help =
-      "check the ranges that this call is given: each lies in device memory, an input is filled to its end, "
-      "and an output is as long as the result";
+      mistake.rule == "data-race"
+          ? "this call's output overlaps its input; write the result to a second buffer"
+          : "check the ranges that this call is given: each lies in device memory, an input is filled to its end, "
+            "and an output is as long as the result";
 }
 
 }  // namespace memlings

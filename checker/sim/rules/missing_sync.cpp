@@ -23,6 +23,21 @@ class MissingSync final : public Rule {
     add(access, race->operation, race->operation_writes);
   }
 
+  void on_lent_misuse(const LentMisuse& misuse) override {
+    const bool is_write = misuse.deed == LentMisuse::Deed::writes;
+    if (!is_write && misuse.deed != LentMisuse::Deed::reads) return;
+    log.add({.rule = "missing-sync",
+             .place = misuse.place,
+             .message = fmt::format("the host {} {}, which a host function may not have {} yet",
+                                    is_write ? "changes" : "reads", lent_text(misuse),
+                                    misuse.use.is_write ? "written" : "read"),
+             .notes = lent_notes(misuse),
+             .help = is_write ? "a host function runs later, in its stream's turn; give each call data of its own, or "
+                                "call `cudaStreamSynchronize` before the write"
+                              : "a host function runs later, in its stream's turn; call `cudaStreamSynchronize` before "
+                                "the read"});
+  }
+
   void on_poll(const PollEvent& poll) override {
     if (poll.unseen_writer == nullptr) {
       early_reads_.erase(poll.location.address);

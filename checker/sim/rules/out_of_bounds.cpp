@@ -62,7 +62,7 @@ class OutOfBounds final : public Rule {
 
   void on_heap_misuse(const HeapMisuse& misuse) override {
     const HostObject& block = misuse.block;
-    if (block.freed_at) return;
+    if (block.freed_at || misuse.use == protocol::HeapUse::print) return;
     const bool is_before = misuse.address < block.address;
     const std::string how = is_before
                                 ? fmt::format("{} before the start", counted(block.address - misuse.address, "byte"))
@@ -77,6 +77,19 @@ class OutOfBounds final : public Rule {
              .help = is_before ? "the index is negative here; guard the first elements"
                                : "the last of `n` elements has the index `n - 1`, and `malloc` takes a size in bytes",
              .allocation_address = block.address});
+  }
+
+  void on_array_overrun(const ArrayOverrun& overrun) override {
+    const std::string length = overrun.length != 0 ? " of an array of " + counted(overrun.length, "element") : "";
+    log.add(
+        {.rule = "out-of-bounds",
+         .place = overrun.site.place,
+         .message = fmt::format("the host {} outside its variable `{}`, at index {}{}",
+                                overrun.is_write ? "writes" : "reads", overrun.variable.name, overrun.index, length),
+         .notes = {caller_note(overrun.site), host_object_note(overrun.variable)},
+         .help = overrun.index < 0 ? "the index is negative here; guard the first elements"
+                                   : "the last of `n` elements has the index `n - 1`",
+         .allocation_address = overrun.variable.address});
   }
 
  private:

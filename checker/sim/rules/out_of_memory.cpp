@@ -4,6 +4,7 @@ namespace memlings {
 namespace {
 
 /// Reports a failed allocation, unless the program handles it: it uses no null pointer, and recovers or ends well.
+/// Warns of a device heap that is as full as one that a real card could not fill.
 class OutOfMemory final : public Rule {
  public:
   using Rule::Rule;
@@ -15,7 +16,25 @@ class OutOfMemory final : public Rule {
   }
 
   void on_allocate(const Allocation& allocation) override {
-    if (allocation.kind != MemoryKind::heap) has_recovered_ = true;
+    if (allocation.kind != MemoryKind::heap) {
+      has_recovered_ = true;
+      return;
+    }
+    const Device& device = context.devices.at(allocation.device);
+    if (++heap_blocks_ < fewest_measured_blocks || crowding_ || !device.is_heap_crowded()) return;
+    crowding_ = {.rule = "out-of-memory",
+                 .severity = Severity::warning,
+                 .place = allocation.made_by.place,
+                 .message = fmt::format("kernels fill over two thirds of the device heap's {}, and a real card's "
+                                        "`malloc` may return null before that",
+                                        size_text(device.limits.at(cudaLimitMallocHeapSize))),
+                 .help =
+                     "a real heap loses room to its bookkeeping; set `cudaLimitMallocHeapSize` to twice what the "
+                     "kernels need"};
+  }
+
+  void on_release(const Allocation& allocation, const VectorClock&) override {
+    if (allocation.kind == MemoryKind::heap) --heap_blocks_;
   }
 
   void on_bad_access(const BadAccess& bad) override { note_pointer(bad.location); }
@@ -24,9 +43,13 @@ class OutOfMemory final : public Rule {
 
   void on_end(const ProgramEnd& end) override {
     if (!has_recovered_ && end.exit_code != 0) add();
+    if (crowding_ && !failure_) log.add(*crowding_);
   }
 
  private:
+  /// An H200 had no room for 200 or for 521 blocks in a heap of 1.5 times their size. Fewer were not tried.
+  static constexpr std::uint64_t fewest_measured_blocks = 200;
+
   void note_pointer(const Location& location) {
     if (location.region == Location::Region::null) add();
   }
@@ -72,6 +95,8 @@ class OutOfMemory final : public Rule {
   std::optional<FailedAllocation> failure_;
   std::uint64_t sequence_ = 0;
   bool has_recovered_ = false;
+  std::uint64_t heap_blocks_ = 0;
+  std::optional<Mistake> crowding_;
 };
 
 }  // namespace

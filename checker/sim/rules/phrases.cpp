@@ -96,6 +96,10 @@ std::string host_object_text(const HostObject& object) {
   return object.name.empty() ? "a block of the host's heap" : fmt::format("the host variable `{}`", object.name);
 }
 
+std::string lent_text(const LentMisuse& misuse) {
+  return misuse.object ? host_object_text(*misuse.object) : "its own memory";
+}
+
 std::string_view releaser_of(const Allocation& allocation) {
   if (allocation.is_from_pool) return "`cudaFreeAsync`";
   switch (allocation.kind) {
@@ -142,6 +146,13 @@ Remark host_object_note(const std::optional<HostObject>& object) {
   if (!object) return {};
   if (!object->name.empty()) return remark(object->place, fmt::format("`{}` is declared here", object->name));
   return remark(object->place, fmt::format("{} of host memory were allocated here", size_text(object->size)));
+}
+
+std::vector<Remark> lent_notes(const LentMisuse& misuse) {
+  const Place queued_at = misuse.deed == LentMisuse::Deed::ends ? Place::unknown : misuse.function.call.place;
+  return {remark(queued_at, "the function was queued here, and nothing has waited for it since"),
+          remark(misuse.use.site.place, fmt::format("the function {} it here", verb_for(misuse.use))),
+          host_object_note(misuse.object)};
 }
 
 }  // namespace memlings

@@ -39,6 +39,8 @@ std::string memory_text(const Allocation& allocation);
 std::string extent_text(const Allocation& allocation);
 /// "the host variable `total`", "a block of the host's heap".
 std::string host_object_text(const HostObject& object);
+/// The same, or "its own memory".
+std::string lent_text(const LentMisuse& misuse);
 /// The call that releases this kind of memory.
 std::string_view releaser_of(const Allocation& allocation);
 
@@ -50,5 +52,6 @@ Remark caller_note(const CallSite& call);
 Remark launch_note(const LaunchEvent& launch);
 Remark host_object_note(const std::optional<HostObject>& object);
 Remark release_note(const HostObject& block);
+std::vector<Remark> lent_notes(const LentMisuse& misuse);
 
 }  // namespace memlings

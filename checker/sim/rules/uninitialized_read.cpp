@@ -3,7 +3,8 @@
 namespace memlings {
 namespace {
 
-/// Reports a kernel that uses what nothing wrote, and warns of a download that is mostly unwritten.
+/// Reports a kernel that uses what nothing wrote, and warns of a download that is mostly unwritten, or of a host
+/// that prints such a value.
 class UninitializedRead final : public Rule {
  public:
   using Rule::Rule;
@@ -40,8 +41,8 @@ class UninitializedRead final : public Rule {
 
   void on_copy(const CopyEvent& copy) override {
     const Location& destination = copy.destination.location;
-    if (copy.unwritten_heap_block && destination.is_at_allocation()) {
-      uploads_[destination.allocation] = {copy.operation.call.place, *copy.unwritten_heap_block, copy.destination};
+    if (copy.unwritten_host_object && destination.is_at_allocation()) {
+      uploads_[destination.allocation] = {copy.operation.call.place, *copy.unwritten_host_object, copy.destination};
     }
     if (!copy.source || !copy.source->location.is_at_allocation()) return;
     if (is_silent(Concern::unwritten_download, copy.operation.call)) return;
@@ -67,13 +68,26 @@ class UninitializedRead final : public Rule {
          .allocation_address = source.address});
   }
 
+  void on_heap_misuse(const HeapMisuse& misuse) override {
+    if (misuse.use != protocol::HeapUse::print) return;
+    log.add({.rule = "uninitialized-read",
+             .severity = Severity::warning,
+             .place = misuse.site.place,
+             .message = fmt::format("the host prints a value that nothing has written, from offset {} of a heap block",
+                                    misuse.address - misuse.block.address),
+             .notes = {host_object_note(misuse.block)},
+             .help = "memory from `malloc` or `new` is not zero; check that a loop or a download fills all of it, and "
+                     "that the download's size is in bytes",
+             .allocation_address = misuse.block.address});
+  }
+
   void on_release(const Allocation& allocation, const VectorClock&) override { uploads_.erase(&allocation); }
 
  private:
-  /// A copy of heap bytes that nothing wrote.
+  /// A copy of the host's bytes that nothing wrote.
   struct Upload {
     Place call = Place::unknown;
-    Place block = Place::unknown;
+    HostObject source;
     CopySide destination;
   };
 
@@ -103,12 +117,13 @@ class UninitializedRead final : public Rule {
         mistake.is_in_shared_memory = allocation.kind == MemoryKind::shared;
         mistake.help = help_for(allocation);
         if (const Upload* upload = upload_to(use.location)) {
-          mistake.notes = {{upload->call, "this copy brought bytes that the host had not written"}};
-          if (upload->block != Place::unknown)
-            mistake.notes.push_back({upload->block, "the host's block was allocated here"});
-          mistake.help =
-              "memory from `malloc` or `new` is not zero; fill all of it before the copy, or use `calloc` or a "
-              "`std::vector`";
+          mistake.notes = {{upload->call, "this copy brought bytes that the host had not written"},
+                           host_object_note(upload->source)};
+          mistake.help = upload->source.name.empty()
+                             ? "memory from `malloc` or `new` is not zero; fill all of it before the copy, or use "
+                               "`calloc` or a `std::vector`"
+                             : "a local variable does not start at zero; fill all of it before the copy, or declare it "
+                               "with `= {}`";
         }
       } else if (use.origin.is_printed) {
         mistake.message =

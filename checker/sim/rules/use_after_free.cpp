@@ -45,6 +45,18 @@ class UseAfterFree final : public Rule {
         describe(fmt::format("{} {}", is_by_caller ? "the caller" : "the host", verb_for(misuse)), block));
   }
 
+  void on_lent_misuse(const LentMisuse& misuse) override {
+    const bool is_freed = misuse.deed == LentMisuse::Deed::frees;
+    if (!is_freed && misuse.deed != LentMisuse::Deed::ends) return;
+    add(misuse.place,
+        {.message = is_freed ? fmt::format("the host frees {} that a host function may still use", lent_text(misuse))
+                             : fmt::format("this host function uses {}, which ends before anything has waited for it",
+                                           lent_text(misuse)),
+         .notes = lent_notes(misuse),
+         .help = "a host function runs later, in its stream's turn; keep its data until `cudaStreamSynchronize`, or "
+                 "make the data with `new` and let the function delete it"});
+  }
+
   void on_release(const Allocation& allocation, const VectorClock& after) override {
     const History::Use* use = context.history.find_unordered(allocation, after, [&](const History::Use& earlier) {
       return !context.queued_writes.has_published(*earlier.operation) && !earlier.operation->is_usually_done_on_return;

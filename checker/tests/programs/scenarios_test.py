@@ -52,6 +52,16 @@ class Scenarios(unittest.TestCase):
                         has_error = any(severity == "error" for _, severity, _ in expected["findings"])
                         self.assertEqual(verdict["status"], "failed" if has_error else "passed")
 
+    def test_the_manual_lists_just_the_misses_that_a_scenario_shows(self):
+        manual = (HERE.parents[2] / "docs/simulator.md").read_text().partition("\n## What it can miss\n")[2]
+        rows = [line for line in manual.splitlines() if line.startswith("| ") and not line.startswith(("| mistake", "| ---"))]
+        listed = [re.findall(r"`(cannot_see_\w+)`", row) for row in rows]
+        self.assertNotIn([], listed)
+        scenarios = {name: marks for path in (HERE / "scenarios").glob("*.cu") for name, marks in scenarios_of(path).items()}
+        misses = [name for name in scenarios if name.startswith("cannot_see_")]
+        self.assertCountEqual(sum(listed, []), misses)
+        self.assertEqual([name for name in misses if scenarios[name]["findings"] or scenarios[name]["reason"]], [])
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -57,9 +57,10 @@ void release_in_stream(Call& call, Pointer pointer, StreamHandle handle) {
   call.context.enqueue(stream, {.work = ReleaseWork{&allocation}, .call = call.site});
 }
 
-/// `free` or `delete` of CUDA's memory, or of a block of `size` bytes that may hold a registered range.
+/// `free` or `delete` of CUDA's memory, or of a block of `size` bytes that may hold a registered range or lent data.
 void release_by_host(Call& call, Pointer pointer, std::uint64_t size) {
   Context& context = call.context;
+  if (size != 0) context.lent_data.note_release(call.site.place, pointer.address, size);
   Allocation* registered = size != 0 ? context.memory.registered_within(pointer.address, size) : nullptr;
   if (size != 0 && registered == nullptr) return;
   const CallSite site{.name = "free",

@@ -73,22 +73,23 @@ cudaError_t query_stream(Call& call, StreamHandle handle) {
   return call.query(handle.value, call.context.scheduler.mark(call.stream(handle)));
 }
 
-void queue_function(const Call& call, StreamHandle handle, const std::array<std::uint64_t, 4>& function) {
+void queue_function(const Call& call, StreamHandle handle, const std::array<std::uint64_t, 4>& function, Pointer data) {
   Context& context = call.context;
   if (function[0] == 0) call.refuse(cudaErrorInvalidValue, "its function is null");
   const Scheduler::StreamId stream = call.stream(handle);
-  context.enqueue(stream, {.work = HostFunctionWork{function}, .call = call.site});
+  const auto queued = context.enqueue(stream, {.work = HostFunctionWork{function}, .call = call.site});
   // The host may wait for the function's signal, and make no call meanwhile.
   context.scheduler.run_everything();
+  if (queued->is_running) context.lent_data.lend(*queued, data.address);
 }
 
 void launch_host_function(Call& call, StreamHandle handle, Pointer function, Pointer data) {
-  queue_function(call, handle, {function.address, data.address});
+  queue_function(call, handle, {function.address, data.address}, data);
 }
 
 void add_callback(Call& call, StreamHandle handle, Pointer function, Pointer data, unsigned flags) {
   if (flags != 0) call.refuse(cudaErrorInvalidValue, "its flags are not 0");
-  queue_function(call, handle, {function.address, handle.value, cudaSuccess, data.address});
+  queue_function(call, handle, {function.address, handle.value, cudaSuccess, data.address}, data);
 }
 
 void begin_function(Call& call) {

@@ -1,7 +1,7 @@
 #pragma once
 #include "sim/device/allocation.hpp"
 #include "sim/ptx/machine.hpp"
-#include "sim/rules/races/race_track.hpp"
+#include "sim/rules/races/company_log.hpp"
 
 namespace memlings {
 
@@ -16,10 +16,18 @@ struct Race {
   RaceCell earlier;
   RaceCell later;
   Distance distance = Distance::within_warp;
-  bool is_earlier_thread_known = true;  ///< Of a third warp at a word, only its distance is kept.
+  const CompanyLog* company = nullptr;  ///< Set if the race is not with `earlier` itself, but with its company.
   bool keeps_value = false;             ///< The later one stores what is there.
   bool is_under_one_lock = false;       ///< A lock would order them, if it had its fences.
   bool has_heard_since = false;         ///< The later block has read a flag or an atomic's result in between.
+  bool is_launch_orderless = false;     ///< So far it has had no barrier, no atomic and no volatile access.
+
+  /// The earlier of the two that race. It takes a search.
+  RaceCell rival(std::uint32_t threads_per_block) const {
+    if (company == nullptr) return earlier;
+    const std::uint32_t group_size = distance == Distance::across_blocks ? threads_per_block : ptx::warp_size;
+    return company->company_of(earlier, allocation, offset, group_size);
+  }
 };
 
 }  // namespace memlings

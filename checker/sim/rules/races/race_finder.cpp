@@ -38,6 +38,9 @@ void RaceFinder::start_launch(std::uint64_t threads_per_block, bool has_fences) 
   shadow_.clear();
   order_.start_launch(threads_per_block);
   has_fences_ = has_fences;
+  is_orderless_ = true;
+  do_blocks_take_turns_ = false;
+  other_blocks_.clear();
 }
 
 void RaceFinder::start_block(std::uint32_t slot) {
@@ -45,12 +48,17 @@ void RaceFinder::start_block(std::uint32_t slot) {
   shadow_.clear_shelf(slot + 1);
   if (heard_.size() <= slot) heard_.resize(slot + 1);
   if (heard_[slot].latest != 0) heard_[slot].clear();
+  if (other_warps_.size() <= slot) other_warps_.resize(slot + 1);
+  other_warps_[slot].clear();
+  if (slot != 0) do_blocks_take_turns_ = true;
 }
 
 void RaceFinder::barrier(const ptx::Barrier& barrier) {
+  is_orderless_ = false;
   if (!barrier.members.empty()) return order_.partial_barrier({barrier.block, barrier.slot}, barrier.members);
   order_.barrier(barrier.slot);
   shadow_.clear_shelf(barrier.slot + 1);
+  other_warps_[barrier.slot].clear();
 }
 
 void RaceFinder::access(const ptx::Access& access, std::span<const Run> runs) {
@@ -62,8 +70,19 @@ void RaceFinder::access(const ptx::Access& access, std::span<const Run> runs) {
   const std::uint32_t place = access.lanes.place.number();
   const RaceCell model{order_.first_thread(warp()), order_.now(),
                        static_cast<std::uint16_t>(place > 0xffff ? 0 : place), 0xf, touch_of(access)};
-  if (!is_plain(model.touch) && may_signal(model.touch)) return visit_signals(runs, model);
+  if (!is_plain(model.touch)) {
+    is_orderless_ = false;
+    if (may_signal(model.touch)) return visit_signals(runs, model);
+  }
   visit_quickly(runs, model);
+}
+
+/// After a run's visit, if it has been `new_company_` anywhere.
+void RaceFinder::log_company(const RaceCell& model) {
+  if ((new_company_ & RaceCell::another_warp) != 0) other_warps_[warp().slot].add(*run_, access_->size, model);
+  if ((new_company_ & RaceCell::another_block) != 0 && do_blocks_take_turns_)
+    other_blocks_.add(*run_, access_->size, model);
+  new_company_ = 0;
 }
 
 void RaceFinder::visit_run(const RaceCell& model) {
@@ -232,7 +251,8 @@ inline void RaceFinder::compare(const RaceCell& earlier, Visit& visit) {
   if (is_in_block && (!order_.is_in_block(earlier.thread, warp()) || earlier.tick < order_.barrier_tick(warp().slot)))
     return;
   if (!need_order(earlier.touch, visit.cell.touch, is_in_block) || has_seen(earlier, visit)) return;
-  tell(earlier, visit, visit.cell.thread, is_in_block ? Distance::within_block : Distance::across_blocks, false);
+  tell(earlier, visit, visit.cell.thread, is_in_block ? Distance::within_block : Distance::across_blocks,
+       is_in_block ? &other_warps_[warp().slot] : &other_blocks_);
 }
 
 void RaceFinder::compare(const AccessGroup& group, Visit& visit) {
@@ -257,7 +277,7 @@ inline bool RaceFinder::compare_thread(const RaceCell& earlier, Visit& visit) {
     const Thread later = order_.first_thread(warp()) + lane;
     if (order_.orders(earlier.thread, earlier.tick, warp(), later)) continue;
     if (has_seen(earlier, visit)) return false;
-    tell(earlier, visit, later, distance, true);
+    tell(earlier, visit, later, distance, nullptr);
     return true;
   }
   return false;
@@ -293,13 +313,16 @@ bool RaceFinder::keeps_value(const RaceCell& earlier, const Visit& visit) const 
   return std::memcmp(present, access.data + std::size_t{lane} * access.size + visit.part, step) == 0;
 }
 
-void RaceFinder::tell(const RaceCell& earlier, Visit& visit, Thread later, Distance distance, bool is_known) {
+void RaceFinder::tell(const RaceCell& earlier, Visit& visit, Thread later, Distance distance,
+                      const CompanyLog* company) {
   Race race{*access_,   *run_->allocation, visit.offset, earlier,
-            visit.cell, distance,          is_known,     keeps_value(earlier, visit)};
+            visit.cell, distance,          company,      keeps_value(earlier, visit)};
   race.later.thread = later;
+  race.is_launch_orderless = is_orderless_;
   race.has_heard_since = earlier.tick < heard_[warp().slot].latest;
   race.is_under_one_lock =
-      order_.has_handovers() && (!is_known || order_.locks_would_order(earlier.thread, earlier.tick, warp(), later));
+      order_.has_handovers() &&
+      (company != nullptr || order_.locks_would_order(earlier.thread, earlier.tick, warp(), later));
   if (race.keeps_value && writes(earlier.touch) && !is_atomic_write(visit.cell.touch))
     visit.cell.company = RaceCell::agreed;
   on_race_(race);

@@ -51,7 +51,8 @@ class RaceFinder {
   void compare(const AccessGroup& group, Visit& visit);
   bool compare_thread(const RaceCell& earlier, Visit& visit);
   bool has_seen(const RaceCell& earlier, const Visit& visit);
-  void tell(const RaceCell& earlier, Visit& visit, Thread later, Distance distance, bool is_known);
+  void tell(const RaceCell& earlier, Visit& visit, Thread later, Distance distance, const CompanyLog* company);
+  void log_company(const RaceCell& model);
   bool keeps_value(const RaceCell& earlier, const Visit& visit) const;
 
   // race_signals.cpp: atomics and volatile accesses, which may also order threads.
@@ -81,11 +82,13 @@ class RaceFinder {
            kept.tick < order_.barrier_tick(warp().slot);
   }
   /// `kept` now also stands for `thread`, of the running warp.
-  void add_company(RaceCell& kept, Thread thread) const {
+  void add_company(RaceCell& kept, Thread thread) {
     const Distance distance = distance_to(kept.thread);
     if (distance != Distance::within_warp) {
       const auto farthest = distance == Distance::within_block ? RaceCell::another_warp : RaceCell::another_block;
-      kept.company = std::max<std::uint8_t>(kept.company, farthest);
+      if (kept.company >= farthest) return;
+      kept.company = farthest;
+      new_company_ |= farthest;
     } else if (kept.company == RaceCell::nobody) {
       kept.company = (thread - kept.thread) % ptx::warp_size;
     }
@@ -97,6 +100,11 @@ class RaceFinder {
   bool has_fences_ = false;
   std::vector<Heard> heard_;  ///< By slot.
   std::uint32_t running_slot_ = 0;
+  bool is_orderless_ = true;
+  std::vector<CompanyLog> other_warps_;  ///< By slot, since the block's last barrier.
+  CompanyLog other_blocks_;              ///< Only once blocks take turns: a block that has ended makes no more races.
+  bool do_blocks_take_turns_ = false;
+  unsigned new_company_ = 0;  ///< The values of `RaceCell::Company` that the present run has brought about.
 
   const ptx::Access* access_ = nullptr;
   const Run* run_ = nullptr;

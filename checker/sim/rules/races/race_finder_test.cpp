@@ -83,6 +83,14 @@ class Reference {
     return races;
   }
 
+  /// Whether the thread has read the word, or else written it, with nothing ordering that before `later`.
+  bool has_unordered(int thread, int word, bool is_write, int later) {
+    return std::any_of(accesses_[word].begin(), accesses_[word].end(), [&](const Access& earlier) {
+      return earlier.thread == thread && (earlier.kind != AccessKind::load) == is_write &&
+             state_[later].clock[thread] < earlier.time;
+    });
+  }
+
  private:
   struct State {
     Clock clock{}, locked_in_block{}, locked_on_device{}, fenced_in_block{}, fenced_on_device{};
@@ -137,6 +145,7 @@ class RandomLaunch {
 
   std::set<int> expected, found;
   int ordered_across_blocks = 0;
+  int races_with_company = 0;
 
  private:
   int pick(int count) { return static_cast<int>(random_() % count); }
@@ -235,16 +244,21 @@ class RandomLaunch {
   std::map<int, int> writing_blocks_;
   Reference reference_;
   RaceFinder finder_{[this](const Race& race) {
-    if (&race.allocation == &data_) found.insert(static_cast<int>(race.offset / 4));
+    const auto word = static_cast<int>(race.offset / 4);
+    if (&race.allocation != &data_ || !found.insert(word).second) return;
+    const RaceCell rival = race.rival(block_size);
+    CHECK(reference_.has_unordered(rival.thread, word, writes(rival.touch), race.later.thread));
+    races_with_company += race.company != nullptr;
   }};
 };
 
 }  // namespace
 
-TEST_CASE("the finder sees a word's first race when the reference does, and no other") {
+TEST_CASE("the finder sees a word's first race when the reference does, and no other, and names its threads") {
   for (const bool has_fences : {false, true}) {
     std::size_t races = 0;
     int ordered_across_blocks = 0;
+    int races_with_company = 0;
     for (unsigned seed = 0; seed < 600; ++seed) {
       CAPTURE(has_fences);
       CAPTURE(seed);
@@ -252,8 +266,10 @@ TEST_CASE("the finder sees a word's first race when the reference does, and no o
       launch.run();
       races += launch.expected.size();
       ordered_across_blocks += launch.ordered_across_blocks;
+      races_with_company += launch.races_with_company;
     }
     CHECK(races > 400);
+    CHECK((has_fences || races_with_company > 0));
     CHECK((has_fences ? ordered_across_blocks > 5 : ordered_across_blocks == 0));
   }
 }

@@ -84,6 +84,11 @@ constexpr Row rows[] = {
 
 }  // namespace
 
+bool shows_overlapping_ranges(const Race& race, RaceClass race_class) {
+  return race_class == RaceClass::error && race.is_launch_orderless && race.access.space == ptx::Space::global &&
+         !both_write(race);
+}
+
 RaceClass class_of(const Race& race, bool has_fences) {
   for (const Row& row : rows) {
     if (row.applies(race, has_fences)) return row.race_class;

@@ -9,4 +9,8 @@ enum class RaceClass : std::uint8_t { harmless, unfenced_lock, lock_step, flag, 
 /// `has_fences` is the kernel's.
 RaceClass class_of(const Race& race, bool has_fences);
 
+/// For a race between two lines of Thrust's or CUB's. A kernel of theirs that orders none of its threads counts on an
+/// output that is its input, or lies apart from it.
+bool shows_overlapping_ranges(const Race& race, RaceClass race_class);
+
 }  // namespace memlings

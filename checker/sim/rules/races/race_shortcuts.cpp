@@ -12,7 +12,9 @@ void RaceFinder::visit_quickly(std::span<const Run> runs, const RaceCell& model)
   const bool has_lone_words = access_->size == 4 && runs.front().lane_count == 1;
   for (const Run& run : has_lone_words ? record_first_touches(runs, model) : runs) {
     run_ = &run;
-    if (!adds_nothing(model.touch) && !try_whole_lines(model)) visit_run(model);
+    if (adds_nothing(model.touch)) continue;
+    if (!try_whole_lines(model)) visit_run(model);
+    if (new_company_ != 0) log_company(model);
   }
 }
 

@@ -91,6 +91,7 @@ void RaceFinder::visit_signals(std::span<const Run> runs, const RaceCell& model)
         if (may_only_read && change.before == change.after) cell.touch = read;
       }
       const bool follows_swap = visit_lanes(cell, lane, ptx::lane_bit(lane));
+      if (new_company_ != 0) log_company(cell);
 
       const ThreadOrder::Signal signal{warp(), lane, word_at(offset), access.scope};
       if (!writes(cell.touch) && cell.touch != Touch::volatile_read) heard.note_poll(signal.word, cell.tick);

@@ -79,12 +79,10 @@ Mistake describe_race(const Race& race, RaceClass race_class, const RaceSetting&
   const auto name = [&](std::uint32_t thread) {
     return thread_text(launch.launch, thread / setting.threads_per_block, thread % setting.threads_per_block);
   };
-  const std::string other = race.is_earlier_thread_known               ? name(race.earlier.thread)
-                            : race.distance == Distance::across_blocks ? "a thread of another block"
-                                                                       : "a thread of another warp";
-  const Place other_place(race.earlier.place);
+  const RaceCell rival = race.rival(setting.threads_per_block);
+  const Place other_place(rival.place);
   const std::string_view verb = verb_for(race.access.kind);
-  const std::string_view others_verb = verb_of(race.earlier.touch);
+  const std::string_view others_verb = verb_of(rival.touch);
   const char* const part = allocation.is_variable() && !allocation.is_dynamic_shared ? "a part of " : "";
   return {
       .rule = "data-race",
@@ -99,8 +97,8 @@ Mistake describe_race(const Race& race, RaceClass race_class, const RaceSetting&
       .allocation_address = allocation.address,
       .kernel = &launch.kernel,
       .is_in_shared_memory = allocation.kind == MemoryKind::shared,
-      .detail = fmt::format("first at offset {}: {} {}, and {} {}", race.offset, name(race.later.thread), verb, other,
-                            others_verb)};
+      .detail = fmt::format("first at offset {}: {} {}, and {} {}", race.offset, name(race.later.thread), verb,
+                            name(rival.thread), others_verb)};
 }
 
 }  // namespace memlings

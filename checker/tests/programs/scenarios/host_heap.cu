@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cwchar>
 #include <deque>
+#include <iostream>
 #include <map>
 #include <memory>
 #include <sstream>
@@ -140,6 +142,84 @@ SCENARIO(uploads_rows_with_a_hole) {
   test_rows<<<1, 32>>>(packed, zeroed(1));
 }
 
+// -- uploads_more_than_was_downloaded
+__global__ void test_downloaded(const int* values, int* total) {
+  if (values[threadIdx.x] != 0) atomicAdd(total, 1);  // error: uninitialized-read
+}
+
+SCENARIO(uploads_more_than_was_downloaded) {
+  int* values = (int*)malloc(4 * sizeof(int));
+  cudaMemcpy(values, zeroed(4), 4, cudaMemcpyDeviceToHost);
+  test_downloaded<<<1, 4>>>(uploaded(values, 4), zeroed(1));
+}
+
+// -- uploads_more_than_a_library_wrote
+__global__ void test_the_rest(const int* values, int* total) {
+  if (values[threadIdx.x] != 0) atomicAdd(total, 1);  // error: uninitialized-read
+}
+
+SCENARIO(uploads_more_than_a_library_wrote) {
+  wchar_t* text = (wchar_t*)malloc(64 * sizeof(wchar_t));
+  wmemset(text, L'a', 32);
+  test_the_rest<<<1, 64>>>(uploaded((int*)text, 64), zeroed(1));
+}
+
+SCENARIO(prints_what_a_short_download_left_out) {
+  float* values = (float*)malloc(8 * sizeof(float));
+  cudaMemcpy(values, zeroed(8), 8, cudaMemcpyDeviceToHost);
+  printf("%f\n", values[1]);
+  printf("%d: %f\n", 2, values[2]);  // warning: uninitialized-read; help: in bytes
+}
+
+SCENARIO(streams_unwritten_numbers) {
+  int* counts = new int[4];
+  double* sums = new double[4];
+  std::cout << counts[3] << '\n';  // warning: uninitialized-read
+  std::cout << sums[1] << '\n';    // warning: uninitialized-read
+}
+
+SCENARIO(copies_unwritten_values_and_prints_others) {
+  int* values = new int[2];
+  values[0] = 1;
+  std::swap(values[0], values[1]);
+  printf("%d %p %.3s\n", values[1], values, (char*)memcpy(malloc(3), "abc", 3));
+  std::cout << values[1] << 2.5f << '\n';
+}
+
+SCENARIO(overruns_in_functions_for_texts) {
+  const std::string word = "apples";
+  const auto room = [] { return (char*)calloc(6, 1); };
+  strcpy(room(), word.c_str());                                                // error: out-of-bounds
+  strcat(room(), word.c_str());                                                // error: out-of-bounds
+  strncpy(room(), word.c_str(), 7 + sink);                                     // error: out-of-bounds
+  sprintf(room(), "%d", 123456 + sink);                                        // error: out-of-bounds
+  snprintf(room(), 100 + sink, "%s!", word.c_str());                           // error: out-of-bounds
+  fgets(room(), 100 + sink, fmemopen((void*)word.c_str(), word.size(), "r"));  // error: out-of-bounds
+  sink = strlen((char*)memcpy(room(), word.c_str(), 6)) > 0;                   // error: out-of-bounds
+}
+
+SCENARIO(overruns_in_functions_that_read_input) {
+  int* values = new int[2]();
+  sscanf("1", "%d", values + 2);                                              // error: out-of-bounds
+  std::istringstream("1") >> values[2];                                       // error: out-of-bounds
+  std::istringstream("123456789").read((char*)values, 9);                     // error: out-of-bounds
+  std::ostringstream().write((char*)values, 9);                               // error: out-of-bounds
+  qsort(values, 3, sizeof(int), [](const void*, const void*) { return 0; });  // error: out-of-bounds
+}
+
+SCENARIO(fills_blocks_to_their_ends_through_libraries) {
+  char* text = (char*)malloc(6);
+  strcat(strcpy(text, std::string("ap").c_str()), std::string("ple").c_str());
+  EXPECT(snprintf(text, 6, "%d", 1234567 + sink) == 7 && snprintf(nullptr, 0, "%d", sink) == 1 && strlen(text) == 5);
+  strncpy(text, std::string("apples").c_str(), 6 + sink);
+  EXPECT(strncmp(text, "apples", 6 + sink) == 0 && strcmp(text, "b") < 0);
+  int* values = new int[2];
+  EXPECT(sscanf("1 2", "%d %d %d", values, values + 1, values + 2) == 2);
+  std::istringstream input("3 4");
+  for (int count = 0; input >> values[count];) ++count;
+  EXPECT(values[1] == 4);
+}
+
 SCENARIO(uploads_rows_without_their_unwritten_padding) {
   int* rows = (int*)malloc(4 * 10 * sizeof(int));
   for (int index = 0; index < 32; ++index) rows[index / 8 * 10 + index % 8] = 1;
@@ -260,14 +340,17 @@ SCENARIO(cannot_see_a_stray_index_that_lands_in_another_block) {
   EXPECT(second[0] == 1);
 }
 
-SCENARIO(cannot_see_unwritten_bytes_of_the_stack) {
-  int values[2];
-  values[0] = 1;
-  EXPECT(set_among(values, 2) >= 1);
+SCENARIO(cannot_see_a_gap_beside_what_a_library_wrote) {
+  wchar_t* text = (wchar_t*)malloc(4 * sizeof(wchar_t));
+  wmemset(text, L'a', 2);
+  EXPECT(set_among((int*)text, 4) == 4);
 }
 
-SCENARIO(cannot_see_the_gap_in_a_block_that_a_library_fills) {
-  int* values = (int*)malloc(2 * sizeof(int));
-  sscanf("1", "%d %d", values, values + 1);
-  EXPECT(set_among(values, 2) == 2);
+SCENARIO(cannot_see_an_overrun_inside_a_library) {
+  wmemset((wchar_t*)malloc(4 * sizeof(wchar_t)), L'a', 5 + sink);
+}
+
+SCENARIO(cannot_see_the_host_compute_with_unwritten_bytes) {
+  int* counts = (int*)malloc(4 * sizeof(int));
+  EXPECT(++counts[0] != 1);
 }

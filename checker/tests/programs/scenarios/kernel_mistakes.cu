@@ -304,3 +304,28 @@ __global__ void count_through_volatile(volatile int* count) {
 SCENARIO(volatile_is_not_atomic) {
   count_through_volatile<<<4, 1>>>(zeroed(1));
 }
+
+// -- heap_with_no_room_for_bookkeeping
+__global__ void keep_blocks(void** blocks, size_t size) {
+  blocks[threadIdx.x] = malloc(size);  // warning: out-of-memory; help: twice
+}
+__global__ void free_blocks(void** blocks) {
+  free(blocks[threadIdx.x]);
+}
+static void fill_heap(size_t heap_size) {
+  void** blocks = zeroed<void*>(200);
+  cudaDeviceSetLimit(cudaLimitMallocHeapSize, heap_size);
+  keep_blocks<<<1, 200>>>(blocks, 64 << 10);
+  free_blocks<<<1, 200>>>(blocks);
+}
+SCENARIO(heap_with_no_room_for_bookkeeping) {
+  fill_heap(250 * (64 << 10));
+}
+
+SCENARIO(heap_of_twice_what_is_needed) {
+  fill_heap(400 * (64 << 10));
+}
+
+SCENARIO(cannot_see_whether_a_heap_with_some_room_is_enough) {
+  fill_heap(320 * (64 << 10));
+}

@@ -42,6 +42,30 @@ SCENARIO(thrust_scans_what_nobody_uploaded) {
   thrust::exclusive_scan(thrust::device, values, values + 3000, values);  // error: uninitialized-read
 }
 
+SCENARIO(thrust_output_overlaps_its_input) {
+  thrust::device_vector<long> values(5000);
+  thrust::sequence(values.begin(), values.end());
+  thrust::transform(values.begin(), values.end() - 1, values.begin() + 1,
+                    Square{});  // error: data-race; help: overlaps
+}
+
+SCENARIO(cannot_see_an_overlap_in_a_call_that_orders_its_threads) {
+  thrust::device_vector<int> values(5000, 1);
+  thrust::exclusive_scan(values.begin(), values.end() - 1, values.begin() + 1);
+}
+
+struct PickUnset {
+  __device__ long operator()(long value) const {
+    volatile long table[4];
+    table[0] = 1;
+    return table[value] + 1;
+  }
+};
+SCENARIO(cannot_see_an_unwritten_local_in_a_functor) {
+  thrust::device_vector<long> values(100, 2);
+  thrust::transform(values.begin(), values.end(), values.begin(), PickUnset{});
+}
+
 // -- race_in_a_functor
 struct Tally {
   long* total;

@@ -230,3 +230,19 @@ __global__ void weigh_rows(const int* weights, int* out) {
 SCENARIO(every_row_loads_the_tile_and_stores_the_result) {
   weigh_rows<<<2, dim3(32, 4)>>>(zeroed(32), zeroed(2));
 }
+
+__global__ void compare_with_a_neighbour(volatile int* values, int* out) {
+  values[threadIdx.x] = threadIdx.x;
+  if (values[63 - threadIdx.x] > 40) atomicAdd(out, 1);
+}
+SCENARIO(cannot_see_a_race_on_volatile_data_that_is_only_compared) {
+  compare_with_a_neighbour<<<1, 64>>>(zeroed(64), zeroed(1));
+}
+
+__global__ void read_a_neighbours_byte(unsigned char* bytes, int* out) {
+  if (threadIdx.x < 4) bytes[threadIdx.x] = threadIdx.x + 1;
+  if (threadIdx.x == 32) *out = bytes[0];
+}
+SCENARIO(cannot_see_a_race_on_one_byte_of_a_shared_word) {
+  read_a_neighbours_byte<<<1, 64>>>(zeroed<unsigned char>(4), zeroed(1));
+}

@@ -346,3 +346,33 @@ SCENARIO(flag_of_a_thread_that_waits_for_no_other) {
   EXPECT(values[255] == 3);
   std::printf("%d\n", values[0]);  // error: missing-sync
 }
+
+SCENARIO(cannot_see_that_a_poll_gives_up_late) {
+  const int* result = queued_result();
+  for (int count = 0; count < 100 && cudaStreamQuery(nullptr) != cudaSuccess;) ++count;
+  EXPECT(*result == 3);
+}
+
+SCENARIO(cannot_see_ignored_queries_that_end_at_a_done) {
+  const int* result = queued_result();
+  for (int count = 0; count < 21; ++count) cudaStreamQuery(nullptr);
+  EXPECT(*result == 3);
+}
+
+SCENARIO(cannot_see_an_early_read_that_looks_like_a_peek) {
+  int* value = pinned(1);
+  set_flag<<<1, 1>>>(value, 42);
+  EXPECT(*static_cast<volatile int*>(value) == 0);
+  cudaDeviceSynchronize();
+}
+
+SCENARIO(cannot_see_queued_work_use_what_a_flag_does_not_cover) {
+  int *results = zeroed(2), *copy = pinned(1);
+  volatile int* ready = pinned(1);
+  const cudaStream_t stream = new_stream();
+  announce_carelessly<<<1, 1>>>(results, ready, true);
+  while (*ready == 0) {
+  }
+  cudaMemcpyAsync(copy, results + 1, sizeof *copy, cudaMemcpyDeviceToHost, stream);
+  cudaStreamSynchronize(stream);
+}

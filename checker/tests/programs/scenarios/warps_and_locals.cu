@@ -219,6 +219,16 @@ SCENARIO(cannot_see_an_overrun_within_a_struct) {
   within_struct<<<1, 1>>>(zeroed(1), 4);
 }
 
+__global__ void into_padding(int* out, int index) {
+  char text[5] = {};
+  int values[4] = {};
+  text[index] = values[*out] = 1;
+  *out = text[*out] + values[index - 5];
+}
+SCENARIO(cannot_see_an_overrun_into_padding) {
+  into_padding<<<1, 1>>>(zeroed(1), 5);
+}
+
 // -- sums_never_cleared
 __global__ void add_rows(const float* rows, float* out, int count) {
   float sums[2];

@@ -1,0 +1,9 @@
+#pragma once
+#include "sim/device/host_program.hpp"
+
+namespace memlings {
+
+/// The type at this offset of the program's debug information. What cannot be read counts as neither array nor number.
+HostType read_type(Dwarf* program, std::uint64_t entry);
+
+}  // namespace memlings
