@@ -9,6 +9,7 @@
 #include "cli/picture_step.hpp"
 #include "cli/real_card_step.hpp"
 #include "cli/source_quotes.hpp"
+#include "judge/parallel.hpp"
 #include "output/json/json.hpp"
 #include "output/picture/recorder.hpp"
 #include "output/terminal/progress_text.hpp"
@@ -99,6 +100,8 @@ Action declare_run(CLI::App& command, CommonOptions& common) {
   takes_one_of(command.add_option("--profile", options->request.card.profile, "the system to simulate"),
                "linux|windows");
   command.add_option("--budget", options->budget, "allow N times the work, time and output")->type_name("N");
+  options->request.cores = core_count();
+  takes_number(command.add_option("--cores", options->request.cores, "simulate a large launch on N cores; else on all"), 0, 1024);
   takes_one_of(command.add_option("--default-stream", options->default_stream, "as for nvcc"), "legacy|per-thread");
   takes_one_of(command.add_option("--fmad", options->fmad, "as for nvcc"), "true|false");
   command.add_flag("--use_fast_math", options->request.fast_math, "as for nvcc");

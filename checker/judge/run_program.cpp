@@ -54,7 +54,8 @@ Execution run_again(const Toolchain& confined, const RunRequest& request, const 
                     {.arguments = request.arguments,
                      .working_dir = working_dir.path(),
                      .card = request.card,
-                     .limits = run_limits(request.budget)});
+                     .limits = run_limits(request.budget),
+.cores = request.cores});
 }
 
 std::vector<Finding> find_erased_mistakes(const Toolchain& toolchain, const RunRequest& request,
@@ -88,6 +89,7 @@ Verdict link_and_run(const Toolchain& toolchain, const RunRequest& request, cons
                                     .inherits_standard_input = true,
                                     .card = request.card,
                                     .limits = request.is_attended ? attended_run_limits() : run_limits(request.budget),
+.cores = request.cores,
                                     .supervision = request.supervision});
   const double run_seconds = stopwatch.seconds();
   if (!request.device_debug && is_unexplained_failure(execution)) {

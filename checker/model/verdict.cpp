@@ -24,11 +24,16 @@ bool has_right_result(const Criterion& judged_case) {
 void add_counts(std::vector<KernelCounts>& totals, const KernelCounts& counts) {
   const auto total = std::find_if(totals.begin(), totals.end(), [&](const auto& it) { return it.name == counts.name; });
   if (total == totals.end()) return totals.push_back(counts);
+  *total += counts;
+}
+
+KernelCounts& KernelCounts::operator+=(const KernelCounts& more) {
   for (const auto field :
        {&KernelCounts::launches, &KernelCounts::threads, &KernelCounts::load_requests, &KernelCounts::load_sectors,
         &KernelCounts::store_requests, &KernelCounts::store_sectors, &KernelCounts::bank_conflicts}) {
-    *total.*field += counts.*field;
+    this->*field += more.*field;
   }
+  return *this;
 }
 
 }  // namespace memlings

@@ -42,6 +42,8 @@ struct KernelCounts {
   std::uint64_t store_requests = 0;
   std::uint64_t store_sectors = 0;
   std::uint64_t bank_conflicts = 0;
+
+  KernelCounts& operator+=(const KernelCounts& more);
 };
 
 /// How a case went, from worst to best. The last three have the right result.

@@ -23,16 +23,14 @@ bool has_cut_text(const char* format) {
   return false;
 }
 
-[[gnu::always_inline]] inline void observe_printing(const char* format, std::va_list given) {
+[[gnu::always_inline]] inline void observe_printing(const char* format, std::va_list values) {
   if (format == nullptr) return;
   observe_text(format);
   if (fresh_read_count == 0 && std::strchr(format, 's') == nullptr) return;
   const bool are_texts_whole = !has_cut_text(format);
   std::array<int, 32> types{};
   const std::size_t count = ::parse_printf_format(format, types.size(), types.data());
-  std::va_list values;
-  va_copy(values, given);
-  // NOLINTBEGIN(clang-analyzer-valist.Uninitialized): `va_copy` starts it.
+  // NOLINTBEGIN(clang-analyzer-valist.Uninitialized): the caller starts it.
   for (const int type : std::span(types).first(std::min(count, types.size()))) {
     if (type == PA_STRING) {
       const char* const text = va_arg(values, const char*);
@@ -46,7 +44,6 @@ bool has_cut_text(const char* format) {
     }
   }
   // NOLINTEND(clang-analyzer-valist.Uninitialized)
-  va_end(values);
 }
 
 /// Returns `length`, which was meant to be printed. `room` counts the closing zero.
@@ -70,6 +67,8 @@ bool has_cut_text(const char* format) {
   std::va_list values;              \
   va_start(values, format);         \
   observe_printing(format, values); \
+  va_end(values);                   \
+  va_start(values, format);         \
   const int length = print;         \
   va_end(values);                   \
   return length

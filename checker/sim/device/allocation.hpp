@@ -121,6 +121,13 @@ struct Location {
            static_cast<std::uint64_t>(offset) <= allocation->size - size;
   }
   bool is_usable(std::uint64_t size) const { return fits(size) && !allocation->is_gone; }
+
+  /// Whether a card would let a kernel's access here through. It maps memory in pages, so a small overrun does no harm.
+  bool is_forgiven() const {
+    if (!is_at_allocation()) return false;
+    const std::int64_t reach = allocation->kind == MemoryKind::shared ? 48 << 10 : 2 << 20;
+    return offset > -reach && offset < static_cast<std::int64_t>(allocation->size) + reach;
+  }
 };
 
 }  // namespace memlings

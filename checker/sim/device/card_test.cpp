@@ -45,10 +45,11 @@ TEST_CASE("held-back work runs only when the host waits for it") {
   const std::uint64_t first = cuda.make("cudaStreamCreate");
   cuda("cudaMemsetAsync", pinned, 7, 1, first);
   cuda("cudaMemsetAsync", pinned + 1, 7, 1, cuda.make("cudaStreamCreate"));
-  CHECK(*cuda.arena.at(pinned) != std::byte{7});
+  const std::byte* const bytes = cuda.context.memory.locate(pinned).allocation->data;
+  CHECK(bytes[0] != std::byte{7});
   cuda("cudaStreamSynchronize", first);
-  CHECK(*cuda.arena.at(pinned) == std::byte{7});
-  CHECK(*cuda.arena.at(pinned + 1) != std::byte{7});
+  CHECK(bytes[0] == std::byte{7});
+  CHECK(bytes[1] != std::byte{7});
 }
 
 TEST_CASE("an upload and a download overlap in two streams, but not in one") {

@@ -22,7 +22,9 @@ struct SimulationSettings {
   bool scrambles_computed_stores = false;
   bool scrambles_moved_stores = false;
   std::uint64_t work_budget = 0;
+  std::uint64_t block_work_budget = ~std::uint64_t{0};  ///< For a launch in which no block ends.
   std::uint64_t touched_bytes_limit = 0;
+  unsigned cores = 0;  ///< For the quick pass of a large launch; 0 for no such pass.
 };
 
 /// What things cost toward the work budget, in arithmetic instructions of a warp. They follow the simulator's speed.
@@ -30,10 +32,14 @@ namespace work_cost {
 constexpr std::uint64_t call = 1500;
 constexpr std::uint64_t access = 8;
 constexpr std::uint64_t run = 3;
+constexpr std::uint64_t quick_access = 2;  ///< And 1 for each run.
 constexpr std::uint64_t host_access = 10;
-constexpr std::uint64_t print = 40;
 constexpr std::uint64_t heap_block = 1500;
 constexpr std::uint64_t bytes_per_unit = 24;
+
+constexpr std::uint64_t of_printing(std::string_view text) {
+  return 40 + text.size() / bytes_per_unit;
+}
 }  // namespace work_cost
 
 /// A kernel's fault. No work runs after it. The host learns of it at its next wait, and from then on it is sticky.

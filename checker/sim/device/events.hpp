@@ -131,6 +131,17 @@ struct KernelAccess {
   std::span<const Run> runs;
 };
 
+/// Bytes of pitched memory, or of memory that the host sees, that the blocks of a quick pass have touched.
+struct TouchedRange {
+  const LaunchEvent& launch;
+  const Allocation& allocation;
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+  ptx::AccessKind kind = ptx::AccessKind::load;
+  Place place = Place::unknown;          ///< The launch's first line that read the allocation, or that wrote it.
+  const std::byte* earlier = nullptr;  ///< What written bytes held before, if the host sees them.
+};
+
 /// Lanes whose access is misaligned or reaches no live allocation. `location` is the first lane's.
 struct BadAccess {
   const LaunchEvent& launch;

@@ -13,10 +13,6 @@ namespace {
 using ptx::AccessKind;
 using ptx::Space;
 
-/// A card maps memory in pages of this size, so an overrun within one goes unpunished.
-constexpr std::int64_t forgiven_distance = 2 << 20;
-constexpr std::int64_t forgiven_shared_distance = 48 << 10;
-
 /// Small fixed sizes compile to single moves.
 void copy_bytes(std::byte* destination, const std::byte* source, std::size_t size) {
   if (size == 4) {
@@ -24,13 +20,6 @@ void copy_bytes(std::byte* destination, const std::byte* source, std::size_t siz
   } else {
     std::memcpy(destination, source, size);
   }
-}
-
-bool would_card_forgive(const Location& location) {
-  if (!location.is_at_allocation()) return false;
-  const bool is_shared = location.allocation->kind == MemoryKind::shared;
-  const std::int64_t reach = is_shared ? forgiven_shared_distance : forgiven_distance;
-  return location.offset > -reach && location.offset < static_cast<std::int64_t>(location.allocation->size) + reach;
 }
 
 }  // namespace
@@ -58,7 +47,7 @@ cudaError_t KernelMemory::report_bad_lanes(ptx::Access& access, ptx::LaneMask ba
         continue;
       }
       bad.lanes.mask |= 1U << lane;
-      if (!would_card_forgive(location)) status = cudaErrorIllegalAddress;
+      if (!location.is_forgiven()) status = cudaErrorIllegalAddress;
       if (access.kind != AccessKind::store)
         std::fill_n(access.data + std::size_t{access.size} * lane, access.size, poison_byte);
     }
@@ -86,15 +75,11 @@ void KernelMemory::count(const ptx::Access& access) {
   const std::uint32_t sectors =
       lone_offsets.empty() ? count_sectors(runs()) : count_sectors(first.address, lone_offsets);
   if (first.is_host_memory()) bus_sectors_ += sectors;
+  count_request(counts_, access.kind, sectors);
+  has_signalled_ |= access.may_signal();
   if (access.kind == AccessKind::store) {
-    ++counts_.store_requests;
-    counts_.store_sectors += sectors;
     idle_polls_ = 0;
     return;
-  }
-  if (access.kind == AccessKind::load) {
-    ++counts_.load_requests;
-    counts_.load_sectors += sectors;
   }
   const bool is_poll = access.is_volatile || (access.kind == AccessKind::atomic && access.result_is_used);
   if (is_poll && first.is_open_to_host() && runs().size() == 1 && runs().front().bytes == access.size) ++idle_polls_;
@@ -287,6 +272,20 @@ cudaError_t KernelMemory::access_directly(ptx::Access& access) {
     }
   }
   return cudaSuccess;
+}
+
+void KernelMemory::take_over(const quick::Tally& tally) {
+  counts_ += tally.counts;
+  bus_sectors_ += tally.bus_sectors;
+  work_units_ += tally.memory_units;
+}
+
+void KernelMemory::report(const quick::Overrun& overrun) {
+  ptx::Access access = overrun.access;
+  std::vector<std::byte> data(std::size_t{access.size} * ptx::warp_size);
+  access.addresses = overrun.addresses.data();
+  access.data = data.data();
+  report_bad_lanes(access, overrun.bad_lanes);
 }
 
 double KernelMemory::finish() {

@@ -1,5 +1,6 @@
 #pragma once
 #include "sim/device/context.hpp"
+#include "sim/device/quick/share.hpp"
 #include "sim/device/run_finder.hpp"
 #include "sim/device/shared_memory.hpp"
 
@@ -18,6 +19,9 @@ class KernelMemory {
   Location locate(ptx::Space space, std::uint32_t slot, std::uint64_t address);
   /// An allocation is about to go.
   void forget_recent() { finder_.forget_recent(); }
+  /// Counts in the accesses of a quick pass.
+  void take_over(const quick::Tally& tally);
+  void report(const quick::Overrun& overrun);
   /// Returns registered ranges to the host and moves managed pages. The result is the simulated time for the bus.
   double finish();
 
@@ -25,6 +29,8 @@ class KernelMemory {
   std::uint64_t work_units() const { return work_units_ + finder_.work_units(); }
   /// Volatile reads of the host's memory since the last write to any global memory.
   std::uint64_t idle_polls() const { return idle_polls_; }
+  /// Whether an access to global memory may have been meant for another block.
+  bool has_signalled() const { return has_signalled_; }
 
  private:
   cudaError_t access_through_mappings(ptx::Access& access);
@@ -52,6 +58,7 @@ class KernelMemory {
   std::uint64_t bus_sectors_ = 0;
   std::uint64_t work_units_ = 0;
   std::uint64_t idle_polls_ = 0;
+  bool has_signalled_ = false;
 };
 
 }  // namespace memlings

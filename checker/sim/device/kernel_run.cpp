@@ -5,6 +5,8 @@
 
 #include "model/limits.hpp"
 #include "sim/device/kernel_memory.hpp"
+#include "sim/device/launch_size.hpp"
+#include "sim/device/quick/quick_pass.hpp"
 #include "sim/device/traffic.hpp"
 #include "support/wording.hpp"
 
@@ -15,6 +17,11 @@ namespace {
 constexpr std::uint64_t most_idle_polls = 2'000'000;
 /// Enough of a launch to judge the rest by.
 constexpr std::uint64_t fair_sample_instructions = 20'000'000;
+/// The first blocks run with every observer watching. They show what a block costs, and most mistakes.
+constexpr std::uint64_t units_before_quick_pass = 10'000;
+constexpr std::uint64_t least_units_for_quick_pass = 50'000;
+/// For all the edge blocks of a launch that is too large.
+constexpr std::uint64_t most_units_for_edges = 200'000'000;
 constexpr std::uint64_t heap_alignment = 16;
 constexpr std::size_t longest_usual_print = 1024;
 
@@ -41,21 +48,24 @@ cudaError_t status_of(ptx::Ending ending) {
 
 class KernelRun final : public ptx::Machine {
  public:
-  KernelRun(Context& context, const LaunchEvent& launch, std::deque<Footprint>& footprints)
+  KernelRun(Context& context, ptx::Program& program, const LaunchEvent& launch, std::deque<Footprint>& footprints)
       : context_(context),
+        program_(program),
         device_(context.devices.at(launch.operation.device)),
         launch_(launch),
         footprints_(footprints),
         warp_observers_(context.observers.watching_warps()),
         memory_(context, launch, warp_observers_, footprints) {}
 
-  double run(ptx::Program& program) {
+  double run() {
     LaunchEnd end{.launch = launch_};
     try {
-      end.outcome = program.run(launch_.kernel, launch_.launch, *this);
+      end.outcome = program_.run(launch_.kernel, launch_.launch, *this);
+      end.outcome.work += quick_work_;
       if (end.outcome.ending == ptx::Ending::unsupported) {
         throw unsupported(end.outcome.unsupported, end.outcome.lanes.place);
       }
+      if (too_large_ && status_ == cudaSuccess && status_of(end.outcome.ending) == cudaSuccess) throw too_large();
       if (end.outcome.ending == ptx::Ending::stopped && status_ == cudaSuccess) {
         throw over_budget(end.outcome.lanes.place);
       }
@@ -77,15 +87,27 @@ class KernelRun final : public ptx::Machine {
     return end.seconds;
   }
 
+  std::uint64_t choose_block(std::uint64_t next, const ptx::Work& work) override {
+    note_work(work);
+    if (!too_large_ && next != 0 && next < block_count()) {
+      if (is_quick_pass_due(next)) next = try_quick_pass(next);
+      const LaunchSample sample{work_units(), next, block_count()};
+      if (!too_large_ && next < block_count() && sample.shows_too_large_for(context_.settings.work_budget))
+        turn_to_edges(sample);
+    }
+    if (!too_large_) return next;
+    // Blocks that waited for others have let those after them start too.
+    std::erase_if(too_large_->edges, [&](std::uint64_t edge) { return edge < next; });
+    return too_large_->edges.empty() ? block_count() : too_large_->edges.front();
+  }
+
   void start_block(std::uint32_t slot, std::uint64_t block) override {
     memory_.start_block(slot);
     warp_observers_.tell(&Observer::on_block_start, slot, block);
   }
 
-  void finish_block(std::uint32_t) override {}
-
   bool keep_going(const ptx::Work& work) override {
-    work_ = work;
+    note_work(work);
     if (has_outlasted_watchdog()) status_ = cudaErrorLaunchTimeout;
     if (status_ != cudaSuccess) return false;
     if (memory_.idle_polls() > most_idle_polls) throw unsupported("a kernel that waits for the host");
@@ -127,7 +149,7 @@ class KernelRun final : public ptx::Machine {
   }
 
   void print(std::string_view text) override {
-    extra_work_units_ += work_cost::print + text.size() / work_cost::bytes_per_unit;
+    extra_work_units_ += work_cost::of_printing(text);
     // Wide fields can take minutes before the interpreter next asks whether to go on.
     if (text.size() > longest_usual_print && is_over_budget()) throw over_budget(Place::unknown);
     if (output_.size() < limit::launch_output_bytes) output_ += text;
@@ -173,7 +195,69 @@ class KernelRun final : public ptx::Machine {
 
  private:
   std::uint64_t work_units() const { return work_.instructions + memory_.work_units() + extra_work_units_; }
-  bool is_over_budget() const { return context_.work_done + work_units() > context_.settings.work_budget; }
+  std::uint64_t block_count() const { return launch_.launch.grid.volume(); }
+
+  std::uint64_t units_left() const {
+    return context_.settings.work_budget - std::min(context_.settings.work_budget, context_.work_done + work_units());
+  }
+
+  bool is_over_budget() const {
+    return units_left() == 0 || work_units() - units_at_last_finish_ > context_.settings.block_work_budget ||
+           (too_large_ && work_units() > too_large_->units_for_edges);
+  }
+
+  void note_work(const ptx::Work& work) {
+    const std::uint64_t finished_before = work_.finished_blocks;
+    (work_ = work) += quick_work_;
+    if (work_.finished_blocks != finished_before) units_at_last_finish_ = work_units();
+  }
+
+  bool is_quick_pass_due(std::uint64_t next) const {
+    return !has_tried_quick_pass_ && work_units() >= units_before_quick_pass &&
+           LaunchSample{work_units(), next, block_count() - next}.estimated_units() >= least_units_for_quick_pass &&
+           !memory_.has_signalled() && quick::is_possible(context_, launch_, warp_observers_);
+  }
+
+  /// Returns the block to go on with.
+  std::uint64_t try_quick_pass(std::uint64_t next) {
+    has_tried_quick_pass_ = true;
+    const auto keep_in_touch = [&](const quick::Tally& done) {
+      context_.work_in_flight = work_units() + done.units();
+      context_.host.keep_in_touch(work_.finished_blocks + done.work.finished_blocks, block_count());
+    };
+    const quick::Result result = quick::run({context_, program_, launch_, warp_observers_, footprints_,
+                                             {next, block_count()}, work_units() / next, units_left(), keep_in_touch});
+    if (result.ending == quick::Ending::gave_up) return next;
+
+    const quick::Tally& tally = result.tally;
+    work_ += quick_work_ = tally.work;
+    memory_.take_over(tally);
+    output_ += tally.output;
+    for (const auto& event : tally.events) {
+      if (const auto* overrun = std::get_if<quick::Overrun>(&event)) memory_.report(*overrun);
+      if (const auto* missed = std::get_if<ptx::Barrier>(&event)) barrier(*missed);
+    }
+    units_at_last_finish_ = work_units();
+    if (result.ending != quick::Ending::finished && has_outlasted_watchdog()) status_ = cudaErrorLaunchTimeout;
+    if (result.ending == quick::Ending::finished || status_ != cudaSuccess) return block_count();
+    if (result.ending == quick::Ending::over_budget) throw over_budget(result.stopped_at);
+    turn_to_edges({tally.units(), tally.work.finished_blocks, block_count()});
+    return next;
+  }
+
+  void turn_to_edges(const LaunchSample& sample) {
+    too_large_ = {sample, edge_blocks(launch_.launch.grid), work_units() + most_units_for_edges};
+  }
+
+  Halt too_large() const {
+    const double times = too_large_->sample.estimated_units() / static_cast<double>(context_.settings.work_budget);
+    const bool has_run_edges = too_large_->edges.empty();
+    return {Halt::Cause::over_work,
+            fmt::format("kernel `{}` would need about {:.0f} times the work budget, so only the first {}of its {} "
+                        "blocks were checked",
+                        launch_.kernel.name, times, has_run_edges ? "ones, the last and the edge ones " : "ones ",
+                        block_count())};
+  }
 
   Halt over_budget(Place place) const {
     return {Halt::Cause::over_work,
@@ -232,13 +316,25 @@ class KernelRun final : public ptx::Machine {
       context_.unprinted.push_back({launch_.operation, STDERR_FILENO, std::move(error_output_)});
   }
 
+  /// Of a launch that will not be run whole.
+  struct TooLarge {
+    LaunchSample sample;
+    std::vector<std::uint64_t> edges;  ///< Those that have not finished.
+    std::uint64_t units_for_edges = 0;  ///< The launch's work at which they are cut short.
+  };
+
   Context& context_;
+  ptx::Program& program_;
   Device& device_;
   const LaunchEvent& launch_;
   std::deque<Footprint>& footprints_;
   const Observers warp_observers_;
   KernelMemory memory_;
-  ptx::Work work_;
+  ptx::Work work_;  ///< With `quick_work_`.
+  ptx::Work quick_work_;
+  bool has_tried_quick_pass_ = false;
+  std::optional<TooLarge> too_large_;
+  std::uint64_t units_at_last_finish_ = 0;
   std::uint64_t extra_work_units_ = 0;
   cudaError_t status_ = cudaSuccess;
   std::string output_;
@@ -255,7 +351,7 @@ double run_kernel(Context& context, const LaunchWork& work, const Operation& ope
   const ptx::Launch launch{work.grid, work.block, work.dynamic_shared_bytes, work.parameters, stack_bytes};
   const LaunchEvent event{operation, *work.kernel, launch};
   context.observers.tell(&Observer::on_launch, event);
-  return KernelRun(context, event, footprints).run(*work.program);
+  return KernelRun(context, *work.program, event, footprints).run();
 }
 
 }  // namespace memlings

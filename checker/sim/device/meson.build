@@ -1,4 +1,4 @@
-device_needs = [ptx_dep, cuda_headers_dep]
+device_needs = [ptx_dep, cuda_headers_dep, threads_dep]
 
 device_hot_lib = static_library(
   'device_hot',
@@ -6,6 +6,9 @@ device_hot_lib = static_library(
   'byte_set.cpp',
   'kernel_memory.cpp',
   'queued_writes.cpp',
+  'quick/access_shapes.cpp',
+  'quick/ledger.cpp',
+  'quick/share_accesses.cpp',
   'run_finder.cpp',
   'shared_memory.cpp',
   'traffic.cpp',
@@ -27,6 +30,7 @@ device_dep = declare_dependency(
     'host_clocks.cpp',
     'host_functions.cpp',
     'kernel_run.cpp',
+    'launch_size.cpp',
     'lent_data.cpp',
     'managed_pages.cpp',
     'memory.cpp',
@@ -41,6 +45,9 @@ device_dep = declare_dependency(
     'unwritten_locals.cpp',
     'use_index.cpp',
     'vector_clock.cpp',
+    'quick/quick_pass.cpp',
+    'quick/regions.cpp',
+    'quick/share_runner.cpp',
     'calls/allocation_calls.cpp',
     'calls/copy_calls.cpp',
     'calls/device_calls.cpp',
@@ -72,4 +79,4 @@ device_tests = [
   'run_work_test.cpp',
   'vector_clock_test.cpp',
 ]
-test('device', executable('device_test', device_tests, dependencies: [device_dep, test_main_dep, threads_dep], kwargs: unit_test))
+test('device', executable('device_test', device_tests, dependencies: [device_dep, test_main_dep], kwargs: unit_test))

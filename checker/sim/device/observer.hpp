@@ -1,5 +1,7 @@
 #pragma once
+#include <algorithm>
 #include <deque>
+#include <memory>
 #include <vector>
 
 #include "sim/device/events.hpp"
@@ -55,6 +57,14 @@ class Observer {
   virtual void on_warp_barrier(const ptx::Lanes&) {}
   virtual void on_fence(const ptx::Lanes&, ptx::Scope) {}
 
+  /// If no watcher of warps needs every one, the rest of a large launch may run in a quick pass. That tells only of
+  /// barriers that some threads missed, and at its end of `on_touched_range`.
+  virtual bool needs_every_warp() const { return true; }
+  virtual void on_touched_range(const TouchedRange&) {}
+  /// A stand-in for one thread of a quick pass. It gets `on_launch` for each share, and the warps' events where threads
+  /// may meet. It sets `has_news` if this observer would have something new to say, and the pass is then undone.
+  virtual std::unique_ptr<Observer> scout(bool& /*has_news*/) const { return nullptr; }
+
   virtual void on_crash(const Crash&) {}
   virtual void on_end(const ProgramEnd&) {}
 };
@@ -72,6 +82,17 @@ class Observers {
     Observers chosen = *this;
     std::erase_if(chosen.observers_, [](const Observer* observer) { return !observer->watches_warps(); });
     return chosen;
+  }
+
+  bool need_every_warp() const {
+    return std::ranges::any_of(observers_, [](const Observer* it) { return it->watches_warps() && it->needs_every_warp(); });
+  }
+
+  std::vector<std::unique_ptr<Observer>> scouts(bool& has_news) const {
+    std::vector<std::unique_ptr<Observer>> all;
+    for (const Observer* observer : observers_) all.push_back(observer->scout(has_news));
+    std::erase(all, nullptr);
+    return all;
   }
 
  private:

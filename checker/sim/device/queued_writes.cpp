@@ -231,6 +231,16 @@ void QueuedWrites::on_kernel_access(const KernelAccess& event) {
   }
 }
 
+/// A launch with a quick pass has no fence, so it does not matter which warp wrote.
+void QueuedWrites::on_touched_range(const TouchedRange& range) {
+  if (range.kind == ptx::AccessKind::load || !range.allocation.is_open_to_host()) return;
+  const bool is_atomic = range.kind == ptx::AccessKind::atomic;
+  const bool may_be_flag = range.size <= sizeof(std::uint64_t);
+  note(open_record(range.launch.operation), {.is_volatile = is_atomic, .speaks_for_all = is_atomic, .tick = now_},
+       range.allocation.address + range.offset, {range.earlier, range.size},
+       may_be_flag ? most_pages_with_flags : most_pages_of_data);
+}
+
 void QueuedWrites::on_barrier(const LaunchEvent&, const ptx::Barrier& barrier) {
   blocks_[barrier.slot].barrier = ++now_;
 }

@@ -60,6 +60,8 @@ class QueuedWrites final : public Observer {
   void on_kernel_access(const KernelAccess& event) override;
   void on_barrier(const LaunchEvent& launch, const ptx::Barrier& barrier) override;
   void on_fence(const ptx::Lanes& lanes, ptx::Scope scope) override;
+  bool needs_every_warp() const override { return false; }
+  void on_touched_range(const TouchedRange& range) override;
   void on_wait(const CallSite& call) override;
 
  private:

@@ -75,6 +75,7 @@ struct ExecutionRequest {
   bool hides_errors = false;     ///< A call that fails says that it succeeded.
   Scramble scramble = Scramble::nothing;
   Limits limits;
+  unsigned cores = 1;  ///< For the quick pass of a large launch; 0 for no such pass.
   Supervision supervision;
   /// Set for untrusted code. It then needs a working folder, and a limit that it reaches is a finding against it.
   std::optional<sandbox::Confinement> confinement;

@@ -59,27 +59,22 @@ constexpr Operation operations[] = {
     {"cas", AtomicKind::compare_and_swap, [](const Scalars& x) { return x.a == x.b ? x.c : x.a; }},
 };
 
-struct Operands {
-  const Instruction& instruction;
-  LaneValues b;
-  LaneValues c;
-};
-
 template <class Element>
 void update(const Access& access, int lane, std::byte* cell) {
-  const auto& operands = *static_cast<const Operands*>(access.operands);
+  const auto [first, second] = access.operands;
+  const Instruction* const instruction = access.instruction;
   Element value;
   std::memcpy(&value, cell, sizeof value);
-  value = operands.instruction.lane_function(
-      {value, operands.b[lane], operands.c[lane], access.space == Space::global, operands.instruction});
+  value = instruction->lane_function({value, first[lane], second[lane], access.space == Space::global, *instruction});
   std::memcpy(cell, &value, sizeof value);
 }
 
 /// Only its operands tell how wide the part is that a compare-and-swap of the word around it is for.
-bool swaps_two_bytes(const Access& access, const Operands& operands) {
+bool swaps_two_bytes(const Access& access) {
+  const auto [expected, wanted] = access.operands;
   u64 changed_bits = 0;
   for (const int lane : LanesOf{access.lanes.mask}) {
-    changed_bits |= (operands.b[lane] ^ operands.c[lane]) >> (access.addresses[lane] % access.size * 8);
+    changed_bits |= (expected[lane] ^ wanted[lane]) >> (access.addresses[lane] % access.size * 8);
   }
   return changed_bits > 0xff;
 }
@@ -87,9 +82,12 @@ bool swaps_two_bytes(const Access& access, const Operands& operands) {
 template <class Element>
 const Instruction* run_atomic(Warp& warp, const Instruction& atomic) {
   for (int i = 1; i < atomic.in_count; ++i) warp.require_written(atomic, atomic.in[i]);
-  const Operands operands{atomic, warp.frame->read(atomic.in[1]), warp.frame->read(atomic.in[atomic.in_count - 1])};
+  const LaneValues first = warp.frame->read(atomic.in[1]);
+  LaneValues second;
+  if (atomic.in_count > 2) second = warp.frame->read(atomic.in[2]);
   std::array<Element, warp_size> old{};
-  Access access{.lanes = warp.lanes_at(atomic, warp.active),
+  Access access{.instruction = &atomic,
+                .lanes = warp.lanes_at(atomic, warp.active),
                 .kind = AccessKind::atomic,
                 .atomic = static_cast<AtomicKind>(atomic.mode),
                 .size = sizeof(Element),
@@ -102,9 +100,9 @@ const Instruction* run_atomic(Warp& warp, const Instruction& atomic) {
                 .addresses = addresses_of(warp, atomic),
                 .data = reinterpret_cast<std::byte*>(old.data()),
                 .update = update<Element>,
-                .operands = &operands};
+                .operands = {first.data(), atomic.in_count > 2 ? second.data() : first.data()}};
   if (atomic.is_scoped) notice_part_of_word(warp, access);
-  if (access.part_size != 0 && swaps_two_bytes(access, operands)) access.part_size = 2;
+  if (access.part_size != 0 && swaps_two_bytes(access)) access.part_size = 2;
   if (!perform(warp, atomic, atomic.space, access)) return &atomic;
   if (!atomic.result_is_used) {
     warp.note_advance();

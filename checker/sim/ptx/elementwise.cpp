@@ -24,15 +24,6 @@ constexpr int host_rounding[] = {FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UP
 
 }  // namespace
 
-bool host_has_avx2() {
-#if defined(__x86_64__)
-  __builtin_cpu_init();
-  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-#else
-  return false;
-#endif
-}
-
 const Handler merge_words = vectorised<Merge<u32>>();
 const Handler merge_wides = vectorised<Merge<u64>>();
 

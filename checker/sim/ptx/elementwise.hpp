@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sim/ptx/warp.hpp"
+#include "support/processor.hpp"
 
 /// Handlers whose loop over the lanes the compiler vectorises.
 namespace memlings::ptx {
@@ -36,8 +37,6 @@ constexpr std::array<C, warp_size> lane_bits = [] {
   for (int lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
   return bits;
 }();
-
-bool host_has_avx2();
 
 template <class Body>
 const Instruction* run_on_any_host(Warp& warp, const Instruction& instruction) {

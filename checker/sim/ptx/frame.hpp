@@ -77,10 +77,10 @@ class Frame {
   std::vector<Unit> storage_;
 };
 
-/// A decoded function and its frames. Frames are reused, with their constants in place, so a call allocates nothing.
+/// The frames of a decoded function. They are reused, with their constants in place, so a call allocates nothing.
 class FramePool {
  public:
-  explicit FramePool(Code code) : code_(std::move(code)) {}
+  explicit FramePool(const Code& code) : code_(code) {}
 
   const Code& code() const { return code_; }
   /// What one frame costs the host.
@@ -92,7 +92,7 @@ class FramePool {
   void reclaim();
 
  private:
-  Code code_;
+  const Code& code_;
   std::vector<std::unique_ptr<Frame>> frames_;
   std::vector<Frame*> unused_;
 };

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "sim/ptx/block.hpp"
-#include "sim/ptx/decoder.hpp"
-#include "sim/ptx/kernel_layout.hpp"
 
 namespace memlings::ptx {
 namespace {
@@ -16,16 +14,18 @@ constexpr u64 most_resident_bytes = 512 << 20;
 /// Blocks that run this many instructions each and do not finish may be waiting in a way that we cannot recognise.
 constexpr u64 patience = 1 << 24;
 
-void number_threads(Grid& grid) {
-  const Dim3& block = grid.launch.block;
+std::unique_ptr<Grid> make_grid(Executable& executable, const Launch& launch, Machine& machine, u64 start_cycle) {
+  std::unique_ptr<Grid> grid(new Grid{executable, executable.kernel(), launch, machine, start_cycle});
+  const Dim3& block = launch.block;
   Dim3 at{0, 0, 0};
   for (u64 thread = 0; thread < rounded_up(block.volume(), warp_size); ++thread) {
-    grid.thread_indices[0][thread] = at.x;
-    grid.thread_indices[1][thread] = at.y;
-    grid.thread_indices[2][thread] = at.z;
+    grid->thread_indices[0][thread] = at.x;
+    grid->thread_indices[1][thread] = at.y;
+    grid->thread_indices[2][thread] = at.z;
     if (++at.x == block.x) at = {0, at.y + 1, at.z};
     if (at.y == block.y) at = {0, 0, at.z + 1};
   }
+  return grid;
 }
 
 class Scheduler {
@@ -47,6 +47,7 @@ class Scheduler {
 
  private:
   void admit(u64 count) {
+    if (resident_.empty()) next_block_ = grid_.machine.choose_block(next_block_, grid_.outcome.work);
     for (; count > 0 && resident_.size() < capacity_ && next_block_ < grid_.launch.grid.volume(); --count) {
       if (idle_.empty()) idle_.push_back(blocks_.emplace_back(std::make_unique<Block>(grid_, blocks_.size())).get());
       resident_.push_back(idle_.back());
@@ -62,7 +63,6 @@ class Scheduler {
       has_advanced |= block->run();
       if (grid_.has_ended()) break;
       if (!block->has_finished()) continue;
-      grid_.machine.finish_block(block->slot());
       ++grid_.outcome.work.finished_blocks;
       changed_at_ = grid_.outcome.work.instructions;
       idle_.push_back(std::exchange(block, nullptr));
@@ -82,30 +82,25 @@ class Scheduler {
 
 }  // namespace
 
-Executable::Executable(const LinkedModule& module, const KernelLayout& layout)
-    : module_(module), layout_(layout), functions_(module.syntax().functions.size()) {}
-
-FramePool& Executable::kernel() {
-  return function(layout_.function);
-}
-
-FramePool& Executable::function(u32 index) {
-  if (!functions_[index]) functions_[index] = std::make_unique<FramePool>(decode(module_, layout_, index));
-  return *functions_[index];
-}
-
-void Executable::reclaim_frames() {
-  for (const std::unique_ptr<FramePool>& function : functions_) {
-    if (function) function->reclaim();
-  }
-}
-
 Outcome run_grid(Executable& executable, const Launch& launch, Machine& machine, u64 start_cycle) {
   if (executable.kernel().code().local_bytes > largest_stack_bytes) return {.ending = Ending::stack_overflow};
-  const std::unique_ptr<Grid> grid(new Grid{executable, executable.kernel(), launch, machine, start_cycle});
-  number_threads(*grid);
+  const std::unique_ptr<Grid> grid = make_grid(executable, launch, machine, start_cycle);
   Scheduler(*grid).run();
   executable.reclaim_frames();
+  return grid->outcome;
+}
+
+Outcome run_blocks(Executable& executable, const Launch& launch, Machine& machine, u64 start_cycle, BlockRange blocks) {
+  executable.reclaim_frames();
+  const std::unique_ptr<Grid> grid = make_grid(executable, launch, machine, start_cycle);
+  Block block(*grid, 0);
+  for (u64 index = blocks.begin; index < blocks.end; ++index) {
+    for (block.start(index); !block.has_finished() && !grid->has_ended();) {
+      if (!block.run()) grid->outcome.ending = Ending::stopped;
+    }
+    if (grid->has_ended()) break;
+    ++grid->outcome.work.finished_blocks;
+  }
   return grid->outcome;
 }
 

@@ -1,35 +1,14 @@
 #pragma once
 #include <array>
-#include <memory>
-#include <vector>
 
-#include "sim/ptx/frame.hpp"
+#include "sim/ptx/executable.hpp"
 #include "sim/ptx/program.hpp"
 
 namespace memlings::ptx {
 
-class LinkedModule;
-struct KernelLayout;
-
 constexpr u32 most_threads_per_block = 1024;
 /// Local memory a thread, on every card.
 constexpr u64 largest_stack_bytes = 512 << 10;
-
-/// A kernel and the functions that it has called so far, each decoded when first needed.
-class Executable {
- public:
-  Executable(const LinkedModule& module, const KernelLayout& layout);
-
-  const LinkedModule& module() const { return module_; }
-  FramePool& kernel();
-  FramePool& function(u32 index);
-  void reclaim_frames();
-
- private:
-  const LinkedModule& module_;
-  const KernelLayout& layout_;
-  std::vector<std::unique_ptr<FramePool>> functions_;
-};
 
 /// The bytes of one access that nothing wrote, on their way between memory and registers.
 struct UnwrittenBytes {
@@ -66,5 +45,7 @@ struct Grid {
 
 /// Runs the blocks one at a time, and several only while those that run are waiting for another.
 Outcome run_grid(Executable& executable, const Launch& launch, Machine& machine, u64 start_cycle);
+/// Runs some of the blocks, each alone. It is `Ending::stopped` if one waits for another.
+Outcome run_blocks(Executable& executable, const Launch& launch, Machine& machine, u64 start_cycle, BlockRange blocks);
 
 }  // namespace memlings::ptx

@@ -158,6 +158,7 @@ KernelLayout lay_out(const LinkedModule& module, const CallGraph& graph, u32 ind
   u64 local_bytes = 0;
   for (const u32 reached : graph.reachable_from(index)) {
     const syntax::Function& callee = module.syntax().functions[reached];
+    if (callee.has_body) layout.reachable_functions.push_back(reached);
     kernel.uses_heap |= !callee.has_body && (callee.name == "malloc" || callee.name == "free");
     kernel.may_loop |= branches_back(callee);
     kernel.has_fences |= has_fences(callee);

@@ -9,6 +9,7 @@ namespace memlings::ptx {
 struct KernelLayout {
   u32 function = 0;
   Kernel kernel;
+  std::vector<u32> reachable_functions;
   SharedOffsets shared_offsets;
   std::vector<std::string_view> dynamic_shared_symbols;  ///< In the order of `Kernel::dynamic_shared_names`.
 };

@@ -1,4 +1,6 @@
 #pragma once
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -64,8 +66,11 @@ enum class Spread : std::uint8_t {
   by_thread,
 };
 
+struct Instruction;
+
 /// One warp's load, store or atomic in global, constant or shared memory. A generic access is split by space first.
 struct Access {
+  const Instruction* instruction = nullptr;
   Lanes lanes;
   Space space = Space::global;
   AccessKind kind = AccessKind::load;
@@ -100,7 +105,14 @@ struct Access {
 
   /// An atomic: applies `lane`'s operation to the `size` bytes at `cell`. The machine has copied them to `data` first.
   void (*update)(const Access& access, int lane, std::byte* cell) = nullptr;
-  const void* operands = nullptr;  ///< For `update`.
+  /// For `update`, by lane. Only a compare-and-swap has a second operand.
+  std::array<const std::uint64_t*, 2> operands{};
+
+  /// Whether threads might use it to talk to each other. A plain access, or a sum that nothing reads, is only data.
+  bool may_signal() const {
+    return is_volatile ||
+           (kind == AccessKind::atomic && (result_is_used || scope != Scope::device || atomic >= AtomicKind::exchange));
+  }
 };
 
 /// Where a value that nothing wrote came into a register.
@@ -147,6 +159,14 @@ struct Work {
   std::uint64_t longest_warp = 0;
   std::uint64_t finished_blocks = 0;
   std::uint64_t idle_instructions = 0;  ///< Of warps that soon ended without touching memory, as past a bounds check.
+
+  Work& operator+=(const Work& more) {
+    instructions += more.instructions;
+    longest_warp = std::max(longest_warp, more.longest_warp);
+    finished_blocks += more.finished_blocks;
+    idle_instructions += more.idle_instructions;
+    return *this;
+  }
 };
 
 /// The card around the interpreter: memory, and whoever watches. A `false` result ends the launch at once.
@@ -154,8 +174,9 @@ class Machine {
  public:
   virtual ~Machine() = default;
 
+  /// Asked whenever no block is running. A machine that runs blocks by itself, or leaves some out, returns a later one.
+  virtual std::uint64_t choose_block(std::uint64_t next, const Work&) { return next; }
   virtual void start_block(std::uint32_t slot, std::uint64_t block) = 0;
-  virtual void finish_block(std::uint32_t slot) = 0;
   /// Asked at least every 65,536 instructions.
   virtual bool keep_going(const Work& work) = 0;
 

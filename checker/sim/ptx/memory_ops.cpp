@@ -49,7 +49,8 @@ void collect_unwritten(Warp& warp, const Instruction& store) {
                                                   std::byte* data) {
   const u64* addresses = addresses_of(warp, instruction);
   warp.grid.unwritten.lanes = warp.grid.unwritten.computed = 0;
-  return {.lanes = warp.lanes_at(instruction, warp.active),
+  return {.instruction = &instruction,
+          .lanes = warp.lanes_at(instruction, warp.active),
           .kind = kind,
           .size = size,
           .is_volatile = instruction.is_volatile,

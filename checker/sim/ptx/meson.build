@@ -36,6 +36,7 @@ ptx_dep = declare_dependency(
     'carry_ops.cpp',
     'dataflow.cpp',
     'decoder.cpp',
+    'executable.cpp',
     'grid.cpp',
     'half.cpp',
     'kernel_layout.cpp',

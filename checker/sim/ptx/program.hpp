@@ -91,6 +91,14 @@ struct Outcome {
   std::string unsupported;  ///< In the user's words where we know them: "textures", "dynamic parallelism".
 };
 
+struct BlockRange {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+};
+
+/// Runs some blocks of a launch, each alone. It is `Ending::stopped` if one waits for another.
+using BlockRunner = std::function<Outcome(Machine&, BlockRange)>;
+
 /// The device code of one translation unit.
 class Program {
  public:
@@ -106,6 +114,8 @@ class Program {
 
   /// Runs one of `kernels()` to its end. The launch's dimensions are within the card's limits.
   Outcome run(const Kernel& kernel, const Launch& launch, Machine& machine);
+  /// During `run`, while no block is running. Runners with different numbers can be used by a thread each.
+  BlockRunner runner(const Kernel& kernel, const Launch& launch, unsigned number);
 
  private:
   struct Parts;

@@ -11,6 +11,7 @@ class BarrierDivergence final : public Rule {
   using Rule::Rule;
 
   bool watches_warps() const override { return true; }
+  bool needs_every_warp() const override { return false; }
 
   void on_barrier(const LaunchEvent& launch, const ptx::Barrier& barrier) override {
     if (barrier.elsewhere > 0) {

@@ -8,12 +8,51 @@
 namespace memlings {
 namespace {
 
+/// A race between two lines is told once, and again only between threads that are farther apart.
+using RaceKey = std::tuple<Place, Place, RaceClass>;
+struct Told {
+  Distance distance;
+  Mistake* mistake = nullptr;
+};
+
+RaceKey key_of(const Race& race, RaceClass race_class) {
+  const Place other(race.earlier.place);
+  const Place here = race.access.lanes.place;
+  return {std::min(here, other), std::max(here, other), race_class};
+}
+
+/// Looks for races that have not been told, in one share of a quick pass at a time.
+class RaceScout final : public Observer {
+ public:
+  RaceScout(const std::map<RaceKey, Told>& told, bool& has_news) : told_(told), has_news_(has_news) {}
+
+  void on_launch(const LaunchEvent& launch) override { finder_.start_launch(launch.launch.block.volume(), false); }
+  void on_block_start(std::uint32_t slot, std::uint64_t) override { finder_.start_block(slot); }
+  void on_barrier(const LaunchEvent&, const ptx::Barrier& barrier) override { finder_.barrier(barrier); }
+  void on_warp_barrier(const ptx::Lanes& lanes) override { finder_.warp_barrier(lanes); }
+  void on_kernel_access(const KernelAccess& event) override { finder_.access(event.access, event.runs); }
+
+ private:
+  void judge(const Race& race) {
+    const RaceClass race_class = class_of(race, false);
+    if (race_class == RaceClass::harmless) return;
+    const auto told = told_.find(key_of(race, race_class));
+    has_news_ |= told == told_.end() || race.distance > told->second.distance;
+  }
+
+  const std::map<RaceKey, Told>& told_;
+  bool& has_news_;
+  RaceFinder finder_{[this](const Race& race) { judge(race); }};
+};
+
 /// Reports threads of one launch that touch the same bytes, one of them writing, with nothing ordering them.
 class DataRace final : public Rule {
  public:
   using Rule::Rule;
 
   bool watches_warps() const override { return true; }
+  bool needs_every_warp() const override { return false; }
+  std::unique_ptr<Observer> scout(bool& has_news) const override { return std::make_unique<RaceScout>(told_, has_news); }
 
   void on_launch(const LaunchEvent& launch) override {
     launch_ = &launch;
@@ -32,20 +71,12 @@ class DataRace final : public Rule {
   }
 
  private:
-  /// A race between two lines is told once.
-  using Key = std::tuple<Place, Place, RaceClass>;
-  struct Told {
-    Distance distance;
-    Mistake* mistake = nullptr;
-  };
-
   void judge(const Race& race) {
     const RaceClass race_class = class_of(race, launch_->kernel.has_fences);
     if (race_class == RaceClass::harmless) return;
     const Place other(race.earlier.place);
     const Place here = race.access.lanes.place;
-    const Key key(std::min(here, other), std::max(here, other), race_class);
-    const auto [told, is_new] = told_.try_emplace(key, Told{race.distance});
+    const auto [told, is_new] = told_.try_emplace(key_of(race, race_class), Told{race.distance});
     if (!is_new && race.distance <= told->second.distance) return;
     told->second.distance = race.distance;
     if (is_silent(Concern::race_in_library_lines, launch_->operation.call) && !context.sources.is_users(here) &&
@@ -71,7 +102,7 @@ class DataRace final : public Rule {
   RaceFinder finder_{[this](const Race& race) { judge(race); }};
   const LaunchEvent* launch_ = nullptr;
   bool has_block_fences_ = false;
-  std::map<Key, Told> told_;
+  std::map<RaceKey, Told> told_;
   std::map<std::pair<const Mistake*, Severity>, Distance> reaches_;
   std::set<const ptx::Kernel*> warned_kernels_;
 };

@@ -25,6 +25,7 @@ class PitchMismatch final : public Rule {
   }
 
   bool watches_warps() const override { return has_padding_anywhere_; }
+  bool needs_every_warp() const override { return false; }
   void on_launch(const LaunchEvent&) override {
     uses_.clear();
     misused_.clear();
@@ -33,6 +34,18 @@ class PitchMismatch final : public Rule {
   void on_kernel_access(const KernelAccess& event) override {
     for (const Run& run : event.runs) {
       if (run.allocation->pitch) note(*run.allocation, run.offset, run.bytes, event.access);
+    }
+  }
+
+  void on_touched_range(const TouchedRange& range) override {
+    if (!range.allocation.pitch) return;
+    const std::uint64_t pitch = range.allocation.pitch->pitch;
+    ptx::Access access{.lanes = {.place = range.place}, .kind = range.kind};
+    const std::uint64_t known_bytes = use_of(range.allocation, access).element_bytes;
+    for (std::uint64_t at = range.offset, end = at + range.size; at < end; at += pitch - at % pitch) {
+      const std::uint64_t size = std::min(end - at, pitch - at % pitch);
+      access.size = static_cast<std::uint32_t>(std::min(size, known_bytes != 0 ? known_bytes : widest_element));
+      note(range.allocation, at, size, access);
     }
   }
 

@@ -15,6 +15,7 @@ class UninitializedRead final : public Rule {
   }
 
   bool watches_warps() const override { return is_library_launch_; }
+  bool needs_every_warp() const override { return false; }  // A quick pass loads nothing that is unwritten.
 
   void on_kernel_access(const KernelAccess& event) override {
     if (unfilled_input_ || event.access.kind != ptx::AccessKind::load || event.access.space != ptx::Space::global)

@@ -13,6 +13,7 @@ measure() {
 measure check_latency.py --rounds 1
 measure first_start.py
 measure class_scale.py --sharing 2
+measure textbook_speed.py
 measure simulator_speed.py
 measure call_scaling.py
 exit "$status"

@@ -56,7 +56,6 @@ class FakeCard final : public Machine {
   }
 
   void start_block(std::uint32_t slot, std::uint64_t block) override;
-  void finish_block(std::uint32_t slot) override { shared_.erase(slot); }
   bool keep_going(const Work& work) override { return work.instructions < budget; }
   bool access(Access& access) override;
   bool local_fault(const LocalFault& fault) override;

@@ -1,0 +1,85 @@
+#include "sim/device/quick/share_runner.hpp"
+
+#include <utility>
+
+namespace memlings::quick {
+namespace {
+
+/// A share that needs more is no textbook's, and the launch goes on without the quick pass.
+constexpr std::size_t most_output_bytes = 1 << 20;
+constexpr std::size_t most_pending_atomics = 1 << 18;
+
+}  // namespace
+
+ShareRunner::ShareRunner(Try& attempt, ptx::BlockRunner run_blocks, std::function<void()> meanwhile)
+    : try_(attempt), run_blocks_(std::move(run_blocks)), meanwhile_(std::move(meanwhile)), shared_memory_(try_.launch) {
+  if (!try_.watched.empty()) scouts_ = try_.watchers.scouts(has_news_);
+  shared_memory_.start_block(0);
+  for (const ptx::SharedVariable& declared : try_.launch.kernel.shared) {
+    if (const Allocation* variable = shared_memory_.holder_of(0, declared.offset, 1))
+      shared_.emplace_back(*variable, try_.watched.contains(nullptr));
+  }
+}
+
+ShareResult ShareRunner::run(ptx::BlockRange blocks) {
+  has_news_ = false;
+  finished_blocks_ = units_at_last_finish_ = 0;
+  try {
+    for (const auto& scout : scouts_) scout->on_launch(try_.launch);
+    const ptx::Outcome outcome = run_blocks_(*this, blocks);
+    result_.tally.work = outcome.work;
+    result_.stopped_at = outcome.lanes.place;
+    if (outcome.ending != ptx::Ending::finished || has_news_) give_up();
+  } catch (const std::exception&) {  // A limit, which the exact run will reach too and name.
+    give_up();
+  }
+  for (GlobalRegion* region : std::exchange(visited_, {})) result_.visits.push_back(region->leave());
+  return std::exchange(result_, {});
+}
+
+bool ShareRunner::end_share(Ending ending) {
+  if (result_.ending == Ending::finished) result_.ending = has_news_ ? Ending::gave_up : ending;
+  return false;
+}
+
+void ShareRunner::start_block(std::uint32_t slot, std::uint64_t block) {
+  for (SharedRegion& variable : shared_) variable.start_block();
+  for (const auto& scout : scouts_) scout->on_block_start(slot, block);
+}
+
+bool ShareRunner::keep_going(const ptx::Work& work) {
+  meanwhile_();
+  if (try_.is_over || has_news_ || result_.atomics.size() > most_pending_atomics) give_up();
+  const std::uint64_t units = work.instructions + result_.tally.memory_units;
+  if (std::exchange(finished_blocks_, work.finished_blocks) != work.finished_blocks) units_at_last_finish_ = units;
+  if (units > try_.units_left || units - units_at_last_finish_ > try_.context.settings.block_work_budget)
+    end_share(Ending::over_budget);
+  return result_.ending == Ending::finished;
+}
+
+void ShareRunner::barrier(const ptx::Barrier& barrier) {
+  for (SharedRegion& variable : shared_) {
+    if (!variable.is_watched) variable.pass_barrier();
+  }
+  for (const auto& scout : scouts_) scout->on_barrier(try_.launch, barrier);
+  if (!barrier.members.empty()) return void(give_up());
+  if (barrier.elsewhere == 0 && barrier.exited == 0) return;
+  const auto is_alike = [&](const auto& event) {
+    const auto* earlier = std::get_if<ptx::Barrier>(&event);
+    return earlier != nullptr && earlier->place == barrier.place && earlier->other_place == barrier.other_place;
+  };
+  if (std::ranges::none_of(result_.tally.events, is_alike)) result_.tally.events.emplace_back(barrier);
+}
+
+void ShareRunner::warp_barrier(const ptx::Lanes& lanes) {
+  for (const auto& scout : scouts_) scout->on_warp_barrier(lanes);
+}
+
+void ShareRunner::print(std::string_view text) {
+  Tally& tally = result_.tally;
+  if (tally.output.size() + text.size() > most_output_bytes) throw std::length_error("a share prints too much");
+  tally.memory_units += work_cost::of_printing(text);
+  tally.output += text;
+}
+
+}  // namespace memlings::quick

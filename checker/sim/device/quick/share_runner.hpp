@@ -1,0 +1,76 @@
+#pragma once
+#include <functional>
+#include <set>
+
+#include "sim/device/quick/regions.hpp"
+#include "sim/device/shared_memory.hpp"
+
+namespace memlings::quick {
+
+/// The allocations whose accesses go to the race check. Null stands for shared memory.
+using Watched = std::set<const Allocation*>;
+
+/// What the runners of one try at a launch have in common.
+struct Try {
+  const Context& context;
+  const LaunchEvent& launch;
+  const Observers& watchers;
+  const Watched& watched;
+  Ledger& ledger;
+  std::uint64_t units_left = 0;
+  std::atomic<bool> is_over = false;
+};
+
+/// The card as one thread of the host shows it to the blocks of its shares.
+class ShareRunner final : private ptx::Machine {
+ public:
+  /// `meanwhile` is called often while a share runs.
+  ShareRunner(Try& attempt, ptx::BlockRunner run_blocks, std::function<void()> meanwhile);
+
+  ShareResult run(ptx::BlockRange blocks);
+
+ private:
+  using Accessor = bool (*)(ShareRunner&, ptx::Access&);
+
+  // share_runner.cpp
+  void start_block(std::uint32_t slot, std::uint64_t block) override;
+  bool keep_going(const ptx::Work& work) override;
+  void barrier(const ptx::Barrier& barrier) override;
+  void warp_barrier(const ptx::Lanes& lanes) override;
+  void print(std::string_view text) override;
+  bool local_fault(const ptx::LocalFault&) override { return give_up(); }
+  void unwritten_used(const ptx::Lanes&, const ptx::UnwrittenOrigin&) override { give_up(); }
+  void outside_own_mask(const ptx::Lanes&, ptx::LaneMask) override { give_up(); }
+  void fence(const ptx::Lanes&, ptx::Scope) override { give_up(); }
+  void assertion_failed(const ptx::Lanes&, std::string_view, std::string_view) override { give_up(); }
+  std::uint64_t heap_allocate(const ptx::Lanes&, std::uint64_t) override { return give_up(); }
+  bool heap_release(const ptx::Lanes&, std::uint64_t) override { return give_up(); }
+  /// These return false, for the interpreter.
+  bool end_share(Ending ending);
+  bool give_up() { return end_share(Ending::gave_up); }
+
+  // share_accesses.cpp
+  friend struct Accesses;
+  static ByKind<Accessor> accessors();
+  bool access(ptx::Access& access) override { return accessors_[access.kind](*this, access); }
+
+  Try& try_;
+  ptx::BlockRunner run_blocks_;
+  std::function<void()> meanwhile_;
+  const ByKind<Accessor> accessors_ = accessors();
+  ShareResult result_;
+  std::uint64_t finished_blocks_ = 0;
+  std::uint64_t units_at_last_finish_ = 0;
+
+  bool has_news_ = false;
+  std::vector<std::unique_ptr<Observer>> scouts_;
+
+  AccessShapes shapes_;
+  SharedMemory shared_memory_;
+  std::vector<SharedRegion> shared_;
+  std::unordered_map<const Allocation*, GlobalRegion> globals_;
+  std::array<GlobalRegion*, 1024> latest_globals_{};  ///< By instruction.
+  std::vector<GlobalRegion*> visited_;
+};
+
+}  // namespace memlings::quick
