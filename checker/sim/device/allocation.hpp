@@ -77,6 +77,7 @@ struct Allocation {
 
   std::byte* data = nullptr;
   ByteSet written;
+  std::uint64_t changes = 0;  ///< Grows when the device may have changed its bytes.
   std::size_t counted_chunks = 0;
   bool has_huge_pages = false;  ///< From the start, on the guess that it will be used whole.
   /// Of a block of the arena that is too large to poison at once: the numbers of the pages that need it no longer.

@@ -142,6 +142,13 @@ void ByteSet::remove(std::uint64_t offset, std::uint64_t size) {
   }
 }
 
+ByteSet ByteSet::copy() const {
+  ByteSet other;
+  for (const auto& [chunk, bits] : chunks_)
+    other.chunks_.emplace_hint(other.chunks_.end(), chunk, bits != nullptr ? std::make_unique<Bits>(*bits) : nullptr);
+  return other;
+}
+
 void ByteSet::clear() {
   chunks_.clear();
   recent_ = std::vector<Recent>();

@@ -37,6 +37,7 @@ class ByteSet {
   /// For ranges as in `add_each`.
   bool contains_each(std::span<const std::uint64_t> offsets, std::uint64_t size) const;
 
+  ByteSet copy() const;
   void remove(std::uint64_t offset, std::uint64_t size);
   void clear();
   /// Gives back the memory that only further changes would need.

@@ -12,6 +12,7 @@
 #include "sim/device/modules.hpp"
 #include "sim/device/observer.hpp"
 #include "sim/device/polling.hpp"
+#include "sim/device/repeated_launches.hpp"
 
 namespace memlings {
 
@@ -33,6 +34,7 @@ constexpr std::uint64_t call = 1500;
 constexpr std::uint64_t access = 8;
 constexpr std::uint64_t run = 3;
 constexpr std::uint64_t quick_access = 2;  ///< And 1 for each run.
+constexpr std::uint64_t repeated_chunk = 32;  ///< For each `ByteSet::chunk_bytes` that a repeated launch touches.
 constexpr std::uint64_t host_access = 10;
 constexpr std::uint64_t heap_block = 1500;
 constexpr std::uint64_t bytes_per_unit = 24;
@@ -96,6 +98,7 @@ struct Context {
   Polling polling{*this};
   HostFunctions host_functions{*this};
   LentData lent_data{*this};
+  RepeatedLaunches repeated_launches;
 
   std::deque<Device> devices;  ///< By number.
   std::map<std::uint32_t, HostThread> threads;

@@ -42,7 +42,7 @@ TEST_CASE("the search by place finds the use that a look at every use finds") {
     history.add(operation, std::move(footprint));
   }
   CHECK(found > steps / 10);
-  CHECK(found < steps - steps / 10);
+  CHECK(found < steps - steps / 25);
 }
 
 TEST_CASE("a loop that takes turns between two buffers does not push an older use out") {

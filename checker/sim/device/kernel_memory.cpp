@@ -34,6 +34,7 @@ Location KernelMemory::locate(Space space, std::uint32_t slot, std::uint64_t add
 
 cudaError_t KernelMemory::report_bad_lanes(ptx::Access& access, ptx::LaneMask bad_lanes) {
   cudaError_t status = cudaSuccess;
+  has_strayed_ = true;
   const auto location_of = [&](int lane) { return locate(access.space, access.lanes.id.slot, access.addresses[lane]); };
   while (bad_lanes != 0) {
     BadAccess bad{launch_, access, access.lanes, location_of(std::countr_zero(bad_lanes))};

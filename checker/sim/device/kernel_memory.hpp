@@ -31,6 +31,7 @@ class KernelMemory {
   std::uint64_t idle_polls() const { return idle_polls_; }
   /// Whether an access to global memory may have been meant for another block.
   bool has_signalled() const { return has_signalled_; }
+  bool has_strayed() const { return has_strayed_; }
 
  private:
   cudaError_t access_through_mappings(ptx::Access& access);
@@ -59,6 +60,7 @@ class KernelMemory {
   std::uint64_t work_units_ = 0;
   std::uint64_t idle_polls_ = 0;
   bool has_signalled_ = false;
+  bool has_strayed_ = false;
 };
 
 }  // namespace memlings

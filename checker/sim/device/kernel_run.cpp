@@ -83,7 +83,12 @@ class KernelRun final : public ptx::Machine {
       context_.fault = KernelFault{status_};
       end.cause = status_ == cudaErrorLaunchTimeout ? LaunchEnd::Cause::timed_out : LaunchEnd::Cause::faulted;
     }
+    const bool is_uneventful = !has_told_of_mistake_ && !memory_.has_strayed() && output_.empty();
     tell_of(end);
+    if (status_ == cudaSuccess && is_uneventful && work_units() >= least_units_for_quick_pass &&
+        quick::is_possible(context_, launch_, warp_observers_)) {
+      context_.repeated_launches.offer(end, footprints_);
+    }
     return end.seconds;
   }
 
@@ -127,6 +132,7 @@ class KernelRun final : public ptx::Machine {
   }
 
   bool local_fault(const ptx::LocalFault& fault) override {
+    has_told_of_mistake_ = true;
     context_.observers.tell(&Observer::on_local_fault, launch_, fault);
     if (fault.is_misaligned) status_ = cudaErrorMisalignedAddress;
     if (std::abs(fault.offset) > card_limits::local_bytes) status_ = cudaErrorIllegalAddress;
@@ -134,6 +140,7 @@ class KernelRun final : public ptx::Machine {
   }
 
   void unwritten_used(const ptx::Lanes& use, const ptx::UnwrittenOrigin& origin) override {
+    has_told_of_mistake_ = true;
     const bool is_local = origin.space == ptx::Space::local;
     const Location location = is_local ? Location{} : memory_.locate(origin.space, use.id.slot, origin.address);
     context_.observers.tell(&Observer::on_unwritten_use, UnwrittenUse{launch_, use, origin, location});
@@ -142,6 +149,7 @@ class KernelRun final : public ptx::Machine {
   void barrier(const ptx::Barrier& barrier) override { warp_observers_.tell(&Observer::on_barrier, launch_, barrier); }
   void warp_barrier(const ptx::Lanes& lanes) override { warp_observers_.tell(&Observer::on_warp_barrier, lanes); }
   void outside_own_mask(const ptx::Lanes& lanes, ptx::LaneMask members) override {
+    has_told_of_mistake_ = true;
     context_.observers.tell(&Observer::on_outside_own_mask, launch_, lanes, members);
   }
   void fence(const ptx::Lanes& lanes, ptx::Scope scope) override {
@@ -302,6 +310,9 @@ class KernelRun final : public ptx::Machine {
 
   void tell_of(LaunchEnd& end) {
     context_.work_in_flight = 0;
+    for (const Footprint& footprint : footprints_) {
+      if (!footprint.writes.empty() || !footprint.atomic_writes.empty()) ++footprint.allocation->changes;
+    }
     end.counts = memory_.counts();
     end.counts.name = launch_.kernel.name;
     end.counts.launches = 1;
@@ -333,6 +344,7 @@ class KernelRun final : public ptx::Machine {
   ptx::Work work_;  ///< With `quick_work_`.
   ptx::Work quick_work_;
   bool has_tried_quick_pass_ = false;
+  bool has_told_of_mistake_ = false;
   std::optional<TooLarge> too_large_;
   std::uint64_t units_at_last_finish_ = 0;
   std::uint64_t extra_work_units_ = 0;
@@ -340,6 +352,19 @@ class KernelRun final : public ptx::Machine {
   std::string output_;
   std::string error_output_;
 };
+
+double repeat(Context& context, const LaunchEvent& launch, RepeatedLaunches::Effect effect,
+              std::deque<Footprint>& footprints) {
+  footprints = std::move(effect.footprints);
+  for (const Footprint& footprint : footprints)
+    context.work_done += work_cost::repeated_chunk * (footprint.reads.chunk_count() + footprint.writes.chunk_count());
+  context.observers.tell(&Observer::on_launch_end, LaunchEnd{.launch = launch,
+                                                             .outcome = {.work = effect.work},
+                                                             .counts = effect.counts,
+                                                             .seconds = effect.seconds,
+                                                             .estimated_seconds = effect.seconds});
+  return effect.seconds;
+}
 
 }  // namespace
 
@@ -351,6 +376,7 @@ double run_kernel(Context& context, const LaunchWork& work, const Operation& ope
   const ptx::Launch launch{work.grid, work.block, work.dynamic_shared_bytes, work.parameters, stack_bytes};
   const LaunchEvent event{operation, *work.kernel, launch};
   context.observers.tell(&Observer::on_launch, event);
+  if (auto effect = context.repeated_launches.find(event)) return repeat(context, event, std::move(*effect), footprints);
   return KernelRun(context, *work.program, event, footprints).run();
 }
 

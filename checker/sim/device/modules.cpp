@@ -94,6 +94,7 @@ void Modules::initialise(const ptx::Program& program) {
   for (const ptx::Variable& variable : program.variables()) {
     Allocation* allocation = memory_.locate(variable.address).allocation;
     if (allocation == nullptr) continue;
+    ++allocation->changes;
     const auto clear = [&](std::uint64_t offset, std::uint64_t size) {
       std::memset(allocation->data + offset, 0, size);
     };

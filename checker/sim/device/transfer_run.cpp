@@ -61,6 +61,7 @@ void note(Context& context, const CopySide& side, bool is_write, std::deque<Foot
     (is_write ? footprint.writes : footprint.reads).add(row_offset(side, row), side.rows.width);
     if (is_write) allocation.written.add(row_offset(side, row), side.rows.width);
   }
+  if (is_write) ++allocation.changes;
   context.memory.account(allocation);
   if (is_write && is_one_row(side) && !is_remote(side) && !allocation.is_in_arena()) {
     prefer_huge_pages(allocation.data + row_offset(side, 0), side.rows.width);

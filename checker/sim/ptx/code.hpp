@@ -92,6 +92,7 @@ struct Instruction {
   bool is_tile_code : 1 = false;
   bool is_algorithm_code : 1 = false;
   bool is_volatile : 1 = false;
+  bool is_plain : 1 = false;  ///< It may be a `PlainAccess`.
   bool is_scoped : 1 = false;
   bool releases : 1 = false;
   bool acquires : 1 = false;

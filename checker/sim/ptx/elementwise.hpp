@@ -30,14 +30,6 @@ Cell<T> to_cell(T value) {
   }
 }
 
-/// Looking a lane's bit up vectorises on more hosts than shifting does.
-template <class C>
-constexpr std::array<C, warp_size> lane_bits = [] {
-  std::array<C, warp_size> bits{};
-  for (int lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
-  return bits;
-}();
-
 template <class Body>
 const Instruction* run_on_any_host(Warp& warp, const Instruction& instruction) {
   return Body::run(warp, instruction);

@@ -128,10 +128,10 @@ bool branches_back(const syntax::Function& function) {
   return false;
 }
 
-bool reads_grid_size(const syntax::Function& function) {
-  return std::any_of(function.statements.begin(), function.statements.end(), [](const syntax::Statement& statement) {
+bool reads_register(const syntax::Function& function, std::string_view prefix) {
+  return std::any_of(function.statements.begin(), function.statements.end(), [&](const syntax::Statement& statement) {
     return std::any_of(statement.operands.begin(), statement.operands.end(),
-                       [](const syntax::Operand& operand) { return operand.name.starts_with("%nctaid"); });
+                       [&](const syntax::Operand& operand) { return operand.name.starts_with(prefix); });
   });
 }
 
@@ -162,7 +162,8 @@ KernelLayout lay_out(const LinkedModule& module, const CallGraph& graph, u32 ind
     kernel.uses_heap |= !callee.has_body && (callee.name == "malloc" || callee.name == "free");
     kernel.may_loop |= branches_back(callee);
     kernel.has_fences |= has_fences(callee);
-    kernel.reads_grid_size |= reads_grid_size(callee);
+    kernel.reads_grid_size |= reads_register(callee, "%nctaid");
+    kernel.reads_clock |= reads_register(callee, "%clock") || reads_register(callee, "%globaltimer");
     shared.insert(shared.end(), graph.references(reached).shared.begin(), graph.references(reached).shared.end());
     for (const syntax::Declaration& declared : callee.declarations) {
       if (declared.space == StateSpace::local) local_bytes = std::min(local_bytes + declared.size, window_size - 1);

@@ -14,6 +14,14 @@ constexpr LaneMask lane_bit(int lane) {
   return LaneMask{1} << lane;
 }
 
+/// Looking a lane's bit up vectorises on more hosts than shifting does.
+template <class C>
+constexpr std::array<C, warp_size> lane_bits = [] {
+  std::array<C, warp_size> bits{};
+  for (int lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
+  return bits;
+}();
+
 constexpr bool has_lane(LaneMask mask, int lane) {
   return (mask >> lane & 1) != 0;
 }

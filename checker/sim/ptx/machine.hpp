@@ -115,6 +115,17 @@ struct Access {
   }
 };
 
+/// An access that is only data, of a register's own size, in a space that its instruction names.
+struct PlainAccess {
+  const Instruction* instruction;
+  const std::byte* bases;       ///< The address register. The instruction adds the same to each lane's.
+  std::uint64_t first_address;  ///< Of the first lane in the mask.
+  std::byte* data;
+  LaneMask mask;
+  std::uint32_t warp;
+  Place place;
+};
+
 /// Where a value that nothing wrote came into a register.
 struct UnwrittenOrigin {
   enum class Kind : std::uint8_t {
@@ -181,6 +192,10 @@ class Machine {
   virtual bool keep_going(const Work& work) = 0;
 
   virtual bool access(Access& access) = 0;
+  /// Tried before `access`, where the machine has set them: for loads and for stores, with addresses of 32 and of 64
+  /// bits. One that returns false has left the access to `access`.
+  using Shortcut = bool (*)(Machine& machine, const PlainAccess& access);
+  std::array<std::array<Shortcut, 2>, 2> shortcuts{};
   /// When the launch goes on, an access beyond its frame is dropped, or gives poison that counts as written.
   virtual bool local_fault(const LocalFault& fault) = 0;
   /// A value that nothing wrote decides a branch or an address, goes to `printf` or an atomic, or is stored outside

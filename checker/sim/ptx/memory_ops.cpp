@@ -69,9 +69,32 @@ void collect_unwritten(Warp& warp, const Instruction& store) {
 template <class Element, int count>
 constexpr bool is_direct = count == 1 && sizeof(Element) >= 4;
 
+/// Returns false if the access has to take the long way.
+template <AccessKind kind>
+[[gnu::always_inline]] inline bool take_shortcut(Warp& warp, const Instruction& instruction, Slot value) {
+  Machine& machine = warp.grid.machine;
+  const Frame& frame = *warp.frame;
+  const Slot base = instruction.in[0];
+  const bool is_wide = frame.width(base) == Width::wide;
+  const Machine::Shortcut shortcut = machine.shortcuts[kind == AccessKind::store][is_wide];
+  if (shortcut == nullptr || !instruction.is_plain || frame.unwritten.may_concern(instruction)) return false;
+  const int lane = first_lane(warp.active);
+  const u64 sum = (is_wide ? warp.cells<u64>(base)[lane] : warp.cells<u32>(base)[lane]) + instruction.immediate;
+  const u64 address = is_wide && instruction.space != StateSpace::shared ? sum : static_cast<u32>(sum);
+  if (!shortcut(machine, {&instruction, warp.registers + base, address, warp.registers + value, warp.active,
+                          warp.id.warp, frame.place_of(instruction)})) {
+    return false;
+  }
+  warp.has_accessed_memory = true;
+  if (kind == AccessKind::load) warp.last_plain_load = address;
+  if (kind == AccessKind::store && instruction.space == StateSpace::global) warp.note_advance();
+  return true;
+}
+
 template <class Element, int count>
 struct Load {
   [[gnu::always_inline]] static const Instruction* run(Warp& warp, const Instruction& load) {
+    if (is_direct<Element, count> && take_shortcut<AccessKind::load>(warp, load, load.out[0])) return &load + 1;
     std::byte* data = is_direct<Element, count> ? warp.registers + load.out[0] : warp.grid.data.data();
     Access access = begin_access(warp, load, AccessKind::load, sizeof(Element) * count, data);
     if (load.is_scoped) notice_part_of_word(warp, access);
@@ -98,6 +121,7 @@ struct Load {
 template <class Element, int count>
 struct Store {
   [[gnu::always_inline]] static const Instruction* run(Warp& warp, const Instruction& store) {
+    if (is_direct<Element, count> && take_shortcut<AccessKind::store>(warp, store, store.in[1])) return &store + 1;
     std::byte* data = is_direct<Element, count> ? warp.registers + store.in[1] : warp.grid.data.data();
     if constexpr (!is_direct<Element, count>) {
       for (int element = 0; element < count; ++element) {
@@ -242,6 +266,8 @@ Instruction& emit_access(Builder& builder, Handler run, Flow flow, StateSpace sp
   access.acquires = builder.take("acquire") || does_both;
   access.is_scoped = builder.take("relaxed") || access.releases || access.acquires;
   access.is_volatile = builder.take_any({"volatile", "mmio"}) || access.is_scoped;
+  access.is_plain = !access.is_volatile &&
+                    (space == StateSpace::global || space == StateSpace::shared || space == StateSpace::constant);
   if (builder.take("cta")) access.scope = Scope::block;
   builder.take_any({"weak", "gpu", "sys"});
   take_cache_hints(builder);

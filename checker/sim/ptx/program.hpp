@@ -60,6 +60,7 @@ struct Kernel {
   bool uses_heap = false;
   bool may_loop = false;  ///< It, or a function that it calls, has a branch that leads back.
   bool reads_grid_size = false;
+  bool reads_clock = false;
   bool has_fences = false;  ///< Or releasing writes, or named barriers: more than barriers may order its threads.
 };
 

@@ -68,8 +68,8 @@ void join_pieces(AccessShape& shape) {
 }
 
 void prepare_for_reuse(AccessShape& shape) {
-  for (int lane = 0; lane < ptx::warp_size; ++lane)
-    shape.is_active[lane] = ptx::has_lane(shape.mask, lane) ? ~std::uint64_t{0} : 0;
+  shape.is_kept = true;
+  std::ranges::copy(shape.offsets, shape.short_offsets.begin());
   constexpr int lanes = AccessShape::group_lanes;
   for (const Run& run : shape.runs()) {
     for (int group = (run.first_lane + lanes - 1) / lanes; group < (run.first_lane + run.lane_count) / lanes; ++group)
@@ -78,33 +78,41 @@ void prepare_for_reuse(AccessShape& shape) {
   join_pieces(shape);
 }
 
+/// Odd, and unrelated to each other.
+constexpr ptx::LaneValues key_factors = [] {
+  ptx::LaneValues factors{};
+  std::uint64_t state = 0x9e37'79b9'7f4a'7c15;
+  for (std::uint64_t& factor : factors) factor = state = (state ^ state >> 31) * 0xbf58'476d'1ce4'e5b9 | 1;
+  return factors;
+}();
+
 std::uint64_t key_of(const ptx::Access& access, std::uint64_t first_address) {
   std::uint64_t key = std::uint64_t{access.lanes.mask} << 8 | access.size << 1 | (access.space == ptx::Space::shared);
-  for (const int lane : ptx::LanesOf{access.lanes.mask}) key = std::rotl(key, 7) + access.addresses[lane] - first_address;
-  return key * 0x9e37'79b9'7f4a'7c15 | 1;
+  key *= key_factors[0];  // No other use of it counts: the first lane's offset is 0.
+  for (const int lane : ptx::LanesOf{access.lanes.mask})
+    key += (access.addresses[lane] - first_address) * key_factors[lane];
+  return key;
+}
+
+bool fits(const AccessShape& shape, const ptx::Access& access) {
+  return shape.mask == access.lanes.mask && shape.size == access.size &&
+         shape.is_shared == (access.space == ptx::Space::shared) && shape.is_pattern_of(access.addresses);
 }
 
 }  // namespace
 
-const AccessShape* AccessShapes::find(const ptx::Access& access, std::uint64_t first_address,
-                                      const AccessShape*& latest) {
-  const std::uint64_t key = key_of(access, first_address);
+const AccessShape* AccessShapes::of(const ptx::Access& access, std::uint64_t first_address) {
+  const AccessShape*& latest = latest_[hash_of(access.instruction) % latest_.size()];
+  if (latest != nullptr && fits(*latest, access)) return latest;
+  const std::uint64_t key = passing_.key = key_of(access, first_address);
   std::size_t index = key >> 32;
-  for (; slots_[index %= slots_.size()].key != 0; ++index) {
-    if (slots_[index].key == key && slots_[index].shape->fits(access, first_address))
-      return latest = slots_[index].shape;
+  for (; by_key_[index %= by_key_.size()] != nullptr; ++index) {
+    if (by_key_[index]->key == key && fits(*by_key_[index], access)) return latest = by_key_[index];
   }
   if (!describe(access, first_address, passing_)) return nullptr;
-  if (std::exchange(keys_seen_once_[key >> 58], key) != key) return &passing_;
-  if (kept_.size() == most_kept) {
-    kept_.clear();
-    latest_ = {};
-    slots_ = {};
-    return &passing_;
-  }
+  if (std::exchange(keys_seen_once_[key >> 56], key) != key || kept_.size() == most_kept) return &passing_;
   prepare_for_reuse(kept_.emplace_back(passing_));
-  slots_[index] = {key, &kept_.back()};
-  return latest = &kept_.back();
+  return latest = by_key_[index] = &kept_.back();
 }
 
 }  // namespace memlings::quick

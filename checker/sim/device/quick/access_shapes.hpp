@@ -25,10 +25,12 @@ struct AccessShape {
   static constexpr std::uint8_t unknown_cost = 0xff;
 
   alignas(32) ptx::LaneValues offsets;
-  alignas(32) ptx::LaneValues is_active;  ///< All bits or none.
+  alignas(32) std::array<std::uint32_t, ptx::warp_size> short_offsets;  ///< If it is kept.
+  std::uint64_t key;  ///< A hash of all that follows from the access.
   ptx::LaneMask mask;
   std::uint32_t size;
   bool is_shared;
+  bool is_kept;        ///< It lasts as long as the `AccessShapes`.
   bool repeats_bytes;  ///< If false, `pieces` may still overlap.
   std::uint8_t run_count;
   std::uint8_t piece_count;
@@ -42,15 +44,19 @@ struct AccessShape {
   std::span<const Piece> pieces() const { return {piece_storage.data(), piece_count}; }
   std::span<const Run> runs() const { return {run_storage.data(), run_count}; }
 
-  [[gnu::always_inline]] bool fits(const ptx::Access& access, std::uint64_t first) const {
-    if (mask != access.lanes.mask || size != access.size || is_shared != (access.space == ptx::Space::shared))
-      return false;
-    std::uint64_t differences = 0;
+  /// Whether the lanes of a kept shape's mask lie as far apart in `addresses` as they do here.
+  template <class Address>
+  [[gnu::always_inline]] bool is_pattern_of(const Address* addresses) const {
+    const Address first = addresses[ptx::first_lane(mask)];
+    const auto difference_at = [&](int lane) -> Address {
+      return (addresses[lane] - first) ^ (sizeof(Address) == 4 ? short_offsets[lane] : offsets[lane]);
+    };
+    Address differences = 0;
     if (mask == ptx::all_lanes) {
-      for (int lane = 0; lane < ptx::warp_size; ++lane) differences |= (access.addresses[lane] - first) ^ offsets[lane];
+      for (int lane = 0; lane < ptx::warp_size; ++lane) differences |= difference_at(lane);
     } else {
       for (int lane = 0; lane < ptx::warp_size; ++lane)
-        differences |= ((access.addresses[lane] - first) ^ offsets[lane]) & is_active[lane];
+        differences |= difference_at(lane) & -Address{(ptx::lane_bits<Address>[lane] & mask) != 0};
     }
     return differences == 0;
   }
@@ -59,24 +65,16 @@ struct AccessShape {
 /// A kernel's accesses have a few shapes, over and over. Each is worked out once.
 class AccessShapes {
  public:
-  /// Valid until the next call. Null if the lanes are aligned differently, or lie farther apart than any allocation's.
-  [[gnu::always_inline]] const AccessShape* of(const ptx::Access& access, std::uint64_t first_address) {
-    const AccessShape*& latest = latest_[hash_of(access.instruction) % latest_.size()];
-    return latest != nullptr && latest->fits(access, first_address) ? latest : find(access, first_address, latest);
-  }
+  /// One that is not kept is valid until the next call. Null if the lanes are aligned differently, or lie farther apart
+  /// than any allocation's.
+  const AccessShape* of(const ptx::Access& access, std::uint64_t first_address);
 
  private:
-  static constexpr std::size_t most_kept = 256;
-  struct Slot {
-    std::uint64_t key = 0;
-    const AccessShape* shape = nullptr;
-  };
-
-  const AccessShape* find(const ptx::Access& access, std::uint64_t first_address, const AccessShape*& latest);
+  static constexpr std::size_t most_kept = 512;
 
   std::array<const AccessShape*, 1024> latest_{};  ///< By instruction.
-  std::array<Slot, 4 * most_kept> slots_{};
-  std::array<std::uint64_t, 64> keys_seen_once_{};
+  std::array<const AccessShape*, 4 * most_kept> by_key_{};
+  std::array<std::uint64_t, 256> keys_seen_once_{};
   std::deque<AccessShape> kept_;
   AccessShape passing_{};  ///< One that may never come again.
 };

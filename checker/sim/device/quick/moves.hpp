@@ -19,10 +19,21 @@ struct [[gnu::may_alias]] Bytes {
   std::byte bytes[size];
 };
 
+/// The values of a group of lanes. The compiler would copy a struct of bytes in halves, and the next instruction would
+/// then have to wait for both.
+template <class Value>
+struct RowOf {
+  using Type = Bytes<AccessShape::group_lanes * sizeof(Value)>;
+};
+template <>
+struct RowOf<std::uint32_t> {
+  using Type [[gnu::vector_size(32), gnu::aligned(4), gnu::may_alias]] = std::uint32_t;
+};
+
 template <class Value>
 MEMLINGS_MOVE void load_values(const AccessShape& shape, const std::byte* first, std::byte* data) {
   constexpr int lanes = AccessShape::group_lanes;
-  using Row = Bytes<lanes * sizeof(Value)>;
+  using Row = typename RowOf<Value>::Type;
   auto* const values = reinterpret_cast<Value*>(data);
 #pragma GCC unroll 4
   for (int start = 0; start < ptx::warp_size; start += lanes) {
@@ -42,7 +53,7 @@ MEMLINGS_MOVE void load_values(const AccessShape& shape, const std::byte* first,
 template <class Value>
 MEMLINGS_MOVE void store_values(const AccessShape& shape, std::byte* first, const std::byte* data) {
   constexpr int lanes = AccessShape::group_lanes;
-  using Row = Bytes<lanes * sizeof(Value)>;
+  using Row = typename RowOf<Value>::Type;
   const auto* const values = reinterpret_cast<const Value*>(data);
   ptx::LaneMask storing = shape.mask;
   if (shape.repeats_bytes) {

@@ -20,7 +20,7 @@ constexpr std::uint64_t shares_per_thread = 4;
 /// Results wait for those of earlier shares, and take memory.
 constexpr std::uint64_t waiting_results_per_thread = 4;
 constexpr unsigned most_threads = 32;
-/// Each try watches one more allocation.
+/// Each try takes more care of one allocation.
 constexpr int most_tries = 12;
 
 std::uint64_t blocks_per_share(const Request& request) {
@@ -174,21 +174,22 @@ bool is_possible(const Context& context, const LaunchEvent& launch, const Observ
 }
 
 Result run(const Request& request) {
-  Watched watched;
+  Cares cares{{nullptr, Care::own_accesses}};
   for (const Footprint& footprint : request.footprints) {
-    if (is_updated_in_place(footprint)) watched.insert(footprint.allocation);
+    if (is_updated_in_place(footprint)) cares[footprint.allocation] = Care::own_accesses;
   }
   for (int tries = 0; tries < most_tries; ++tries) {
     Ledger ledger(request.context, request.footprints);
-    Try attempt{request.context, request.launch, request.watchers, watched, ledger, request.units_left};
+    Try attempt{request.context, request.launch, request.watchers, cares, ledger, request.units_left};
     ShareResult total = Crew(request, attempt).run();
     if (total.ending == Ending::finished) {
       ledger.make_final(request.launch, request.watchers);
     } else {
       ledger.undo();
     }
-    if (total.ending != Ending::needs_watching) return {total.ending, std::move(total.tally), total.stopped_at};
-    watched.insert(total.crowded);
+    if (total.ending != Ending::needs_care) return {total.ending, std::move(total.tally), total.stopped_at};
+    Care& care = cares[total.crowded];
+    care = care == Care::marks ? Care::own_accesses : Care::race_check;
   }
   return {Ending::gave_up};
 }

@@ -4,40 +4,70 @@
 
 namespace memlings::quick {
 
-Region::Region(const Allocation& real, bool watched)
-    : address(real.address), size(real.size), data(real.data), is_watched(watched) {
+using ptx::AccessKind;
+
+Region::Region(const Allocation& real, Care given_care)
+    : address(real.address), size(real.size), data(real.data), care(given_care) {
   stand_in.kind = real.kind;
   stand_in.address = address;
   stand_in.size = size;
   stand_in.data = data;
-  if (is_watched) stand_in.written.add(0, size);
+  if (care == Care::race_check) stand_in.written.add(0, size);
 }
 
-GlobalRegion::GlobalRegion(Allocation& real, bool watched, Ledger& ledger, std::vector<GlobalRegion*>& visited)
-    : Region(real, watched),
+GlobalRegion::GlobalRegion(Allocation& real, Care given_care, Ledger& ledger, std::vector<GlobalRegion*>& visited)
+    : Region(real, given_care),
       is_over_bus(real.is_host_memory()),
       ledger_(ledger),
       visited_(visited),
       chunks_(size / chunk_bytes + 1),
       visit_{&real} {}
 
-void GlobalRegion::open(std::uint64_t number, ptx::AccessKind kind, Place place) {
+void GlobalRegion::open(std::uint64_t number, AccessKind kind, Place place) {
   Chunk& chunk = chunks_[number];
   chunk.unwritten = ledger_.open(*visit_.allocation, number, kind);
   if (visit_.chunks.empty()) visited_.push_back(this);
-  if (std::ranges::all_of(chunk.marks, std::logical_not{})) visit_.chunks.emplace_back(number, Marks{});
-  Place& first_place = kind == ptx::AccessKind::load ? visit_.read_at : visit_.written_at;
+  const bool is_first = std::ranges::all_of(chunk.marks, std::logical_not{});
+  if (is_first) visit_.chunks.emplace_back(number, Marks{});
+  Place& first_place = kind == AccessKind::load ? visit_.read_at : visit_.written_at;
   if (first_place == Place::unknown) first_place = place;
 
   chunk.marks[kind] = std::make_unique<Bits>();
-  for (const ptx::AccessKind other : all_kinds) {
-    chunk.needs_look[other] |= other != kind || (chunk.unwritten != nullptr && other != ptx::AccessKind::store);
-  }
+  if (kind == AccessKind::load && care == Care::own_accesses) chunk.loaded_again = std::make_unique<Bits>();
+  chunk.alone = {};
+  if (is_first && chunk.loaded_again == nullptr && (chunk.unwritten == nullptr || kind == AccessKind::store))
+    chunk.alone[kind] = chunk.marks[kind]->data();
 }
 
 Visit GlobalRegion::leave() {
   for (auto& [number, marks] : visit_.chunks) marks = std::exchange(chunks_[number], {}).marks;
+  own.forget();
   return std::exchange(visit_, {visit_.allocation});
+}
+
+void SharedRegion::start_block() {
+  std::ranges::fill(words_, WordMarks{.unwritten = all_bits});
+  if (size % 64 != 0) words_.back().unwritten >>= 64 - size % 64;
+  has_marks_ = is_all_written_ = is_only_read_ = false;
+  put_off_.clear();
+  own.forget();
+}
+
+void SharedRegion::pass_barrier() {
+  put_off_.clear();
+  if (std::exchange(has_marks_, false)) {
+    std::uint64_t unwritten = 0;
+    for (WordMarks& word : words_) unwritten |= (word = {.unwritten = word.unwritten}).unwritten;
+    is_all_written_ = unwritten == 0;
+    own.forget();
+  }
+  is_only_read_ = is_all_written_;
+}
+
+void SharedRegion::catch_up() {
+  is_only_read_ = false;
+  for (const Touch& load : put_off_) mark_now<AccessKind::load>(load);
+  put_off_.clear();
 }
 
 }  // namespace memlings::quick

@@ -3,8 +3,8 @@
 #pragma once
 #include <vector>
 
-#include "sim/device/quick/access_shapes.hpp"
 #include "sim/device/quick/ledger.hpp"
+#include "sim/device/quick/own_accesses.hpp"
 
 namespace memlings::quick {
 
@@ -15,18 +15,58 @@ enum class Trouble : std::uint8_t {
   beyond,   ///< The quick pass cannot judge it.
 };
 
+/// How closely a region is followed. Each is slower than the one before, and is tried when that finds it crowded.
+enum class Care : std::uint8_t {
+  marks,
+  own_accesses,  ///< A thread may come back to its own bytes.
+  race_check,    ///< That sees each access, so they may meet.
+};
+
+/// An access that lies within a region.
+struct Touch {
+  const AccessShape& shape;
+  std::uint64_t offset;  ///< Of its first lane.
+  std::uint32_t warp;
+  Place place;
+};
+
+/// The marks of 64 bytes.
+struct WordMarks {
+  std::uint64_t unwritten, loaded, loaded_again, stored, updated;
+
+  /// Any other thread that came after `earlier` has seen its marks, or has left `loaded_again`.
+  template <ptx::AccessKind kind>
+  [[gnu::always_inline]] std::uint64_t met(Earlier earlier) const {
+    if (kind == ptx::AccessKind::atomic) return loaded | stored;
+    if (earlier == Earlier::nothing) return stored | updated | (kind == ptx::AccessKind::store ? loaded : 0);
+    return kind == ptx::AccessKind::store && earlier == Earlier::loaded ? loaded_again : 0;
+  }
+
+  /// Which of `bits` a load is not the only one of.
+  [[gnu::always_inline]] std::uint64_t shared_by(std::uint64_t bits, const AccessShape& shape, Earlier earlier) const {
+    return earlier != Earlier::nothing ? 0 : shape.repeats_bytes ? bits : loaded & bits;
+  }
+};
+
 struct Region {
-  Region(const Allocation& real, bool watched);
+  Region(const Allocation& real, Care given_care);
 
   bool holds(std::uint64_t first_address, const AccessShape& shape) const {
     const std::uint64_t offset = first_address + shape.extent.offset - address;
     return offset < size && shape.extent.bytes <= size - offset;
   }
 
+  template <ptx::AccessKind kind>
+  [[gnu::always_inline]] Earlier note(const Touch& touch) {
+    if (kind == ptx::AccessKind::atomic || care != Care::own_accesses) return Earlier::nothing;
+    return own.note(touch.warp, touch.shape, touch.offset, kind == ptx::AccessKind::store);
+  }
+
   std::uint64_t address;
   std::uint64_t size;
   std::byte* data;
-  bool is_watched;  ///< The race check sees its accesses, so they may meet.
+  Care care;
+  OwnAccesses own;
   /// For the race check, which must not use the real one from several threads. All of it counts as written.
   Allocation stand_in;
 };
@@ -34,20 +74,22 @@ struct Region {
 /// One allocation, as the running share has touched it.
 class GlobalRegion : public Region {
  public:
-  GlobalRegion(Allocation& real, bool watched, Ledger& ledger, std::vector<GlobalRegion*>& visited);
+  GlobalRegion(Allocation& real, Care given_care, Ledger& ledger, std::vector<GlobalRegion*>& visited);
 
   template <ptx::AccessKind kind>
-  [[gnu::always_inline]] Trouble mark(const AccessShape& shape, std::uint64_t first_offset, Place place) {
+  [[gnu::always_inline]] Trouble mark(const Touch& touch) {
+    const Earlier earlier = note<kind>(touch);
     Trouble trouble = Trouble::none;
-    for (const AccessShape::Piece& piece : shape.pieces()) {
-      for_each_word(first_offset + piece.offset, piece.bytes, [&](std::uint64_t word, std::uint64_t bits) {
+    for (const AccessShape::Piece& piece : touch.shape.pieces()) {
+      for_each_word(touch.offset + piece.offset, piece.bytes, [&](std::uint64_t word, std::uint64_t bits) {
         Chunk& chunk = chunks_[word / words_per_chunk];
-        if (chunk.marks[kind] == nullptr) [[unlikely]]
-          open(word / words_per_chunk, kind, place);
-        std::uint64_t& marked = (*chunk.marks[kind])[word % words_per_chunk];
-        if (chunk.needs_look[kind] || (kind == ptx::AccessKind::store && (marked & bits) != 0))
-          trouble = std::max(trouble, look(chunk, word % words_per_chunk, bits, kind));
-        marked |= bits;
+        std::uint64_t* const alone = chunk.alone[kind];
+        const std::uint64_t index = word % words_per_chunk;
+        if (alone != nullptr && (kind != ptx::AccessKind::store || (alone[index] & bits) == 0)) [[likely]] {
+          alone[index] |= bits;
+        } else {
+          trouble = std::max(trouble, look_and_mark<kind>(word, bits, touch, earlier));
+        }
       });
     }
     return trouble;
@@ -61,22 +103,31 @@ class GlobalRegion : public Region {
 
  private:
   struct Chunk {
+    ByKind<std::uint64_t*> alone{};  ///< The marks of a kind, while nothing else in the chunk concerns it.
     Marks marks{};
+    std::unique_ptr<Bits> loaded_again;
     const Bits* unwritten = nullptr;
-    ByKind<bool> needs_look{};  ///< There are marks of another kind, or unwritten bytes.
   };
 
   void open(std::uint64_t number, ptx::AccessKind kind, Place place);
-  static Trouble look(const Chunk& chunk, std::uint64_t word, std::uint64_t bits, ptx::AccessKind kind) {
+
+  template <ptx::AccessKind kind>
+  [[gnu::noinline]] Trouble look_and_mark(std::uint64_t word, std::uint64_t bits, const Touch& touch, Earlier earlier) {
     using ptx::AccessKind;
-    const auto among = [&](const Bits* set) { return set != nullptr ? (*set)[word] & bits : 0; };
-    const std::uint64_t stored = among(chunk.marks[AccessKind::store].get());
-    const std::uint64_t loaded = kind == AccessKind::load ? 0 : among(chunk.marks[AccessKind::load].get());
-    if (kind != AccessKind::store && (among(chunk.unwritten) & ~stored) != 0) return Trouble::beyond;
+    Chunk& chunk = chunks_[word / words_per_chunk];
+    if (chunk.marks[kind] == nullptr) open(word / words_per_chunk, kind, touch.place);
+    const std::uint64_t index = word % words_per_chunk;
+    const auto of = [&](const auto& set) { return set != nullptr ? (*set)[index] : 0; };
+    const WordMarks old{of(chunk.unwritten), of(chunk.marks[AccessKind::load]), of(chunk.loaded_again),
+                        of(chunk.marks[AccessKind::store]), of(chunk.marks[AccessKind::atomic])};
+    (*chunk.marks[kind])[index] |= bits;
+    if (kind == AccessKind::load && chunk.loaded_again != nullptr)
+      (*chunk.loaded_again)[index] |= old.shared_by(bits, touch.shape, earlier);
+
+    if (kind != AccessKind::store && (old.unwritten & ~old.stored & bits) != 0) return Trouble::beyond;
+    if ((old.met<kind>(earlier) & bits) == 0) return Trouble::none;
     // Atomics take effect later, so nothing else may touch their bytes.
-    if (kind == AccessKind::atomic) return (loaded | stored) != 0 ? Trouble::beyond : Trouble::none;
-    if (among(chunk.marks[AccessKind::atomic].get()) != 0) return Trouble::beyond;
-    return (loaded | stored) != 0 ? Trouble::crowded : Trouble::none;
+    return kind == AccessKind::atomic || (old.updated & bits) != 0 ? Trouble::beyond : Trouble::crowded;
   }
 
   Ledger& ledger_;
@@ -88,35 +139,51 @@ class GlobalRegion : public Region {
 /// One shared variable, as the running block has touched it since its last barrier.
 class SharedRegion : public Region {
  public:
-  SharedRegion(const Allocation& real, bool watched) : Region(real, watched), words_((size + 63) / 64) {}
+  SharedRegion(const Allocation& real, Care given_care) : Region(real, given_care), words_((size + 63) / 64) {}
 
   template <ptx::AccessKind kind>
-  [[gnu::always_inline]] Trouble mark(const AccessShape& shape, std::uint64_t first_offset, Place) {
+  [[gnu::always_inline]] Trouble mark(const Touch& touch) {
+    if (kind == ptx::AccessKind::load && is_only_read_ && touch.shape.is_kept && put_off_.size() < most_put_off) {
+      put_off_.push_back(touch);
+      return Trouble::none;
+    }
+    if (is_only_read_) catch_up();
+    return mark_now<kind>(touch);
+  }
+
+  void start_block();
+  void pass_barrier();
+
+ private:
+  static constexpr std::size_t most_put_off = 4096;
+
+  void catch_up();
+
+  template <ptx::AccessKind kind>
+  [[gnu::always_inline]] Trouble mark_now(const Touch& touch) {
+    using ptx::AccessKind;
+    const Earlier earlier = note<kind>(touch);
     std::uint64_t unwritten = 0, met = 0;
-    for (const AccessShape::Piece& piece : shape.pieces()) {
-      for_each_word(first_offset + piece.offset, piece.bytes, [&](std::uint64_t number, std::uint64_t bits) {
-        Word& word = words_[number];
-        if (kind == ptx::AccessKind::store) word.written |= bits;
-        unwritten |= ~word.written & bits;
-        for (const ptx::AccessKind other : all_kinds) met |= conflict(kind, other) ? word.marks[other] & bits : 0;
-        word.marks[kind] |= bits;
+    for (const AccessShape::Piece& piece : touch.shape.pieces()) {
+      for_each_word(touch.offset + piece.offset, piece.bytes, [&](std::uint64_t number, std::uint64_t bits) {
+        WordMarks& word = words_[number];
+        met |= word.met<kind>(earlier) & bits;
+        if (kind == AccessKind::store) word.unwritten &= ~bits;
+        unwritten |= word.unwritten & bits;
+        if (kind == AccessKind::load) word.loaded_again |= word.shared_by(bits, touch.shape, earlier);
+        (kind == AccessKind::load ? word.loaded : kind == AccessKind::store ? word.stored : word.updated) |= bits;
       });
     }
+    has_marks_ = true;
     return unwritten != 0 ? Trouble::beyond : met != 0 ? Trouble::crowded : Trouble::none;
   }
 
-  void start_block() { std::ranges::fill(words_, Word{}); }
-  void pass_barrier() {
-    for (Word& word : words_) word.marks = {};
-  }
-
- private:
-  struct Word {
-    std::uint64_t written = 0;
-    ByKind<std::uint64_t> marks{};
-  };
-
-  std::vector<Word> words_;
+  std::vector<WordMarks> words_;
+  bool has_marks_ = false;
+  bool is_all_written_ = false;
+  /// All of it is written, and nothing has been stored since the barrier. Loads then need marks only if a store follows.
+  bool is_only_read_ = false;
+  std::vector<Touch> put_off_;
 };
 
 }  // namespace memlings::quick

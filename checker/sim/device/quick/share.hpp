@@ -54,7 +54,7 @@ struct Visit {
 
 enum class Ending : std::uint8_t {
   finished,
-  needs_watching,  ///< Threads may have met in `ShareResult::crowded`. Only the race check can tell.
+  needs_care,  ///< Threads may have met in `ShareResult::crowded`. A closer look can tell.
   gave_up,         ///< Something happened that the quick pass cannot judge.
   over_budget,
   too_large,  ///< Of a launch: by estimate, it would go far past the budget.

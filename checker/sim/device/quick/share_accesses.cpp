@@ -16,6 +16,7 @@ using ptx::Space;
 struct Accesses {
   /// So that an offset fits 32 bits.
   static constexpr std::uint64_t largest_allocation = std::uint64_t{1} << 32;
+  using Site = ShareRunner::Site;
   using Runs = std::array<Run, ptx::warp_size>;
 
   static std::span<const Run> place_runs(const AccessShape& shape, Region& region, std::uint64_t offset, Runs& runs) {
@@ -42,9 +43,9 @@ struct Accesses {
     runner.result_.tally.memory_units += work_cost::access + work_cost::run * shape.run_count;
   }
 
-  static bool ask_to_watch(ShareRunner& runner, const Allocation* crowded) {
+  static bool ask_for_care(ShareRunner& runner, const Allocation* crowded) {
     if (runner.result_.ending == Ending::finished) runner.result_.crowded = crowded;
-    return runner.end_share(Ending::needs_watching);
+    return runner.end_share(Ending::needs_care);
   }
 
   static void update_now(Access& access, const AccessShape& shape, std::byte* first) {
@@ -68,41 +69,72 @@ struct Accesses {
     runner.result_.atomics.push_back(atomic);
   }
 
+  /// Returns false if that ends the share.
+  template <AccessKind kind, class SomeRegion>
+  [[gnu::always_inline]] static bool mark(ShareRunner& runner, SomeRegion& region, const Touch& touch, Trouble least) {
+    if (kind == AccessKind::store && touch.shape.repeats_bytes) least = std::max(least, Trouble::crowded);
+    const Trouble trouble = std::max(least, region.template mark<kind>(touch));
+    if (trouble == Trouble::beyond) return runner.give_up();
+    if (trouble == Trouble::none || region.care == Care::race_check) return true;
+    if constexpr (std::is_same_v<SomeRegion, SharedRegion>) {
+      return ask_for_care(runner, nullptr);
+    } else {
+      return ask_for_care(runner, &region.real());
+    }
+  }
+
+  /// `cost` is in bank conflicts or in sectors.
+  template <AccessKind kind, class SomeRegion>
+  [[gnu::always_inline]] static void count(Tally& tally, const SomeRegion& region, const AccessShape& shape, Space space,
+                                           std::uint8_t cost) {
+    tally.memory_units += work_cost::quick_access + shape.run_count;
+    if constexpr (std::is_same_v<SomeRegion, SharedRegion>) {
+      tally.counts.bank_conflicts += cost;
+    } else if (space != Space::constant) {
+      if (region.is_over_bus) tally.bus_sectors += cost;
+      count_request(tally.counts, kind, cost);
+    }
+  }
+
+  /// Each instruction has one site for all warps, and one for each warp, since their shapes may differ.
+  [[gnu::always_inline]] static Site& site_of(ShareRunner& runner, const ptx::Instruction* instruction,
+                                              ptx::LaneMask mask, std::uint32_t owner) {
+    return runner.sites_[(hash_of(instruction) + (mask * 0x9e37'79b9U >> 21) + std::size_t{397} * owner) % runner.sites_.size()];
+  }
+
+  static void remember(ShareRunner& runner, const Access& access, const AccessShape& shape, Region& region) {
+    const ptx::LaneMask mask = access.lanes.mask;
+    Site& common = site_of(runner, access.instruction, mask, 0);
+    const bool is_taken = common.instruction != nullptr && (common.shape != &shape || common.region != &region);
+    (is_taken ? site_of(runner, access.instruction, mask, access.lanes.id.warp + 1) : common) = {
+        access.instruction, &shape, &region, mask, access.space};
+  }
+
   /// `whole` differs from `access` if some of its lanes overran.
   template <AccessKind kind, class SomeRegion>
-  [[gnu::always_inline]] static bool perform(ShareRunner& runner, Access& access, const Access& whole,
-                                             const AccessShape& shape, SomeRegion& region, std::uint64_t address) {
+  static bool perform(ShareRunner& runner, Access& access, const Access& whole, const AccessShape& shape,
+                      SomeRegion& region, std::uint64_t address) {
     constexpr bool is_shared = std::is_same_v<SomeRegion, SharedRegion>;
     const std::uint64_t offset = address - region.address;
-    Trouble trouble = region.template mark<kind>(shape, offset, access.lanes.place);
-    if (kind == AccessKind::store && shape.repeats_bytes) trouble = std::max(trouble, Trouble::crowded);
-    if (access.may_signal()) trouble = std::max(trouble, is_shared ? Trouble::crowded : Trouble::beyond);
-    if (trouble == Trouble::beyond) return runner.give_up();
-    if (region.is_watched) {
+    const Trouble least = !access.may_signal() ? Trouble::none : is_shared ? Trouble::crowded : Trouble::beyond;
+    if (!mark<kind>(runner, region, {shape, offset, access.lanes.id.warp, access.lanes.place}, least)) return false;
+    if (region.care == Care::race_check) {
       if (is_shared || kind != AccessKind::atomic) tell_scouts(runner, whole, shape, region, offset);
-    } else if (trouble == Trouble::crowded) {
-      if constexpr (is_shared) return ask_to_watch(runner, nullptr);
-      if constexpr (!is_shared) return ask_to_watch(runner, &region.real());
+    } else if (kind != AccessKind::atomic && shape.is_kept) {
+      remember(runner, access, shape, region);
     }
 
-    Tally& tally = runner.result_.tally;
-    tally.memory_units += work_cost::quick_access + shape.run_count;
-    if (is_shared ? kind != AccessKind::atomic : access.space != Space::constant) {
+    bool has_cost = kind != AccessKind::atomic;
+    if constexpr (!is_shared) has_cost |= region.is_over_bus;
+    std::uint8_t cost = 0;
+    if (has_cost && is_shared && &access != &whole) {
+      cost = cost_of(whole, shape, region, offset);
+    } else if (has_cost) {
       std::uint8_t& known = shape.costs[address % sector_bytes];
-      const bool is_whole = &access == &whole;
-      if constexpr (!is_shared) {
-        if (kind != AccessKind::atomic || region.is_over_bus) {
-          if (known == AccessShape::unknown_cost) known = cost_of(access, shape, region, offset);
-          if (region.is_over_bus) tally.bus_sectors += known;
-          count_request(tally.counts, kind, known);
-        }
-      } else if (is_whole) {
-        if (known == AccessShape::unknown_cost) known = cost_of(access, shape, region, offset);
-        tally.counts.bank_conflicts += known;
-      } else {
-        tally.counts.bank_conflicts += cost_of(whole, shape, region, offset);
-      }
+      if (known == AccessShape::unknown_cost) known = cost_of(access, shape, region, offset);
+      cost = known;
     }
+    count<kind>(runner.result_.tally, region, shape, access.space, cost);
 
     if constexpr (kind != AccessKind::atomic) {
       move<kind>(shape, region.data + offset, access.data);
@@ -117,8 +149,9 @@ struct Accesses {
   static GlobalRegion* region_of(ShareRunner& runner, Allocation& allocation) {
     // A registered range has to be fetched from the program first.
     if (allocation.kind == MemoryKind::registered || allocation.size > largest_allocation) return nullptr;
-    const bool is_watched = runner.try_.watched.contains(&allocation);
-    return &runner.globals_.try_emplace(&allocation, allocation, is_watched, runner.try_.ledger, runner.visited_)
+    const auto special = runner.try_.cares.find(&allocation);
+    const Care care = special != runner.try_.cares.end() ? special->second : Care::marks;
+    return &runner.globals_.try_emplace(&allocation, allocation, care, runner.try_.ledger, runner.visited_)
                 .first->second;
   }
 
@@ -178,7 +211,7 @@ struct Accesses {
   }
 
   template <AccessKind kind>
-  [[gnu::always_inline]] static bool find_and_perform(ShareRunner& runner, Access& access) {
+  static bool find_and_perform(ShareRunner& runner, Access& access) {
     if (access.part_size != 0 || (kind == AccessKind::store && access.has_unwritten)) return runner.give_up();
     access.has_unwritten = false;
     const std::uint64_t address = access.addresses[ptx::first_lane(access.lanes.mask)];
@@ -194,30 +227,77 @@ struct Accesses {
     return look_up_and_perform<kind>(runner, access);
   }
 
-  template <AccessKind kind>
-  [[gnu::flatten]] static bool on_any_host(ShareRunner& runner, Access& access) {
-    return find_and_perform<kind>(runner, access);
+  template <class Address>
+  [[gnu::always_inline]] static bool is_like(const Site& site, const ptx::PlainAccess& access) {
+    return site.instruction == access.instruction && site.mask == access.mask &&
+           site.region->holds(access.first_address, *site.shape) &&
+           site.shape->is_pattern_of(reinterpret_cast<const Address*>(access.bases));
+  }
+
+  template <AccessKind kind, class SomeRegion>
+  [[gnu::always_inline]] static void repeat(ShareRunner& runner, const ptx::PlainAccess& access, const Site& site,
+                                            std::uint8_t cost) {
+    auto& region = static_cast<SomeRegion&>(*site.region);
+    const std::uint64_t offset = access.first_address - region.address;
+    // A share that has ended runs on until it is next asked, and all that it did is thrown away.
+    mark<kind>(runner, region, {*site.shape, offset, access.warp, access.place}, Trouble::none);
+    count<kind>(runner.result_.tally, region, *site.shape, site.space, cost);
+    move<kind>(*site.shape, region.data + offset, access.data);
+  }
+
+  /// Carries out an access that is like an earlier one of its instruction.
+  template <AccessKind kind, class Address>
+  [[gnu::always_inline]] static bool try_shortcut(ptx::Machine& machine, const ptx::PlainAccess& access) {
+    auto& runner = static_cast<ShareRunner&>(machine);
+    Site* site = &site_of(runner, access.instruction, access.mask, 0);
+    if (!is_like<Address>(*site, access)) [[unlikely]] {
+      site = &site_of(runner, access.instruction, access.mask, access.warp + 1);
+      if (!is_like<Address>(*site, access)) return false;
+    }
+    // It is known only for aligned addresses.
+    const std::uint8_t cost = site->shape->costs[access.first_address % sector_bytes];
+    if (cost == AccessShape::unknown_cost) return false;
+    if (site->space == Space::shared) {
+      repeat<kind, SharedRegion>(runner, access, *site, cost);
+      return true;
+    }
+    const std::uint64_t stride = access.first_address - std::exchange(site->address, access.first_address);
+    const std::uint64_t likely_offset = access.first_address + 2 * stride - site->region->address;
+    if (likely_offset < site->region->size) __builtin_prefetch(site->region->data + likely_offset);
+    repeat<kind, GlobalRegion>(runner, access, *site, cost);
+    return true;
+  }
+
+  template <AccessKind kind, class Address>
+  [[gnu::flatten]] static bool on_any_host(ptx::Machine& machine, const ptx::PlainAccess& access) {
+    return try_shortcut<kind, Address>(machine, access);
   }
 
 #if defined(__x86_64__)
-  template <AccessKind kind>
-  [[gnu::target("avx2,bmi,bmi2"), gnu::flatten]] static bool with_avx2(ShareRunner& runner, Access& access) {
-    return find_and_perform<kind>(runner, access);
+  template <AccessKind kind, class Address>
+  [[gnu::target("avx2,bmi,bmi2"), gnu::flatten]] static bool with_avx2(ptx::Machine& machine,
+                                                                       const ptx::PlainAccess& access) {
+    return try_shortcut<kind, Address>(machine, access);
   }
 #endif
 
   template <AccessKind kind>
-  static ShareRunner::Accessor accessor() {
+  static std::array<ptx::Machine::Shortcut, 2> shortcuts() {
 #if defined(__x86_64__)
-    if (host_has_avx2()) return with_avx2<kind>;
+    if (host_has_avx2()) return {with_avx2<kind, std::uint32_t>, with_avx2<kind, std::uint64_t>};
 #endif
-    return on_any_host<kind>;
+    return {on_any_host<kind, std::uint32_t>, on_any_host<kind, std::uint64_t>};
   }
 };
 
-ByKind<ShareRunner::Accessor> ShareRunner::accessors() {
-  return {{Accesses::accessor<AccessKind::load>(), Accesses::accessor<AccessKind::store>(),
-           Accesses::accessor<AccessKind::atomic>()}};
+void ShareRunner::set_shortcuts() {
+  shortcuts = {Accesses::shortcuts<AccessKind::load>(), Accesses::shortcuts<AccessKind::store>()};
+}
+
+bool ShareRunner::access(Access& access) {
+  if (access.kind == AccessKind::load) return Accesses::find_and_perform<AccessKind::load>(*this, access);
+  if (access.kind == AccessKind::store) return Accesses::find_and_perform<AccessKind::store>(*this, access);
+  return Accesses::find_and_perform<AccessKind::atomic>(*this, access);
 }
 
 }  // namespace memlings::quick

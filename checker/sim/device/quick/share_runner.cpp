@@ -13,11 +13,13 @@ constexpr std::size_t most_pending_atomics = 1 << 18;
 
 ShareRunner::ShareRunner(Try& attempt, ptx::BlockRunner run_blocks, std::function<void()> meanwhile)
     : try_(attempt), run_blocks_(std::move(run_blocks)), meanwhile_(std::move(meanwhile)), shared_memory_(try_.launch) {
-  if (!try_.watched.empty()) scouts_ = try_.watchers.scouts(has_news_);
+  set_shortcuts();
+  if (std::ranges::any_of(try_.cares, [](const auto& entry) { return entry.second == Care::race_check; }))
+    scouts_ = try_.watchers.scouts(has_news_);
   shared_memory_.start_block(0);
   for (const ptx::SharedVariable& declared : try_.launch.kernel.shared) {
     if (const Allocation* variable = shared_memory_.holder_of(0, declared.offset, 1))
-      shared_.emplace_back(*variable, try_.watched.contains(nullptr));
+      shared_.emplace_back(*variable, try_.cares.at(nullptr));
   }
 }
 
@@ -44,6 +46,7 @@ bool ShareRunner::end_share(Ending ending) {
 
 void ShareRunner::start_block(std::uint32_t slot, std::uint64_t block) {
   for (SharedRegion& variable : shared_) variable.start_block();
+  for (GlobalRegion* region : visited_) region->own.forget();
   for (const auto& scout : scouts_) scout->on_block_start(slot, block);
 }
 
@@ -58,9 +61,7 @@ bool ShareRunner::keep_going(const ptx::Work& work) {
 }
 
 void ShareRunner::barrier(const ptx::Barrier& barrier) {
-  for (SharedRegion& variable : shared_) {
-    if (!variable.is_watched) variable.pass_barrier();
-  }
+  for (SharedRegion& variable : shared_) variable.pass_barrier();
   for (const auto& scout : scouts_) scout->on_barrier(try_.launch, barrier);
   if (!barrier.members.empty()) return void(give_up());
   if (barrier.elsewhere == 0 && barrier.exited == 0) return;

@@ -1,21 +1,21 @@
 #pragma once
 #include <functional>
-#include <set>
+#include <map>
 
 #include "sim/device/quick/regions.hpp"
 #include "sim/device/shared_memory.hpp"
 
 namespace memlings::quick {
 
-/// The allocations whose accesses go to the race check. Null stands for shared memory.
-using Watched = std::set<const Allocation*>;
+/// For the allocations that need more than marks. Null stands for shared memory.
+using Cares = std::map<const Allocation*, Care>;
 
 /// What the runners of one try at a launch have in common.
 struct Try {
   const Context& context;
   const LaunchEvent& launch;
   const Observers& watchers;
-  const Watched& watched;
+  const Cares& cares;
   Ledger& ledger;
   std::uint64_t units_left = 0;
   std::atomic<bool> is_over = false;
@@ -30,7 +30,15 @@ class ShareRunner final : private ptx::Machine {
   ShareResult run(ptx::BlockRange blocks);
 
  private:
-  using Accessor = bool (*)(ShareRunner&, ptx::Access&);
+  /// What an instruction's latest access was like. The next is probably the same, at another address.
+  struct Site {
+    const ptx::Instruction* instruction = nullptr;
+    const AccessShape* shape = nullptr;
+    Region* region = nullptr;
+    ptx::LaneMask mask = 0;
+    ptx::Space space = ptx::Space::global;
+    std::uint64_t address = 0;
+  };
 
   // share_runner.cpp
   void start_block(std::uint32_t slot, std::uint64_t block) override;
@@ -51,13 +59,12 @@ class ShareRunner final : private ptx::Machine {
 
   // share_accesses.cpp
   friend struct Accesses;
-  static ByKind<Accessor> accessors();
-  bool access(ptx::Access& access) override { return accessors_[access.kind](*this, access); }
+  void set_shortcuts();
+  bool access(ptx::Access& access) override;
 
   Try& try_;
   ptx::BlockRunner run_blocks_;
   std::function<void()> meanwhile_;
-  const ByKind<Accessor> accessors_ = accessors();
   ShareResult result_;
   std::uint64_t finished_blocks_ = 0;
   std::uint64_t units_at_last_finish_ = 0;
@@ -66,6 +73,7 @@ class ShareRunner final : private ptx::Machine {
   std::vector<std::unique_ptr<Observer>> scouts_;
 
   AccessShapes shapes_;
+  std::array<Site, 2048> sites_{};
   SharedMemory shared_memory_;
   std::vector<SharedRegion> shared_;
   std::unordered_map<const Allocation*, GlobalRegion> globals_;

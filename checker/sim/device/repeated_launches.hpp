@@ -1,0 +1,48 @@
+/// @file
+/// A timing loop launches one kernel again and again on the same input. Memory already holds what it would write.
+#pragma once
+#include <deque>
+#include <vector>
+
+#include "sim/device/events.hpp"
+
+namespace memlings {
+
+class RepeatedLaunches {
+ public:
+  /// What a launch leaves behind, besides the contents of memory.
+  struct Effect {
+    ptx::Work work;
+    KernelCounts counts;
+    double seconds = 0;
+    std::deque<Footprint> footprints;
+  };
+
+  /// Of an earlier launch of this kernel, grid and arguments, if nothing that it read or wrote has changed since.
+  std::optional<Effect> find(const LaunchEvent& launch) const;
+  /// Keeps a launch that has just finished, unless a second one could end differently.
+  void offer(const LaunchEnd& end, const std::deque<Footprint>& footprints);
+
+ private:
+  struct Key {
+    const ptx::Kernel* kernel = nullptr;
+    DeviceNumber device = 0;
+    std::array<std::uint64_t, 8> sizes{};
+    std::vector<std::byte> parameters;
+
+    bool operator==(const Key&) const = default;
+  };
+  struct Kept {
+    Key key;
+    Effect effect;
+    std::vector<std::uint64_t> changes;  ///< Of each footprint's allocation, at the end.
+
+    bool is_current() const;
+  };
+
+  static Key key_of(const LaunchEvent& launch);
+
+  std::deque<Kept> kept_;
+};
+
+}  // namespace memlings
