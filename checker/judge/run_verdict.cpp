@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <limits>
 
 #include "model/limits.hpp"
@@ -17,7 +18,9 @@ std::uint64_t scaled(std::uint64_t limit, double budget) {
 std::string reason_for_stop(const Execution& execution, double budget) {
   std::string reason = execution.reason_with_place();
   const Termination cause = execution.termination;
-  if (cause == Termination::over_work || cause == Termination::over_host_work || cause == Termination::over_time ||
+  if (execution.budgets_needed != 0) {
+    reason += fmt::format("; try a smaller size, or `--budget {:g}`", budget * std::ceil(execution.budgets_needed * 1.25));
+  } else if (cause == Termination::over_work || cause == Termination::over_host_work || cause == Termination::over_time ||
       cause == Termination::over_output) {
     reason += fmt::format("; if that is not an endless loop, `--budget {:g}` allows ten times as much", budget * 10);
   }

@@ -15,6 +15,7 @@ struct Halt : std::runtime_error {
 
   Cause cause;
   Place place;
+  double budgets_needed = 0;  ///< By estimate, of a launch that is too large.
 };
 
 inline Halt unsupported(const std::string& feature, Place where = Place::unknown) {

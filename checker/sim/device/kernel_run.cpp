@@ -4,10 +4,11 @@
 #include <unistd.h>
 
 #include "model/limits.hpp"
+#include "sim/device/kernel_heap.hpp"
 #include "sim/device/kernel_memory.hpp"
 #include "sim/device/launch_size.hpp"
+#include "sim/device/launch_time.hpp"
 #include "sim/device/quick/quick_pass.hpp"
-#include "sim/device/traffic.hpp"
 #include "support/wording.hpp"
 
 namespace memlings {
@@ -15,19 +16,14 @@ namespace {
 
 /// A kernel that polls one word of the host's memory this often, and stores nothing, is waiting for the host.
 constexpr std::uint64_t most_idle_polls = 2'000'000;
-/// Enough of a launch to judge the rest by.
-constexpr std::uint64_t fair_sample_instructions = 20'000'000;
 /// The first blocks run with every observer watching. They show what a block costs, and most mistakes.
 constexpr std::uint64_t units_before_quick_pass = 10'000;
 constexpr std::uint64_t least_units_for_quick_pass = 50'000;
 /// For all the edge blocks of a launch that is too large.
 constexpr std::uint64_t most_units_for_edges = 200'000'000;
-constexpr std::uint64_t heap_alignment = 16;
+/// The same after Ctrl-C, which must not be kept waiting.
+constexpr std::uint64_t most_units_after_interruption = 30'000'000;
 constexpr std::size_t longest_usual_print = 1024;
-
-std::uint64_t heap_bytes_for(std::uint64_t size) {
-  return std::max(heap_alignment, (size + heap_alignment - 1) / heap_alignment * heap_alignment);
-}
 
 cudaError_t status_of(ptx::Ending ending) {
   switch (ending) {
@@ -65,6 +61,7 @@ class KernelRun final : public ptx::Machine {
       if (end.outcome.ending == ptx::Ending::unsupported) {
         throw unsupported(end.outcome.unsupported, end.outcome.lanes.place);
       }
+      if (interruption_) std::rethrow_exception(interruption_);
       if (too_large_ && status_ == cudaSuccess && status_of(end.outcome.ending) == cudaSuccess) throw too_large();
       if (end.outcome.ending == ptx::Ending::stopped && status_ == cudaSuccess) {
         throw over_budget(end.outcome.lanes.place);
@@ -75,8 +72,8 @@ class KernelRun final : public ptx::Machine {
     }
     work_ = end.outcome.work;
     context_.work_done += work_units();
-    end.seconds = seconds_on(device_.profile) + memory_.finish();
-    end.estimated_seconds = estimate_on(device_.profile);
+    end.seconds = time().seconds_on(device_.profile) + memory_.finish();
+    end.estimated_seconds = time().estimate_on(device_.profile);
     if (status_ == cudaSuccess) status_ = status_of(end.outcome.ending);
     if (status_ == cudaSuccess && has_outlasted_watchdog()) status_ = cudaErrorLaunchTimeout;
     if (status_ != cudaSuccess) {
@@ -122,7 +119,7 @@ class KernelRun final : public ptx::Machine {
       if (!footprints_[index].allocation->is_gone) context_.memory.account(*footprints_[index].allocation);
     }
     context_.work_in_flight = work_units();
-    context_.host.keep_in_touch(work.finished_blocks, launch_.launch.grid.volume());
+    if (!interruption_) context_.host.keep_in_touch(work_.finished_blocks, block_count());
     return true;
   }
 
@@ -170,34 +167,13 @@ class KernelRun final : public ptx::Machine {
   }
 
   std::uint64_t heap_allocate(const ptx::Lanes& lane, std::uint64_t size) override {
-    const CallSite call{.name = "malloc", .place = lane.place, .kind = CallKind::kernel_malloc};
-    const std::uint64_t total = device_.limits.at(cudaLimitMallocHeapSize);
-    const std::uint64_t free_bytes = total - device_.heap_bytes_taken;
     extra_work_units_ += work_cost::heap_block;
-    if (size > free_bytes || heap_bytes_for(size) > free_bytes) {
-      context_.observers.tell(&Observer::on_failed_allocation,
-                              FailedAllocation{call, MemoryKind::heap, size, free_bytes, total});
-      return 0;
-    }
-    device_.heap_bytes_taken += heap_bytes_for(size);
-    Allocation& block = context_.memory.allocate(MemoryKind::heap, size, call);
-    block.device = device_.number;
-    context_.observers.tell(&Observer::on_allocate, block);
-    return block.address;
+    return allocate_in_kernel(context_, launch_.operation, lane.place, size);
   }
 
   bool heap_release(const ptx::Lanes& lane, std::uint64_t address) override {
-    if (address == 0) return true;
-    const CallSite call{.name = "free", .place = lane.place, .kind = CallKind::kernel_free};
-    const Location location = context_.memory.locate(address);
-    if (!location.is_usable(0) || location.offset != 0 || location.allocation->kind != MemoryKind::heap) {
-      context_.observers.tell(&Observer::on_bad_release, BadRelease{call, location});
-      return true;
-    }
-    location.allocation->released_by = call;
-    device_.heap_bytes_taken -= heap_bytes_for(location.allocation->size);
     memory_.forget_recent();
-    context_.release(*location.allocation, launch_.operation.after);
+    release_in_kernel(context_, launch_.operation, lane.place, address);
     return true;
   }
 
@@ -236,6 +212,7 @@ class KernelRun final : public ptx::Machine {
     const quick::Result result = quick::run({context_, program_, launch_, warp_observers_, footprints_,
                                              {next, block_count()}, work_units() / next, units_left(), keep_in_touch});
     if (result.ending == quick::Ending::gave_up) return next;
+    interruption_ = result.interruption;
 
     const quick::Tally& tally = result.tally;
     work_ += quick_work_ = tally.work;
@@ -254,17 +231,18 @@ class KernelRun final : public ptx::Machine {
   }
 
   void turn_to_edges(const LaunchSample& sample) {
-    too_large_ = {sample, edge_blocks(launch_.launch.grid), work_units() + most_units_for_edges};
+    too_large_ = {sample, edge_blocks(launch_.launch.grid), work_units() + (interruption_ ? most_units_after_interruption : most_units_for_edges)};
   }
 
   Halt too_large() const {
     const double times = too_large_->sample.estimated_units() / static_cast<double>(context_.settings.work_budget);
-    const bool has_run_edges = too_large_->edges.empty();
-    return {Halt::Cause::over_work,
-            fmt::format("kernel `{}` would need about {:.0f} times the work budget, so only the first {}of its {} "
-                        "blocks were checked",
-                        launch_.kernel.name, times, has_run_edges ? "ones, the last and the edge ones " : "ones ",
-                        block_count())};
+    Halt halt(Halt::Cause::over_work,
+              fmt::format("kernel `{}` would need about {:.0f} times the work budget, so of its {} blocks only the first "
+                          "{} were checked",
+                          launch_.kernel.name, times, block_count(),
+                          too_large_->edges.empty() ? "ones, the last and those at the edges" : "ones"));
+    halt.budgets_needed = times;
+    return halt;
   }
 
   Halt over_budget(Place place) const {
@@ -274,35 +252,14 @@ class KernelRun final : public ptx::Machine {
             place};
   }
 
-  /// `scale` stretches what grows with the number of blocks.
-  double seconds_on(const Profile& profile, double scale = 1) const {
-    const auto sectors = static_cast<double>(memory_.counts().load_sectors + memory_.counts().store_sectors);
-    // An exercise's card is slow so that its work takes time. A grid's spare threads cost a real card next to nothing.
-    const auto instructions = static_cast<double>(work_.instructions - work_.idle_instructions);
-    return profile.launch_seconds +
-           std::max({scale * instructions / profile.instructions_per_second,
-                     scale * sectors * sector_bytes / profile.memory_bytes_per_second,
-                     static_cast<double>(work_.longest_warp) * profile.seconds_per_dependent_instruction});
-  }
-
-  double estimate_on(const Profile& profile) const {
-    const std::uint64_t blocks = launch_.launch.grid.volume();
-    const std::uint64_t begun = std::min(blocks, work_.finished_blocks + 1);
-    return seconds_on(profile, static_cast<double>(blocks) / static_cast<double>(begun));
-  }
-
-  bool has_outlasted_watchdog() const {
-    const double limit = device_.profile.watchdog_seconds;
-    if (limit == 0) return false;
-    const bool is_fair_sample = work_.instructions >= fair_sample_instructions;
-    return seconds_on(device_.profile) > limit || (is_fair_sample && estimate_on(device_.profile) > 2 * limit);
-  }
+  LaunchTime time() const { return {work_, memory_.counts(), block_count()}; }
+  bool has_outlasted_watchdog() const { return time().outlasts_watchdog(device_.profile); }
 
   void abandon(LaunchEnd& end, Halt& halt) {
     if (halt.place == Place::unknown) halt.place = launch_.operation.call.place;
     end.cause = halt.cause == Halt::Cause::over_work ? LaunchEnd::Cause::abandoned : LaunchEnd::Cause::faulted;
     end.outcome.work = work_;
-    end.estimated_seconds = estimate_on(laptop_profile());
+    end.estimated_seconds = time().estimate_on(laptop_profile());
     end.took_most_work = work_units() > context_.work_done;
     context_.work_done += work_units();
     tell_of(end);
@@ -346,6 +303,7 @@ class KernelRun final : public ptx::Machine {
   bool has_tried_quick_pass_ = false;
   bool has_told_of_mistake_ = false;
   std::optional<TooLarge> too_large_;
+  std::exception_ptr interruption_;  ///< It waits for the edge blocks.
   std::uint64_t units_at_last_finish_ = 0;
   std::uint64_t extra_work_units_ = 0;
   cudaError_t status_ = cudaSuccess;

@@ -62,6 +62,7 @@ class Ending {
       if (halt.cause == Halt::Cause::unbuildable) {
         log_.add({.rule = "compile-error", .place = halt.place, .message = halt.what()});
       }
+      result_.budgets_needed = halt.budgets_needed;
       blame_for_memory(halt.place);
       return halt.place != Place::unknown ? halt.place : conversation_.latest_place();
     } catch (const LimitReached& limit) {

@@ -121,6 +121,7 @@ struct Execution {
   std::vector<KernelCounts> kernels;
   bool had_sticky_error = false;
   std::uint64_t work = 0;
+  double budgets_needed = 0;  ///< By estimate, if a launch was too large.
 
   std::map<std::string, double> measures;  ///< One that is missing is 0.
   std::uint64_t input_values = 0;          ///< A sample of the distinct values that the driver declared as input,

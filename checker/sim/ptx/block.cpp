@@ -8,6 +8,11 @@ namespace {
 /// Instructions before the other resident blocks have their turn.
 constexpr u64 block_turn = 1 << 20;
 
+/// A build for any host counts bits in a library call.
+u32 lane_count(LaneMask lanes) {
+  return lanes == all_lanes ? warp_size : std::popcount(lanes);
+}
+
 }  // namespace
 
 Block::Block(Grid& grid, u32 slot) : grid_(grid), slot_(slot) {
@@ -30,7 +35,7 @@ void Block::start(u64 index) {
   grid_.machine.start_block(slot_, index);
 }
 
-bool Block::run() {
+[[gnu::flatten]] bool Block::run() {
   const u64 limit = grid_.outcome.work.instructions + block_turn;
   bool has_advanced = false;
   while (!has_finished() && grid_.outcome.work.instructions < limit) {
@@ -77,7 +82,7 @@ void Block::take_turn(Warp& warp) {
 
 void Block::arrive(const Warp& warp, u32 barrier, u32 expected, u32 true_votes) {
   Arrivals& arrivals = barriers_[barrier];
-  arrivals.threads += std::popcount(warp.active);
+  arrivals.threads += lane_count(warp.active);
   arrivals.expected = expected;
   arrivals.true_votes += true_votes;
   arrivals.lanes[warp.id.warp] |= warp.active;
@@ -85,7 +90,7 @@ void Block::arrive(const Warp& warp, u32 barrier, u32 expected, u32 true_votes) 
 }
 
 void Block::note_exit(LaneMask lanes, Place place) {
-  living_threads_ -= std::popcount(lanes);
+  living_threads_ -= lane_count(lanes);
   if (exit_place_ == Place::unknown) exit_place_ = place;
 }
 
@@ -123,7 +128,7 @@ void Block::open(u32 barrier) {
       }
       const bool is_elsewhere =
           is_syncthreads && place != event.place && !path.next->place_is_guess && !is_place_guessed;
-      (is_elsewhere ? event.elsewhere : event.arrived) += std::popcount(path.lanes);
+      (is_elsewhere ? event.elsewhere : event.arrived) += lane_count(path.lanes);
       if (is_elsewhere) event.other_place = place;
       if (const auto reduction = static_cast<Reduction>(path.next->mode); reduction != Reduction::none) {
         LaneValues result;

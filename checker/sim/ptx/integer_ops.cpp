@@ -69,14 +69,19 @@ using Minimum = decltype([](auto a, auto b) { return a < b ? a : b; });
 using Maximum = decltype([](auto a, auto b) { return a < b ? b : a; });
 using Absolute = decltype([](auto a) { return a < 0 ? -a : a; });
 
+/// Rounded toward zero. A `double` holds the quotient of narrower numbers well enough, and its division vectorises.
+template <class T>
+[[gnu::always_inline]] inline T truncated_quotient(T a, T b) {
+  const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1);
+  const T divisor = b == 0 || negates ? 1 : b;
+  const T quotient = sizeof(T) == 8 ? a / divisor : static_cast<T>(static_cast<double>(a) / static_cast<double>(divisor));
+  return negates ? -quotient : quotient;
+}
+
 /// The card gives all ones for a division by zero.
-using Quotient = decltype([]<class T>(T a, T b) -> T {
-  if (b == 0) return static_cast<T>(-1);
-  return std::is_signed_v<T> && b == static_cast<T>(-1) ? -a : a / b;
-});
+using Quotient = decltype([]<class T>(T a, T b) -> T { return truncated_quotient(a, b) | (b == 0 ? static_cast<T>(-1) : 0); });
 using Remainder = decltype([]<class T>(T a, T b) -> T {
-  if (b == 0) return static_cast<T>(-1);
-  return std::is_signed_v<T> && b == static_cast<T>(-1) ? 0 : a % b;
+  return (a - truncated_quotient(a, b) * b) | (b == 0 ? static_cast<T>(-1) : 0);
 });
 
 using ShiftLeft = decltype([]<class T>(T a, u32 count) -> T {

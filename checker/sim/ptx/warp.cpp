@@ -38,7 +38,7 @@ bool Warp::can_run() const {
                                     [](const Path& path) { return path.wait <= Wait::turn; });
 }
 
-void Warp::run() {
+[[gnu::flatten]] void Warp::run() {
   // Taking the frame this late lets warps without barriers all use the same one.
   if (!std::exchange(has_begun_, true)) {
     Frame& first = grid.kernel.take(living, nullptr, nullptr);
@@ -74,8 +74,13 @@ const Instruction* Warp::resume() {
   frame = earliest->frame;
   registers = frame->registers;
   last_branch = earliest->last_branch;
-  active = 0;
   stop_ = frame->code.instructions.data() + frame->code.instructions.size();
+  if (path_count_ == 1) {
+    active = earliest->lanes;
+    path_count_ = 0;
+    return next;
+  }
+  active = 0;
   for (std::size_t index = path_count_; index-- > 0;) {
     Path& path = paths_[index];
     if (path.frame != frame || path.wait > Wait::turn) continue;
@@ -105,7 +110,7 @@ Lanes Warp::whereabouts() const {
   return {id, path.lanes, path.frame->place_of(*path.next)};
 }
 
-void Warp::divert(LaneMask lanes, Frame& to, const Instruction* next, Wait wait, u8 barrier) {
+[[gnu::flatten]] void Warp::divert(LaneMask lanes, Frame& to, const Instruction* next, Wait wait, u8 barrier) {
   stop_ = nullptr;
   if (lanes == 0) return;
   active &= ~lanes;
@@ -120,7 +125,14 @@ void Warp::add_path(const Path& added) {
       return;
     }
   }
-  paths_[path_count_++] = added;
+  // Field by field: a wide copy of what was just stored in pieces has to wait for memory.
+  Path& path = paths_[path_count_++];
+  path.frame = added.frame;
+  path.next = added.next;
+  path.lanes = added.lanes;
+  path.last_branch = added.last_branch;
+  path.wait = added.wait;
+  path.barrier = added.barrier;
 }
 
 void Warp::remove_from_paths(LaneMask lanes) {

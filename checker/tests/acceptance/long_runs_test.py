@@ -14,10 +14,11 @@ from under_test import ENVIRONMENT, MEMLINGS, memlings
 LONG = r"""#include <cstdio>
 #include <cstdlib>
 __global__ void nothing() {}
-__global__ void churn(unsigned* out) {
+__global__ void churn(unsigned* out, bool overruns) {
   unsigned value = *out + blockIdx.x;
   for (int step = 0; step < 2000; ++step) value = value * value + step;
   if (value == 12345 && threadIdx.x == 99) out[blockIdx.x % 2] = value;
+  if (overruns && blockIdx.x == gridDim.x - 1) out[2] = 0;
 }
 int counts[2];
 int main(int, char** words) {
@@ -30,7 +31,7 @@ int main(int, char** words) {
   cudaMemset(out, 0, 8);
   if (words[1][0] == 'e') cudaFree(out + 1);
   nothing<<<1, 1>>>();
-  churn<<<2'000'000'000, 64>>>(out);
+  churn<<<2'000'000'000, 64>>>(out, words[1][0] == 'e');
 }
 """
 
@@ -68,7 +69,7 @@ class LongRunsTest(unittest.TestCase):
         budget = ["run", "a.cu", "--budget", "0.00125", "--", "host"]  # 100 million accesses, and 75 ms for a hang.
         memlings(*budget, 95_000_000, status=0, cwd=self.folder)
         stopped = memlings(*budget, 105_000_000, status=3, cwd=self.folder)
-        self.assertIn("the host code used up its work budget, at a.cu:12", stopped.stderr)
+        self.assertIn("the host code used up its work budget, at a.cu:13", stopped.stderr)
 
     def test_on_a_terminal_a_launch_far_past_the_budget_goes_on_until_ctrl_c(self):
         progress = r"launch 2, about \d+ \w+ left: churn, \d+ of 2000000000 blocks; Ctrl-C"
@@ -77,7 +78,8 @@ class LongRunsTest(unittest.TestCase):
         self.assertRegex(shown, r"no verdict.*the run was stopped")
 
         status, shown = self.on_terminal("--", "error", stop_at=progress)
-        self.assertIn("a.cu:18: error[wrong-free]", shown)
+        self.assertIn("a.cu:19: error[wrong-free]", shown)
+        self.assertIn("a.cu:8: error[out-of-bounds]", shown)
         self.assertNotIn("no verdict", shown)
 
     def test_on_a_terminal_host_code_goes_on_too(self):

@@ -70,9 +70,11 @@ class Crew {
       look_after();
     }
     helpers_.clear();
-    if (interruption_) std::rethrow_exception(interruption_);
+    if (interruption_) total_.ending = Ending::too_large;
     return std::move(total_);
   }
+
+  std::exception_ptr interruption() const { return interruption_; }
 
  private:
   std::optional<ShareResult>& due() { return waiting_[entered_ % waiting_.size()]; }
@@ -181,13 +183,14 @@ Result run(const Request& request) {
   for (int tries = 0; tries < most_tries; ++tries) {
     Ledger ledger(request.context, request.footprints);
     Try attempt{request.context, request.launch, request.watchers, cares, ledger, request.units_left};
-    ShareResult total = Crew(request, attempt).run();
+    Crew crew(request, attempt);
+    ShareResult total = crew.run();
     if (total.ending == Ending::finished) {
       ledger.make_final(request.launch, request.watchers);
     } else {
       ledger.undo();
     }
-    if (total.ending != Ending::needs_care) return {total.ending, std::move(total.tally), total.stopped_at};
+    if (total.ending != Ending::needs_care) return {total.ending, std::move(total.tally), total.stopped_at, crew.interruption()};
     Care& care = cares[total.crowded];
     care = care == Care::marks ? Care::own_accesses : Care::race_check;
   }

@@ -1,6 +1,7 @@
 /// @file
 /// Runs the rest of a large launch on all cores, for as long as the rules would have nothing new to say.
 #pragma once
+#include <exception>
 #include <functional>
 
 #include "sim/device/context.hpp"
@@ -25,6 +26,7 @@ struct Result {
   Ending ending = Ending::finished;
   Tally tally;  ///< Unless it gave up.
   Place stopped_at = Place::unknown;
+  std::exception_ptr interruption;  ///< What `keep_in_touch` threw. The launch then counts as too large.
 };
 
 /// Whether the pass may be tried: the blocks cannot talk to each other, and no observer has to see every warp.
