@@ -51,7 +51,7 @@ test_main_dep = declare_dependency(
   ),
   dependencies: doctest_dep,
 )
-unit_test = {'build_by_default': false, 'override_options': ['optimization=0']}
+unit_test = {'build_by_default': false, 'override_options': ['optimization=0', 'unity=on', 'unity_size=20']}
 # Meson before 1.7 builds the tests by default. Whatever uses a disabler is left out.
 if not get_option('tests')
   test_main_dep = disabler()

@@ -29,7 +29,9 @@ constexpr auto check_interval = 50ms;
 constexpr auto time_to_answer = 1s;
 
 double cpu_allowance(const Limits& limits, double counted_work) {
-  return limits.host_cpu_seconds * (1 + counted_work / limit::counts_per_cpu_allowance);
+  // However small the budget, counted work must run out before the clock does.
+  const double seconds_per_allowance = std::max<double>(limits.host_cpu_seconds, limit::case_host_cpu_seconds);
+  return limits.host_cpu_seconds + seconds_per_allowance * counted_work / limit::counts_per_cpu_allowance;
 }
 
 bool holds_too_much(const std::filesystem::path& dir) {

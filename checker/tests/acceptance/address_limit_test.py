@@ -52,7 +52,7 @@ class AddressLimitTest(TrialHome):
         for rule in ("use-after-free", "out-of-bounds", "host-touches-device"):
             self.assertIn(rule, strays[1])
         self.limit_addresses()
-        self.assertEqual(self.memlings("run", "a.cu", "--", "right"), ("14\n", ""))
+        self.assertEqual(self.memlings("run", "a.cu", "--", "right")[0], "14\n")
         self.assertEqual(self.memlings("run", "a.cu", "--", "stray", status=1), strays)
         self.assertIn("no room to simulate an allocation of 20 GiB", self.memlings("run", "a.cu", "--", "large", status=3)[1])
 

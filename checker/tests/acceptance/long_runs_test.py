@@ -83,7 +83,7 @@ class LongRunsTest(unittest.TestCase):
         self.assertNotIn("no verdict", shown)
 
     def test_on_a_terminal_host_code_goes_on_too(self):
-        _, shown = self.on_terminal("--", "host", "-1", stop_at="running host code")
+        _, shown = self.on_terminal("--", "host", str(2**62), stop_at="running host code")
         self.assertRegex(shown, r"no verdict.*the run was stopped")
 
     def test_a_budget_that_was_asked_for_holds_on_a_terminal(self):

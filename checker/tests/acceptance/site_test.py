@@ -294,7 +294,7 @@ class RefusalTest(unittest.TestCase):
 
     def test_a_repository_must_be_a_url_without_a_password(self):
         wrong = ("memlings", "example.org/a", "https://", "https://example.org/a b", "https://example.org/a\nb")
-        refusals = dict.fromkeys((*wrong, "javascript:alert(1)", "-u@example.org:a"), "--repository needs a URL")
+        refusals = dict.fromkeys((*wrong, "javascript:alert(1)", "-u@example.org:a"), "--repository needs a whole URL")
         refusals["https://me:secret@example.org/a"] = refusals["https://secret@example.org/a"] = "holds a password"
         for url, message in refusals.items():
             with self.subTest(url=url):

@@ -26,7 +26,7 @@ bool overlap(const std::unique_ptr<Bits>& one, const std::unique_ptr<Bits>& othe
 }
 
 void join(std::unique_ptr<Bits>& all, std::unique_ptr<Bits>& more) {
-  if (all == nullptr) all = std::move(more);
+  if (all == nullptr) all.swap(more);
   if (more == nullptr) return;
   for (std::size_t word = 0; word < words_per_chunk; ++word) (*all)[word] |= (*more)[word];
 }
