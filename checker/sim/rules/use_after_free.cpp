@@ -1,3 +1,5 @@
+#include <set>
+
 #include "sim/rules/rule.hpp"
 
 namespace memlings {
@@ -46,6 +48,8 @@ class UseAfterFree final : public Rule {
   }
 
   void on_lent_misuse(const LentMisuse& misuse) override {
+    // A variable that changed too early in each round also ends too early, and one repair cures both.
+    if (!misused_loans_.insert(misuse.function.call.place).second) return;
     const bool is_freed = misuse.deed == LentMisuse::Deed::frees;
     if (!is_freed && misuse.deed != LentMisuse::Deed::ends) return;
     add(misuse.place,
@@ -95,6 +99,8 @@ class UseAfterFree final : public Rule {
     mistake.place = place;
     log.add(std::move(mistake));
   }
+
+  std::set<Place> misused_loans_;  ///< The calls that queued their host functions.
 };
 
 }  // namespace

@@ -195,7 +195,7 @@ SCENARIO(overruns_in_functions_for_texts) {
   sprintf(room(), "%d", 123456 + sink);                                        // error: out-of-bounds
   snprintf(room(), 100 + sink, "%s!", word.c_str());                           // error: out-of-bounds
   fgets(room(), 100 + sink, fmemopen((void*)word.c_str(), word.size(), "r"));  // error: out-of-bounds
-  sink = strlen((char*)memcpy(room(), word.c_str(), 6)) > 0;                   // error: out-of-bounds
+  sink = strlen((char*)memcpy(room(), word.c_str(), 6));                       // error: out-of-bounds
 }
 
 SCENARIO(overruns_in_functions_that_read_input) {

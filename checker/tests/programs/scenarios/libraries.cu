@@ -45,8 +45,8 @@ SCENARIO(thrust_scans_what_nobody_uploaded) {
 SCENARIO(thrust_output_overlaps_its_input) {
   thrust::device_vector<long> values(5000);
   thrust::sequence(values.begin(), values.end());
-  thrust::transform(values.begin(), values.end() - 1, values.begin() + 1,
-                    Square{});  // error: data-race; help: overlaps
+  const auto first = values.begin();
+  thrust::transform(first, first + 4999, first + 1, Square{});  // error: data-race; help: overlaps
 }
 
 SCENARIO(cannot_see_an_overlap_in_a_call_that_orders_its_threads) {
