@@ -101,7 +101,8 @@ Action declare_run(CLI::App& command, CommonOptions& common) {
                "linux|windows");
   command.add_option("--budget", options->budget, "allow N times the work, time and output")->type_name("N");
   options->request.cores = core_count();
-  takes_number(command.add_option("--cores", options->request.cores, "simulate a large launch on N cores; else on all"), 0, 1024);
+  takes_number(command.add_option("--cores", options->request.cores, "simulate a large launch on N cores; else on all"),
+               0, 1024);
   takes_one_of(command.add_option("--default-stream", options->default_stream, "as for nvcc"), "legacy|per-thread");
   takes_one_of(command.add_option("--fmad", options->fmad, "as for nvcc"), "true|false");
   command.add_flag("--use_fast_math", options->request.fast_math, "as for nvcc");

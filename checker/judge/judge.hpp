@@ -28,7 +28,7 @@ struct RunRequest {
   CardChoice card;
   double budget = 1;         ///< Multiplies the limits on work, time and output.
   bool is_attended = false;  ///< In place of a budget, the user sees the progress and stops the run.
-  unsigned cores = 1;  ///< As `ExecutionRequest::cores`.
+  unsigned cores = 1;        ///< As `ExecutionRequest::cores`.
   Supervision supervision;
 };
 

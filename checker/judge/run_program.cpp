@@ -55,7 +55,7 @@ Execution run_again(const Toolchain& confined, const RunRequest& request, const 
                      .working_dir = working_dir.path(),
                      .card = request.card,
                      .limits = run_limits(request.budget),
-.cores = request.cores});
+                     .cores = request.cores});
 }
 
 std::vector<Finding> find_erased_mistakes(const Toolchain& toolchain, const RunRequest& request,
@@ -89,7 +89,7 @@ Verdict link_and_run(const Toolchain& toolchain, const RunRequest& request, cons
                                     .inherits_standard_input = true,
                                     .card = request.card,
                                     .limits = request.is_attended ? attended_run_limits() : run_limits(request.budget),
-.cores = request.cores,
+                                    .cores = request.cores,
                                     .supervision = request.supervision});
   const double run_seconds = stopwatch.seconds();
   if (!request.device_debug && is_unexplained_failure(execution)) {

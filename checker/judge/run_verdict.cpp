@@ -19,9 +19,10 @@ std::string reason_for_stop(const Execution& execution, double budget) {
   std::string reason = execution.reason_with_place();
   const Termination cause = execution.termination;
   if (execution.budgets_needed != 0) {
-    reason += fmt::format("; try a smaller size, or `--budget {:g}`", budget * std::ceil(execution.budgets_needed * 1.25));
-  } else if (cause == Termination::over_work || cause == Termination::over_host_work || cause == Termination::over_time ||
-      cause == Termination::over_output) {
+    reason +=
+        fmt::format("; try a smaller size, or `--budget {:g}`", budget * std::ceil(execution.budgets_needed * 1.25));
+  } else if (cause == Termination::over_work || cause == Termination::over_host_work ||
+             cause == Termination::over_time || cause == Termination::over_output) {
     reason += fmt::format("; if that is not an endless loop, `--budget {:g}` allows ten times as much", budget * 10);
   }
   return reason;

@@ -33,7 +33,7 @@ namespace work_cost {
 constexpr std::uint64_t call = 1500;
 constexpr std::uint64_t access = 8;
 constexpr std::uint64_t run = 3;
-constexpr std::uint64_t quick_access = 2;  ///< And 1 for each run.
+constexpr std::uint64_t quick_access = 2;     ///< And 1 for each run.
 constexpr std::uint64_t repeated_chunk = 32;  ///< For each `ByteSet::chunk_bytes` that a repeated launch touches.
 constexpr std::uint64_t host_access = 10;
 constexpr std::uint64_t heap_block = 1500;

@@ -138,7 +138,7 @@ struct TouchedRange {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
   ptx::AccessKind kind = ptx::AccessKind::load;
-  Place place = Place::unknown;          ///< The launch's first line that read the allocation, or that wrote it.
+  Place place = Place::unknown;        ///< The launch's first line that read the allocation, or that wrote it.
   const std::byte* earlier = nullptr;  ///< What written bytes held before, if the host sees them.
 };
 

@@ -209,8 +209,15 @@ class KernelRun final : public ptx::Machine {
       context_.work_in_flight = work_units() + done.units();
       context_.host.keep_in_touch(work_.finished_blocks + done.work.finished_blocks, block_count());
     };
-    const quick::Result result = quick::run({context_, program_, launch_, warp_observers_, footprints_,
-                                             {next, block_count()}, work_units() / next, units_left(), keep_in_touch});
+    const quick::Result result = quick::run({context_,
+                                             program_,
+                                             launch_,
+                                             warp_observers_,
+                                             footprints_,
+                                             {next, block_count()},
+                                             work_units() / next,
+                                             units_left(),
+                                             keep_in_touch});
     if (result.ending == quick::Ending::gave_up) return next;
     interruption_ = result.interruption;
 
@@ -231,16 +238,18 @@ class KernelRun final : public ptx::Machine {
   }
 
   void turn_to_edges(const LaunchSample& sample) {
-    too_large_ = {sample, edge_blocks(launch_.launch.grid), work_units() + (interruption_ ? most_units_after_interruption : most_units_for_edges)};
+    too_large_ = {sample, edge_blocks(launch_.launch.grid),
+                  work_units() + (interruption_ ? most_units_after_interruption : most_units_for_edges)};
   }
 
   Halt too_large() const {
     const double times = too_large_->sample.estimated_units() / static_cast<double>(context_.settings.work_budget);
-    Halt halt(Halt::Cause::over_work,
-              fmt::format("kernel `{}` would need about {:.0f} times the work budget, so of its {} blocks only the first "
-                          "{} were checked",
-                          launch_.kernel.name, times, block_count(),
-                          too_large_->edges.empty() ? "ones, the last and those at the edges" : "ones"));
+    Halt halt(
+        Halt::Cause::over_work,
+        fmt::format("kernel `{}` would need about {:.0f} times the work budget, so of its {} blocks only the first "
+                    "{} were checked",
+                    launch_.kernel.name, times, block_count(),
+                    too_large_->edges.empty() ? "ones, the last and those at the edges" : "ones"));
     halt.budgets_needed = times;
     return halt;
   }
@@ -287,7 +296,7 @@ class KernelRun final : public ptx::Machine {
   /// Of a launch that will not be run whole.
   struct TooLarge {
     LaunchSample sample;
-    std::vector<std::uint64_t> edges;  ///< Those that have not finished.
+    std::vector<std::uint64_t> edges;   ///< Those that have not finished.
     std::uint64_t units_for_edges = 0;  ///< The launch's work at which they are cut short.
   };
 
@@ -334,7 +343,8 @@ double run_kernel(Context& context, const LaunchWork& work, const Operation& ope
   const ptx::Launch launch{work.grid, work.block, work.dynamic_shared_bytes, work.parameters, stack_bytes};
   const LaunchEvent event{operation, *work.kernel, launch};
   context.observers.tell(&Observer::on_launch, event);
-  if (auto effect = context.repeated_launches.find(event)) return repeat(context, event, std::move(*effect), footprints);
+  if (auto effect = context.repeated_launches.find(event))
+    return repeat(context, event, std::move(*effect), footprints);
   return KernelRun(context, *work.program, event, footprints).run();
 }
 

@@ -85,7 +85,8 @@ class Observers {
   }
 
   bool need_every_warp() const {
-    return std::ranges::any_of(observers_, [](const Observer* it) { return it->watches_warps() && it->needs_every_warp(); });
+    return std::ranges::any_of(observers_,
+                               [](const Observer* it) { return it->watches_warps() && it->needs_every_warp(); });
   }
 
   std::vector<std::unique_ptr<Observer>> scouts(bool& has_news) const {

@@ -28,7 +28,8 @@ SimulationSettings settings_for(const ExecutionRequest& request) {
           .scrambles_computed_stores = request.scramble != Scramble::nothing,
           .scrambles_moved_stores = request.scramble == Scramble::all_stores,
           .work_budget = request.limits.work,
-          .block_work_budget = std::max<std::uint64_t>(request.limits.work / limit::budgets_per_block, limit::least_block_work),
+          .block_work_budget =
+              std::max<std::uint64_t>(request.limits.work / limit::budgets_per_block, limit::least_block_work),
           .touched_bytes_limit = limit::written_cuda_bytes,
           .cores = request.cores};
 }

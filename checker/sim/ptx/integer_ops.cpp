@@ -74,12 +74,15 @@ template <class T>
 [[gnu::always_inline]] inline T truncated_quotient(T a, T b) {
   const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1);
   const T divisor = b == 0 || negates ? 1 : b;
-  const T quotient = sizeof(T) == 8 ? a / divisor : static_cast<T>(static_cast<double>(a) / static_cast<double>(divisor));
+  const T quotient =
+      sizeof(T) == 8 ? a / divisor : static_cast<T>(static_cast<double>(a) / static_cast<double>(divisor));
   return negates ? -quotient : quotient;
 }
 
 /// The card gives all ones for a division by zero.
-using Quotient = decltype([]<class T>(T a, T b) -> T { return truncated_quotient(a, b) | (b == 0 ? static_cast<T>(-1) : 0); });
+using Quotient = decltype([]<class T>(T a, T b) -> T {
+  return truncated_quotient(a, b) | (b == 0 ? static_cast<T>(-1) : 0);
+});
 using Remainder = decltype([]<class T>(T a, T b) -> T {
   return (a - truncated_quotient(a, b) * b) | (b == 0 ? static_cast<T>(-1) : 0);
 });

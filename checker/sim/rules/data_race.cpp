@@ -52,7 +52,9 @@ class DataRace final : public Rule {
 
   bool watches_warps() const override { return true; }
   bool needs_every_warp() const override { return false; }
-  std::unique_ptr<Observer> scout(bool& has_news) const override { return std::make_unique<RaceScout>(told_, has_news); }
+  std::unique_ptr<Observer> scout(bool& has_news) const override {
+    return std::make_unique<RaceScout>(told_, has_news);
+  }
 
   void on_launch(const LaunchEvent& launch) override {
     launch_ = &launch;

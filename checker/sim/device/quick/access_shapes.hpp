@@ -26,7 +26,7 @@ struct AccessShape {
 
   alignas(32) ptx::LaneValues offsets;
   alignas(32) std::array<std::uint32_t, ptx::warp_size> short_offsets;  ///< If it is kept.
-  std::uint64_t key;  ///< A hash of all that follows from the access.
+  std::uint64_t key;                                                    ///< A hash of all that follows from the access.
   ptx::LaneMask mask;
   std::uint32_t size;
   bool is_shared;

@@ -49,11 +49,14 @@ void for_each_run(const Bits& bits, auto visit) {
 }
 
 ByteSet& bytes_of(Footprint& footprint, AccessKind kind) {
-  return kind == AccessKind::load ? footprint.reads : kind == AccessKind::store ? footprint.writes : footprint.atomic_writes;
+  return kind == AccessKind::load    ? footprint.reads
+         : kind == AccessKind::store ? footprint.writes
+                                     : footprint.atomic_writes;
 }
 
 void apply(const PendingAtomic& atomic) {
-  const ptx::Access access{.instruction = atomic.instruction, .operands = {atomic.operands.data(), atomic.operands.data()}};
+  const ptx::Access access{.instruction = atomic.instruction,
+                           .operands = {atomic.operands.data(), atomic.operands.data()}};
   for (const int lane : ptx::LanesOf{atomic.lanes}) atomic.update(access, lane, atomic.memory + atomic.offsets[lane]);
 }
 

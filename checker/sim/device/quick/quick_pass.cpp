@@ -65,7 +65,8 @@ class Crew {
     }
     while (!try_.is_over) {
       std::unique_lock lock(mutex_);
-      if (!run_one(*own, lock)) changed_.wait_for(lock, std::chrono::milliseconds(50), [&] { return due().has_value(); });
+      if (!run_one(*own, lock))
+        changed_.wait_for(lock, std::chrono::milliseconds(50), [&] { return due().has_value(); });
       lock.unlock();
       look_after();
     }
@@ -190,7 +191,8 @@ Result run(const Request& request) {
     } else {
       ledger.undo();
     }
-    if (total.ending != Ending::needs_care) return {total.ending, std::move(total.tally), total.stopped_at, crew.interruption()};
+    if (total.ending != Ending::needs_care)
+      return {total.ending, std::move(total.tally), total.stopped_at, crew.interruption()};
     Care& care = cares[total.crowded];
     care = care == Care::marks ? Care::own_accesses : Care::race_check;
   }

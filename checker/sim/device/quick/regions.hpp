@@ -181,7 +181,8 @@ class SharedRegion : public Region {
   std::vector<WordMarks> words_;
   bool has_marks_ = false;
   bool is_all_written_ = false;
-  /// All of it is written, and nothing has been stored since the barrier. Loads then need marks only if a store follows.
+  /// All of it is written, and nothing has been stored since the barrier. Loads then need marks only if a store
+  /// follows.
   bool is_only_read_ = false;
   std::vector<Touch> put_off_;
 };

@@ -55,7 +55,7 @@ struct Visit {
 enum class Ending : std::uint8_t {
   finished,
   needs_care,  ///< Threads may have met in `ShareResult::crowded`. A closer look can tell.
-  gave_up,         ///< Something happened that the quick pass cannot judge.
+  gave_up,     ///< Something happened that the quick pass cannot judge.
   over_budget,
   too_large,  ///< Of a launch: by estimate, it would go far past the budget.
 };

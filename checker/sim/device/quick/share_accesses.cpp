@@ -85,8 +85,8 @@ struct Accesses {
 
   /// `cost` is in bank conflicts or in sectors.
   template <AccessKind kind, class SomeRegion>
-  [[gnu::always_inline]] static void count(Tally& tally, const SomeRegion& region, const AccessShape& shape, Space space,
-                                           std::uint8_t cost) {
+  [[gnu::always_inline]] static void count(Tally& tally, const SomeRegion& region, const AccessShape& shape,
+                                           Space space, std::uint8_t cost) {
     tally.memory_units += work_cost::quick_access + shape.run_count;
     if constexpr (std::is_same_v<SomeRegion, SharedRegion>) {
       tally.counts.bank_conflicts += cost;
@@ -99,7 +99,8 @@ struct Accesses {
   /// Each instruction has one site for all warps, and one for each warp, since their shapes may differ.
   [[gnu::always_inline]] static Site& site_of(ShareRunner& runner, const ptx::Instruction* instruction,
                                               ptx::LaneMask mask, std::uint32_t owner) {
-    return runner.sites_[(hash_of(instruction) + (mask * 0x9e37'79b9U >> 21) + std::size_t{397} * owner) % runner.sites_.size()];
+    return runner
+        .sites_[(hash_of(instruction) + (mask * 0x9e37'79b9U >> 21) + std::size_t{397} * owner) % runner.sites_.size()];
   }
 
   static void remember(ShareRunner& runner, const Access& access, const AccessShape& shape, Region& region) {
@@ -221,7 +222,8 @@ struct Accesses {
       for (SharedRegion& region : runner.shared_) {
         if (region.holds(address, *shape)) return perform<kind>(runner, access, access, *shape, region, address);
       }
-    } else if (GlobalRegion* region = latest_region(runner, access); region != nullptr && region->holds(address, *shape)) {
+    } else if (GlobalRegion* region = latest_region(runner, access);
+               region != nullptr && region->holds(address, *shape)) {
       return perform<kind>(runner, access, access, *shape, *region, address);
     }
     return look_up_and_perform<kind>(runner, access);
