@@ -4,28 +4,54 @@
 namespace memlings {
 namespace {
 
-/// The host is about to touch `size` bytes, right after an index beyond its array's `length`, which is 0 if it is
-/// variable. That is no mistake within one variable, as when a table is indexed through its first row; the program is
-/// then told the variable's bounds.
+/// The first access after an index beyond its array's length.
+struct StrayAccess {
+  std::uint64_t address = 0;
+  std::uint64_t size = 0;
+  bool is_write = false;
+  std::int64_t index = 0;
+
+  std::uint64_t start_of_array(std::uint64_t element_size) const {
+    return address - static_cast<std::uint64_t>(index) * element_size;
+  }
+};
+
+/// An index that stays within a table may be followed by an access to something else that lies beside the table: the
+/// index may only form an address, and the copy of a whole struct is written before it is read.
+bool may_be_unrelated(const StrayAccess& access, const HostObject& variable, const HostType& type,
+                      const HostType::Array& array) {
+  if (array.element_size == 0) return true;
+  const auto elements = static_cast<std::int64_t>(variable.size / array.element_size);
+  const auto length = static_cast<std::int64_t>(array.length);
+  if (access.index >= elements || access.index < length - elements) return false;
+  // g++ tells of an index that equals the length only if it is used for an access.
+  if (access.index != length && access.index != -1) return true;
+  const bool may_be_a_struct = access.size > sizeof(int) && access.size != type.number_size;
+  return access.is_write && access.size == array.element_size && may_be_a_struct;
+}
+
+/// The host is about to touch `size` bytes, right after an index on `line` beyond its array's `length`, which is 0 if
+/// it is variable. That is no mistake within one variable, as when a table is indexed through its first row; the
+/// program is then told the variable's bounds.
 void stray_index(Call& call, Pointer pointer, std::uint64_t size, bool is_write, std::int64_t index,
-                 std::uint64_t length, Out<std::array<std::uint64_t, 2>> harmless) {
+                 std::uint64_t length, int line, Out<std::array<std::uint64_t, 2>> harmless) {
+  if (call.context.sources[call.site.place].line != line) return;
   HostProgram& host = call.context.host;
-  const std::uint64_t stride_count = static_cast<std::uint64_t>(index);
+  const StrayAccess access{pointer.address, size, is_write, index};
   std::optional<HostObject> overrun;
   for (const HostFrame& frame : host.frames()) {
     for (const HostObject& array : frame.arrays_of_variable_length) {
-      const std::uint64_t element = call.get<std::uint64_t>({array.address}) + stride_count * array.size;
-      if (length == 0 && pointer.address - element < array.size) overrun = array;
+      if (length == 0 && access.start_of_array(array.size) - call.get<std::uint64_t>({array.address}) < array.size)
+        overrun = array;
     }
     for (const HostObject& variable : frame.variables) {
-      const auto is_the_array = [&](const HostType::Array& array) {
-        return array.length == length && variable.holds(pointer.address - stride_count * array.element_size, 1);
-      };
       const HostType type = host.type_of(variable);
-      if (std::none_of(type.arrays.begin(), type.arrays.end(), is_the_array)) continue;
-      if (variable.holds(pointer.address, size))
-        return call.put(harmless, {variable.address, variable.address + variable.size});
-      overrun = variable;
+      for (const HostType::Array& array : type.arrays) {
+        if (array.length != length || !variable.holds(access.start_of_array(array.element_size), 1)) continue;
+        if (variable.holds(pointer.address, size))
+          return call.put(harmless, {variable.address, variable.address + variable.size});
+        if (!may_be_unrelated(access, variable, type, array)) overrun = variable;
+      }
     }
   }
   if (!overrun) return;

@@ -29,6 +29,11 @@ SCENARIO(reads_a_column_too_many) {
   }
 }
 
+SCENARIO(writes_left_of_a_table) {
+  static float table[3][4];
+  for (int row = 0; row < 3; ++row) table[row][sink - 1] = 1;  // error: out-of-bounds; help: negative
+}
+
 SCENARIO(swaps_rows_and_columns) {
   static char table[2][6];
   for (int row = 0; row < 6; ++row) {
@@ -75,6 +80,25 @@ SCENARIO(indexes_tables_through_their_first_row) {
   fill_flat(new int[1000][4], 4000);
   std::thread([&] { fill_flat(table, 12); }).join();
   EXPECT(table[2][3] == 11);
+}
+
+float3 flat_points[3][2], point_beside;
+int flat_numbers[3][4], numbers_beside[4], flat_counts[3][4], count_beside;
+SCENARIO(uses_what_lies_beside_a_flattened_table) {
+  for (int index = 0; index < 6; ++index) point_beside = flat_points[0][index];
+  for (int index = 0; index < 12; index += 4) memcpy(&flat_numbers[0][index], numbers_beside, 16 + sink);
+  for (int index = 0; index < 12; ++index) {
+    const int* count = &flat_counts[0][index];
+    count_beside += *count;
+  }
+  float table[3][4] = {};
+  for (int index = 0; index < 12; ++index) EXPECT(std::max(table[0][index], 1.0f) == 1);
+}
+
+int before_the_ranks, ranks[1];
+SCENARIO(counts_from_one_beside_another_variable) {
+  const int* from_one = &ranks[sink - 1];
+  before_the_ranks += from_one[1];
 }
 
 SCENARIO(takes_addresses_beyond_an_array) {
