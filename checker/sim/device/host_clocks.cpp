@@ -96,6 +96,16 @@ void HostClocks::wait_in_all(const VectorClock& work) {
   known_.drop(by_all_);
 }
 
+void HostClocks::wait_in(Epoch epoch, const VectorClock& work) {
+  if (view_.is_alone != 0 || has_one_clock_) return wait_in_all(work);
+  Thread& waiter = threads_.at(epoch.thread);
+  waiter.present.waited.join(work);
+  for (auto state = waiter.earlier.rbegin(); state != waiter.earlier.rend() && state->epoch >= epoch.number; ++state)
+    state->waited.join(work);
+  by_any_.join(work);
+  gather();
+}
+
 void HostClocks::begin_function(Moment moment, const VectorClock& after) {
   running_function_ = moment;
   was_function_heard_ = false;

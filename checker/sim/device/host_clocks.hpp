@@ -14,11 +14,18 @@ namespace memlings {
 /// ordered in ways that the views do not show, they all have one clock.
 class HostClocks {
  public:
+  /// A stretch of one thread's life.
+  struct Epoch {
+    std::uint8_t thread = 0;
+    std::uint32_t number = 0;
+  };
+
   /// Chooses the thread that the rest is about. False if nothing has changed.
   bool enter(const protocol::ThreadView& view);
   void use_one_clock();
 
   std::uint8_t thread() const { return has_one_clock_ ? 0 : view_.clock; }
+  Epoch epoch() const { return {thread(), threads_.at(thread()).present.epoch}; }
   bool is_host_function() const { return view_.is_host_function != 0; }
 
   /// By this thread. These three stay where they are, and keep changing.
@@ -35,6 +42,8 @@ class HostClocks {
 
   void wait(const VectorClock& work);
   void wait_in_all(const VectorClock& work);
+  /// It turns out that a thread has waited back then, and so has each that it has since told.
+  void wait_in(Epoch epoch, const VectorClock& work);
   /// A wait for this work, in any thread, will count for all.
   void share_waits_for(Moment work) { shared_.join(work); }
 

@@ -31,7 +31,8 @@ void store_in(HostProgram& host, const HostWord& word, const std::vector<std::by
 bool Polling::query(const CallSite& call, std::uint32_t thread, std::uint64_t handle, const Milestone& milestone) {
   if (context_.scheduler.has_waited(milestone)) return true;
   if (context_.scheduler.is_held_up(milestone.work)) return false;
-  const Answer answer{{thread, context_.host.position().path, handle}, milestone};
+  const Answer answer{
+      {thread, context_.host.position().path, handle}, milestone, {}, context_.scheduler.clocks().epoch()};
   follow_trial(answer.question);
   if (context_.scheduler.has_waited(milestone)) return true;
   if (!ask(answer, milestone.work)) return false;
@@ -157,9 +158,9 @@ bool Polling::ask(const Answer& answer, const VectorClock& about) {
 
 void Polling::grant(const Answer& answer) {
   open_.erase(answer.question);
-  // For all threads, since the one that asked may have told them of the answer while it was on trial.
+  if (!answer.word) return context_.scheduler.wait_in(answer.given_in, answer.work.work);
+  // For all threads, since all see the flag's new value from now on.
   context_.scheduler.wait_in_all(answer.work.work);
-  if (!answer.word) return;
   // What the flag covers is forgotten when any thread waits for its writer.
   for (const QueuedWrites::Unseen& write : context_.queued_writes.unseen_writes(*answer.word)) {
     context_.scheduler.clocks().share_waits_for(write.operation->moment);

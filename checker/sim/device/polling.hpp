@@ -46,6 +46,7 @@ class Polling {
     Question question;
     Milestone work;
     std::optional<HostWord> word;
+    HostClocks::Epoch given_in;  ///< Of a query.
   };
   struct Asking {
     VectorClock about;

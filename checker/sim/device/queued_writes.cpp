@@ -52,35 +52,48 @@ const QueuedWrites::Origin* QueuedWrites::unseen_origin(const Record& record, st
 
 QueuedWrites::Record& QueuedWrites::open_record(const Operation& operation) {
   if (!records_.empty() && records_.back().operation.moment == operation.moment) return records_.back();
-  while (records_.size() >= most_records || page_count_ > most_pages_in_all) {
-    page_count_ -= records_.front().pages.size();
+  while (records_.size() >= most_records || host_page_count_ > most_pages_in_all) {
+    uncount(records_.front());
     records_.pop_front();
   }
   return records_.emplace_back(Record{.operation = operation});
 }
 
+void QueuedWrites::uncount(const Record& record) {
+  host_page_count_ -= record.host_page_count();
+  device_page_count_ -= record.device_page_count;
+}
+
+QueuedWrites::Page* QueuedWrites::open_page(Record& record, std::uint64_t address, Content content) {
+  if (const auto page = record.pages.find(address / page_bytes); page != record.pages.end()) return &page->second;
+  if (content == Content::device_data) {
+    if (device_page_count_ >= most_pages_of_data) return nullptr;
+    ++device_page_count_;
+    ++record.device_page_count;
+  } else {
+    const std::size_t most = content == Content::likely_flag ? most_pages_with_flags : most_pages_of_data;
+    if (record.host_page_count() >= most) return nullptr;
+    ++host_page_count_;
+  }
+  return &record.pages[address / page_bytes];
+}
+
 void QueuedWrites::note(Record& record, const Origin& origin, std::uint64_t address, std::span<const std::byte> present,
-                        std::size_t most_pages) {
+                        Content content) {
   while (!present.empty()) {
     const std::uint64_t start = address % page_bytes;
     const std::uint64_t size = std::min<std::uint64_t>(present.size(), page_bytes - start);
-    auto entry = record.pages.find(address / page_bytes);
-    if (entry == record.pages.end() && record.pages.size() < most_pages) {
-      entry = record.pages.try_emplace(address / page_bytes).first;
-      ++page_count_;
-    }
-    if (entry != record.pages.end()) {
+    if (Page* page = open_page(record, address, content)) {
       if (record.origins.size() == std::numeric_limits<std::uint16_t>::max()) {
         record.has_lost_origins = true;
       } else if (record.origins.empty() || record.origins.back() != origin) {
         record.origins.push_back(origin);
       }
-      Page& page = entry->second;
       const auto number = static_cast<std::uint16_t>(record.origins.size());
       for (std::uint64_t byte = 0; byte < size; ++byte) {
-        std::byte& earlier = page.earlier_bytes[start + byte];
-        earlier = page.origins[start + byte] == 0 ? present[byte] : earlier;
-        page.origins[start + byte] = number;
+        std::byte& earlier = page->earlier_bytes[start + byte];
+        earlier = page->origins[start + byte] == 0 ? present[byte] : earlier;
+        page->origins[start + byte] = number;
       }
     }
     address += size;
@@ -89,7 +102,7 @@ void QueuedWrites::note(Record& record, const Origin& origin, std::uint64_t addr
 }
 
 void QueuedWrites::note_transfer(const Operation& operation, const HostWord& word, const std::byte* present) {
-  note(open_record(operation), {}, word.address, {present, word.size}, most_pages_with_flags);
+  note(open_record(operation), {}, word.address, {present, word.size}, Content::likely_flag);
 }
 
 std::vector<QueuedWrites::Unseen> QueuedWrites::unseen_writes(const HostWord& word) const {
@@ -194,6 +207,20 @@ bool QueuedWrites::allows(const History::Use& use, const HostAccess& access) con
   return is_allowed;
 }
 
+bool QueuedWrites::allows(const History::Use& use, const Footprint& later) const {
+  if (!has_published(*use.operation)) return false;
+  if (use.operation->kernel() == nullptr) return true;  // A copy that is as small as a flag is one step.
+  bool is_allowed = true;
+  for (const UseKind& kind : use_kinds) {
+    (later.*kind.bytes).for_each_run([&](std::uint64_t offset, std::uint64_t size) {
+      HostAccess access{.size = size, .is_write = kind.writes, .is_volatile = kind.is_atomic};
+      access.location.offset = static_cast<std::int64_t>(offset);
+      is_allowed = is_allowed && allows(use, access);
+    });
+  }
+  return is_allowed;
+}
+
 bool QueuedWrites::watches_warps() const {
   return memory_.bytes_held(MemoryKind::pinned) != 0 || memory_.bytes_held(MemoryKind::managed) != 0 ||
          memory_.bytes_held(MemoryKind::registered) != 0;
@@ -201,6 +228,12 @@ bool QueuedWrites::watches_warps() const {
 
 void QueuedWrites::on_launch(const LaunchEvent&) {
   now_ = fence_ = 0;
+}
+
+void QueuedWrites::on_launch_end(const LaunchEnd&) {
+  if (records_.empty() || records_.back().host_page_count() != 0) return;
+  uncount(records_.back());
+  records_.pop_back();
 }
 
 void QueuedWrites::on_block_start(std::uint32_t slot, std::uint64_t) {
@@ -217,7 +250,8 @@ void QueuedWrites::on_kernel_access(const KernelAccess& event) {
   if (access.releases) on_fence(access.lanes, access.scope);
   if (is_load || access.space != ptx::Space::global) return;
   for (const Run& run : event.runs) {
-    if (!run.allocation->is_open_to_host()) continue;
+    const bool is_devices = !run.allocation->is_open_to_host();
+    if (is_devices && !event.launch.kernel.has_fences) continue;
     const Origin origin{.block = access.lanes.id.block,
                         .warp = access.lanes.id.warp,
                         .is_volatile = is_atomic || access.is_volatile,
@@ -226,8 +260,9 @@ void QueuedWrites::on_kernel_access(const KernelAccess& event) {
                         .fence = fence_,
                         .barrier = block.barrier};
     const bool may_be_flag = event.runs.size() == 1 && run.bytes == access.size;
+    const Content in_host = may_be_flag ? Content::likely_flag : Content::host_data;
     note(open_record(event.launch.operation), origin, run.allocation->address + run.offset,
-         {run.allocation->data + run.offset, run.bytes}, may_be_flag ? most_pages_with_flags : most_pages_of_data);
+         {run.allocation->data + run.offset, run.bytes}, is_devices ? Content::device_data : in_host);
   }
 }
 
@@ -238,7 +273,7 @@ void QueuedWrites::on_touched_range(const TouchedRange& range) {
   const bool may_be_flag = range.size <= sizeof(std::uint64_t);
   note(open_record(range.launch.operation), {.is_volatile = is_atomic, .speaks_for_all = is_atomic, .tick = now_},
        range.allocation.address + range.offset, {range.earlier, range.size},
-       may_be_flag ? most_pages_with_flags : most_pages_of_data);
+       may_be_flag ? Content::likely_flag : Content::host_data);
 }
 
 void QueuedWrites::on_barrier(const LaunchEvent&, const ptx::Barrier& barrier) {
@@ -252,7 +287,7 @@ void QueuedWrites::on_fence(const ptx::Lanes&, ptx::Scope) {
 void QueuedWrites::on_wait(const CallSite&) {
   records_.remove_if([&](const Record& record) {
     const bool is_over = waited_.includes(record.operation.moment);
-    if (is_over) page_count_ -= record.pages.size();
+    if (is_over) uncount(record);
     return is_over;
   });
 }

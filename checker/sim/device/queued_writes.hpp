@@ -16,7 +16,8 @@ struct HostWord {
 };
 
 /// What work that the host has not waited for wrote to memory that the host can reach: the values that were there
-/// before, and which of the writes a polled flag has published.
+/// before, and which of the writes a polled flag has published. For a kernel that has fences and may set such a
+/// flag, the same is kept of device memory.
 ///
 /// A write of a kernel's publishes what came before the latest fence: its own warp's writes, its block's from before a
 /// barrier, and all others if it is an atomic or its block has read one. In doubt a write counts as published.
@@ -53,9 +54,12 @@ class QueuedWrites final : public Observer {
   bool has_published(const Operation& operation) const;
   /// Whether an access that conflicts with the use is in order all the same: it polls, or it follows a poll.
   bool allows(const History::Use& use, const HostAccess& access) const;
+  /// The same for later work, which the host may have queued after a poll.
+  bool allows(const History::Use& use, const Footprint& later) const;
 
   bool watches_warps() const override;
   void on_launch(const LaunchEvent& launch) override;
+  void on_launch_end(const LaunchEnd& end) override;
   void on_block_start(std::uint32_t slot, std::uint64_t block) override;
   void on_kernel_access(const KernelAccess& event) override;
   void on_barrier(const LaunchEvent& launch, const ptx::Barrier& barrier) override;
@@ -68,6 +72,8 @@ class QueuedWrites final : public Observer {
   static constexpr std::uint64_t page_bytes = 1024;
   /// Advances at each fence and barrier of a launch.
   using Tick = std::uint64_t;
+
+  enum class Content : std::uint8_t { device_data, host_data, likely_flag };
 
   /// Who made a write, and when.
   struct Origin {
@@ -88,6 +94,7 @@ class QueuedWrites final : public Observer {
   struct Record {
     Operation operation;
     std::unordered_map<std::uint64_t, Page> pages;  ///< By address over `page_bytes`.
+    std::size_t device_page_count = 0;              ///< These are among `pages`, but take no room from the others.
     std::vector<Origin> origins;
     bool has_lost_origins = false;
 
@@ -98,6 +105,7 @@ class QueuedWrites final : public Observer {
     bool has_released = false;
     ByteSet polled;  ///< By address.
 
+    std::size_t host_page_count() const { return pages.size() - device_page_count; }
     const Page* page_at(std::uint64_t address) const;
     /// Null if the byte was not written, as far as is known.
     const Origin* origin_at(std::uint64_t address) const;
@@ -111,13 +119,17 @@ class QueuedWrites final : public Observer {
   const Record* record_of(const Operation& operation) const;
   const Origin* unseen_origin(const Record& record, std::uint64_t address) const;
   Record& open_record(const Operation& operation);
+  void uncount(const Record& record);
+  /// Null if it is new, and there is no room for it.
+  Page* open_page(Record& record, std::uint64_t address, Content content);
   void note(Record& record, const Origin& origin, std::uint64_t address, std::span<const std::byte> present,
-            std::size_t most_pages);
+            Content content);
 
   const Memory& memory_;
   const VectorClock& waited_;
   std::list<Record> records_;  ///< In the order in which they ran.
-  std::size_t page_count_ = 0;
+  std::size_t host_page_count_ = 0;
+  std::size_t device_page_count_ = 0;
 
   Tick now_ = 0;
   Tick fence_ = 0;

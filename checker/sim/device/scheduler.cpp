@@ -134,6 +134,12 @@ void Scheduler::wait_in_all(const VectorClock& work) {
   forget_waited();
 }
 
+void Scheduler::wait_in(HostClocks::Epoch epoch, const VectorClock& work) {
+  run_held_back(work);
+  clocks_.wait_in(epoch, work);
+  forget_waited();
+}
+
 void Scheduler::enter(const protocol::ThreadView& view) {
   if (clocks_.enter(view)) forget_waited();
 }

@@ -67,6 +67,7 @@ class Scheduler {
   bool wait(const Milestone& milestone);
   /// All host threads are ordered after the work, and no time passes.
   void wait_in_all(const VectorClock& work);
+  void wait_in(HostClocks::Epoch epoch, const VectorClock& work);
   /// The work runs and its time passes, but the host is not ordered after it.
   void finish(const Milestone& milestone);
   /// Runs what is held back, although the host does not wait for it.

@@ -20,14 +20,17 @@ class StreamRace final : public Rule {
       const History::Use* earlier =
           context.history.find_unordered(footprint, operation.after, [&](const History::Use& use) {
             return (conflict = conflict_between(use.footprint, footprint)) &&
-                   !context.queued_writes.has_published(*use.operation);
+                   !context.queued_writes.allows(use, footprint);
           });
       if (earlier != nullptr) add(operation, *earlier->operation, allocation, *conflict);
     }
   }
 
  private:
-  static std::string help_for(const Operation& later, const Operation& earlier) {
+  std::string help_for(const Operation& later, const Operation& earlier) const {
+    if (context.queued_writes.has_published(earlier)) {
+      return "a flag vouches only for what its writer had finished before a `__threadfence_system()`";
+    }
     if (earlier.is_usually_done_on_return) {
       return fmt::format("{} may return before its work is done; queue it in the same stream, or synchronise after it",
                          call_text(earlier.call));

@@ -383,11 +383,45 @@ SCENARIO(cannot_see_a_missing_wait_behind_a_function_that_waits) {
   EXPECT(*value >= 0);
 }
 
-SCENARIO(cannot_see_that_a_poll_was_another_threads) {
+SCENARIO(another_thread_has_polled) {
   int* value = pinned_zero();
   add_one<<<1, 1>>>(value);
   std::thread poller([] {
     while (cudaStreamQuery(nullptr) == cudaErrorNotReady) {
+    }
+    cudaFree(nullptr);
+  });
+  usleep(100'000);
+  std::printf("%d\n", *value);  // error: missing-sync
+  poller.join();
+}
+
+SCENARIO(pollers_tell_others_that_the_work_is_done) {
+  int* value = pinned_zero();
+  const auto poll = [] {
+    while (cudaStreamQuery(nullptr) == cudaErrorNotReady) {
+    }
+  };
+  for (int round = 1; round <= 20; ++round) {
+    add_one<<<1, 1>>>(value);
+    std::promise<void> is_done;
+    std::thread teller([&] { poll(), is_done.set_value(); });
+    std::thread reader([&] {
+      poll();
+      EXPECT(*value == round);
+    });
+    is_done.get_future().wait();
+    EXPECT(*value == round && cudaStreamQuery(nullptr) == cudaSuccess);
+    teller.join(), reader.join();
+  }
+}
+
+SCENARIO(cannot_see_which_thread_polled_a_flag) {
+  int *value = pinned_zero(), *flag = pinned_zero();
+  add_one<<<1, 1>>>(value);
+  add_one<<<1, 1>>>(flag);
+  std::thread poller([=] {
+    while (*static_cast<volatile int*>(flag) == 0) {
     }
     cudaFree(nullptr);
   });

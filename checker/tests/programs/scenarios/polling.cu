@@ -321,6 +321,51 @@ SCENARIO(flag_without_a_fence) {
   std::printf("%d\n", results[0]);  // error: missing-sync
 }
 
+// -- queued_work_uses_what_a_flag_does_not_cover
+void fetch_after_flag(bool has_fence, int index) {
+  int *results = zeroed(2), *copy = pinned(1);
+  volatile int* ready = pinned(1);
+  const cudaStream_t other = new_stream();
+  announce_carelessly<<<1, 1>>>(results, ready, has_fence);
+  while (*ready == 0) {
+  }
+  cudaMemcpyAsync(copy, results + index, 4, cudaMemcpyDeviceToHost, other);  // error: stream-race; help: vouches
+  cudaStreamSynchronize(other);
+}
+SCENARIO(queued_work_uses_what_a_flag_does_not_cover) {
+  fetch_after_flag(true, 1);
+}
+SCENARIO(queued_work_uses_what_a_flag_covers) {
+  fetch_after_flag(true, 0);
+}
+
+// -- queued_work_uses_the_part_of_another_block
+__global__ void announce_each_part(int* parts, volatile int* ready) {
+  parts[blockIdx.x * blockDim.x + threadIdx.x] = 5;
+  __threadfence_system();
+  __syncthreads();
+  if (threadIdx.x == 0) ready[blockIdx.x] = 1;
+}
+void fetch_each_part(int count, int lookahead) {
+  int *parts = zeroed(count * 256), *copy = pinned(256);
+  volatile int* ready = pinned(count);
+  const cudaStream_t other = new_stream();
+  announce_each_part<<<count, 256>>>(parts, ready);
+  for (int part = 0; part + lookahead < count; ++part) {
+    while (ready[part] == 0) {
+    }
+    const int* source = parts + (part + lookahead) * 256;
+    cudaMemcpyAsync(copy, source, 256 * sizeof(int), cudaMemcpyDeviceToHost, other);  // error: stream-race
+  }
+  cudaStreamSynchronize(other);
+}
+SCENARIO(queued_work_uses_the_part_of_another_block) {
+  fetch_each_part(2, 1);
+}
+SCENARIO(queued_work_uses_each_part_after_its_flag) {
+  fetch_each_part(1100, 0);
+}
+
 SCENARIO(write_after_the_flag) {
   int* results = pinned(2);
   volatile int* ready = pinned(1);
@@ -364,15 +409,4 @@ SCENARIO(cannot_see_an_early_read_that_looks_like_a_peek) {
   set_flag<<<1, 1>>>(value, 42);
   EXPECT(*static_cast<volatile int*>(value) == 0);
   cudaDeviceSynchronize();
-}
-
-SCENARIO(cannot_see_queued_work_use_what_a_flag_does_not_cover) {
-  int *results = zeroed(2), *copy = pinned(1);
-  volatile int* ready = pinned(1);
-  const cudaStream_t stream = new_stream();
-  announce_carelessly<<<1, 1>>>(results, ready, true);
-  while (*ready == 0) {
-  }
-  cudaMemcpyAsync(copy, results + 1, sizeof *copy, cudaMemcpyDeviceToHost, stream);
-  cudaStreamSynchronize(stream);
 }
