@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "model/limits.hpp"
 #include "sim/rules/races/race_finder.hpp"
 #include "sim/rules/races/race_wording.hpp"
 #include "sim/rules/rule.hpp"
@@ -60,6 +61,7 @@ class DataRace final : public Rule {
     launch_ = &launch;
     has_block_fences_ = false;
     finder_.start_launch(launch.launch.block.volume(), launch.kernel.has_fences);
+    finder_.tell_bytes_apart(byte_visits_left_.try_emplace(&launch.kernel, limit::byte_visits).first->second);
   }
 
   void on_block_start(std::uint32_t slot, std::uint64_t) override { finder_.start_block(slot); }
@@ -107,6 +109,7 @@ class DataRace final : public Rule {
   std::map<RaceKey, Told> told_;
   std::map<std::pair<const Mistake*, Severity>, Distance> reaches_;
   std::set<const ptx::Kernel*> warned_kernels_;
+  std::map<const ptx::Kernel*, std::uint64_t> byte_visits_left_;
 };
 
 }  // namespace

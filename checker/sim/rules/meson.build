@@ -43,8 +43,10 @@ rule_sources = [
 ]
 # One batch, so that the parts of the finder are optimised together.
 race_sources = [
+  'races/locks.cpp',
   'races/order_graph.cpp',
   'races/page_pool.cpp',
+  'races/race_bytes.cpp',
   'races/race_finder.cpp',
   'races/race_policy.cpp',
   'races/race_shadow.cpp',
@@ -59,7 +61,7 @@ foreach name : rule_names
 endforeach
 configure_file(output: 'each_rule.hpp', configuration: {'EACH_RULE(RULE)': ' '.join(each_rule)})
 
-races_lib = static_library('races', race_sources, dependencies: device_dep, override_options: hot_code + ['unity=on', 'unity_size=9'])
+races_lib = static_library('races', race_sources, dependencies: device_dep, override_options: hot_code + ['unity=on', 'unity_size=10'])
 rules_dep = declare_dependency(
   link_with: static_library(
     'rules',

@@ -1,5 +1,4 @@
 #pragma once
-#include <bit>
 #include <vector>
 
 #include "sim/device/events.hpp"
@@ -15,10 +14,9 @@ class CompanyLog {
   void add(const Run& run, std::uint32_t size, const RaceCell& model) { entries_.push_back({run, size, model}); }
   void clear() { entries_.clear(); }
 
-  /// An access of the kind of `kept`, at its word, from outside its group of `group_size` threads.
-  RaceCell company_of(const RaceCell& kept, const Allocation& allocation, std::uint64_t offset,
+  /// An access of the kind of `kept`, at the offset `byte`, from outside its group of `group_size` threads.
+  RaceCell company_of(const RaceCell& kept, const Allocation& allocation, std::uint64_t byte,
                       std::uint32_t group_size) const {
-    const std::uint64_t byte = offset - offset % 4 + std::countr_zero<unsigned>(kept.bytes);
     for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
       auto [run, size, cell] = *entry;
       if (run.allocation != &allocation || byte - run.offset >= run.bytes || writes(cell.touch) != writes(kept.touch))

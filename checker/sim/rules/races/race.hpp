@@ -21,12 +21,14 @@ struct Race {
   bool is_under_one_lock = false;       ///< A lock would order them, if it had its fences.
   bool has_heard_since = false;         ///< The later block has read a flag or an atomic's result in between.
   bool is_launch_orderless = false;     ///< So far it has had no barrier, no atomic and no volatile access.
+  bool is_ordered_by_luck = false;      ///< By a lock that would not order them, had the later one taken it first.
+  std::uint64_t earlier_byte = 0;       ///< The offset of one that `earlier` stands for.
 
   /// The earlier of the two that race. It takes a search.
   RaceCell rival(std::uint32_t threads_per_block) const {
     if (company == nullptr) return earlier;
     const std::uint32_t group_size = distance == Distance::across_blocks ? threads_per_block : ptx::warp_size;
-    return company->company_of(earlier, allocation, offset, group_size);
+    return company->company_of(earlier, allocation, earlier_byte, group_size);
   }
 };
 

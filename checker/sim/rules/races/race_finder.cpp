@@ -36,7 +36,10 @@ bool has_lane_for_company(const RaceCell& cell) {
 
 void RaceFinder::start_launch(std::uint64_t threads_per_block, bool has_fences) {
   shadow_.clear();
+  byte_lines_.clear();
+  byte_visits_left_ = nullptr;
   order_.start_launch(threads_per_block);
+  locks_.start_launch();
   has_fences_ = has_fences;
   is_orderless_ = true;
   do_blocks_take_turns_ = false;
@@ -45,6 +48,7 @@ void RaceFinder::start_launch(std::uint64_t threads_per_block, bool has_fences) 
 
 void RaceFinder::start_block(std::uint32_t slot) {
   order_.start_block(slot);
+  if (has_fences_) locks_.start_block(slot);
   shadow_.clear_shelf(slot + 1);
   if (heard_.size() <= slot) heard_.resize(slot + 1);
   if (heard_[slot].latest != 0) heard_[slot].clear();
@@ -55,10 +59,24 @@ void RaceFinder::start_block(std::uint32_t slot) {
 
 void RaceFinder::barrier(const ptx::Barrier& barrier) {
   is_orderless_ = false;
-  if (!barrier.members.empty()) return order_.partial_barrier({barrier.block, barrier.slot}, barrier.members);
-  order_.barrier(barrier.slot);
-  shadow_.clear_shelf(barrier.slot + 1);
-  other_warps_[barrier.slot].clear();
+  if (barrier.members.empty()) {
+    order_.barrier(barrier.slot);
+    shadow_.clear_shelf(barrier.slot + 1);
+    other_warps_[barrier.slot].clear();
+  } else {
+    order_.partial_barrier({barrier.block, barrier.slot}, barrier.members);
+  }
+  if (has_fences_) locks_.barrier(barrier.slot);
+}
+
+void RaceFinder::warp_barrier(const ptx::Lanes& lanes) {
+  order_.warp_barrier(lanes);
+  if (has_fences_) locks_.fence(lanes, ptx::Scope::device);
+}
+
+void RaceFinder::fence(const ptx::Lanes& lanes, ptx::Scope scope) {
+  order_.fence(lanes, scope);
+  if (has_fences_) locks_.fence(lanes, scope);
 }
 
 void RaceFinder::access(const ptx::Access& access, std::span<const Run> runs) {
@@ -70,11 +88,17 @@ void RaceFinder::access(const ptx::Access& access, std::span<const Run> runs) {
   const std::uint32_t place = access.lanes.place.number();
   const RaceCell model{order_.first_thread(warp()), order_.now(),
                        static_cast<std::uint16_t>(place > 0xffff ? 0 : place), 0xf, touch_of(access)};
+  visits_bytes_ = byte_visits_left_ != nullptr && takes_byte_visits(runs);
   if (!is_plain(model.touch)) {
     is_orderless_ = false;
     if (may_signal(model.touch)) return visit_signals(runs, model);
   }
-  visit_quickly(runs, model);
+  if (!visits_bytes_) return visit_quickly(runs, model);
+  for (const Run& run : runs) {
+    run_ = &run;
+    visit_run(model);
+    if (new_company_ != 0) log_company(model);
+  }
 }
 
 /// After a run's visit, if it has been `new_company_` anywhere.
@@ -113,10 +137,15 @@ bool RaceFinder::visit_lanes(RaceCell cell, int lane, ptx::LaneMask lanes) {
     const std::uint64_t offset = begin + part;
     cell.bytes = ((1U << step) - 1) << (offset % 4);
     Visit visit{cell, lanes, offset, part};
+    if (visits_bytes_) visit_bytes(visit);
     visit_cells(shadow_.line(*run.allocation, offset), offset % RaceTrack::line_bytes / 4, visit);
     opens_lock |= visit.opens_lock;
   }
-  if (opens_lock && is_plain(cell.touch)) order_.write({warp(), lane, word_at(begin)}, {.opens_lock = true});
+  if (opens_lock && is_plain(cell.touch)) {
+    const ThreadOrder::Signal signal{warp(), lane, word_at(begin)};
+    order_.write(signal, {.opens_lock = true});
+    if (has_fences_) put_into_lock(signal, begin);
+  }
   return opens_lock;
 }
 
@@ -139,7 +168,10 @@ void RaceFinder::visit_cells(RaceLine& line, std::uint32_t word, Visit& visit) {
   }
   const RaceCell read = line.reads.is_empty() ? RaceCell{} : shadow_.cell(line.reads, word);
   if (!is_stale(write) || !is_stale(read)) {
-    classify_store(visit, write, !is_stale(read) && (read.thread == cell.thread || read.company != RaceCell::nobody));
+    // The thread's own read may have made way for one of another byte.
+    const bool may_be_own =
+        read.thread == cell.thread || read.company != RaceCell::nobody || (read.bytes & cell.bytes) == 0;
+    classify_store(visit, write, !is_stale(read) && may_be_own);
     if (!is_stale(write)) compare(write, visit);
     if (!is_stale(read)) compare(read, visit);
   }
@@ -275,7 +307,13 @@ inline bool RaceFinder::compare_thread(const RaceCell& earlier, Visit& visit) {
   if (!need_order(earlier.touch, visit.cell.touch, distance != Distance::across_blocks)) return false;
   for (const int lane : ptx::LanesOf{visit.lanes}) {
     const Thread later = order_.first_thread(warp()) + lane;
-    if (order_.orders(earlier.thread, earlier.tick, warp(), later)) continue;
+    if (order_.orders(earlier.thread, earlier.tick, warp(), later)) {
+      const bool is_data = is_plain(earlier.touch) || is_volatile(earlier.touch);
+      if (has_fences_ && is_data && locks_.was_unfenced(earlier.thread, earlier.tick, warp(), later) &&
+          !has_seen(earlier, visit))
+        tell(earlier, visit, later, distance, nullptr, true);
+      continue;
+    }
     if (has_seen(earlier, visit)) return false;
     tell(earlier, visit, later, distance, nullptr);
     return true;
@@ -313,11 +351,13 @@ bool RaceFinder::keeps_value(const RaceCell& earlier, const Visit& visit) const 
   return std::memcmp(present, access.data + std::size_t{lane} * access.size + visit.part, step) == 0;
 }
 
-void RaceFinder::tell(const RaceCell& earlier, Visit& visit, Thread later, Distance distance,
-                      const CompanyLog* company) {
+void RaceFinder::tell(const RaceCell& earlier, Visit& visit, Thread later, Distance distance, const CompanyLog* company,
+                      bool is_ordered_by_luck) {
   Race race{*access_,   *run_->allocation, visit.offset, earlier,
             visit.cell, distance,          company,      keeps_value(earlier, visit)};
   race.later.thread = later;
+  race.earlier_byte = visit.offset - visit.offset % 4 + visit.byte + std::countr_zero<unsigned>(earlier.bytes);
+  race.is_ordered_by_luck = is_ordered_by_luck;
   race.is_launch_orderless = is_orderless_;
   race.has_heard_since = earlier.tick < heard_[warp().slot].latest;
   race.is_under_one_lock =

@@ -1,9 +1,11 @@
 #pragma once
 #include <functional>
 #include <span>
+#include <unordered_map>
 
 #include "sim/device/events.hpp"
 #include "sim/rules/races/heard.hpp"
+#include "sim/rules/races/locks.hpp"
 #include "sim/rules/races/race.hpp"
 #include "sim/rules/races/race_shadow.hpp"
 #include "sim/rules/races/thread_order.hpp"
@@ -20,10 +22,12 @@ class RaceFinder {
 
   /// `has_fences` is as `ptx::Kernel` has it.
   void start_launch(std::uint64_t threads_per_block, bool has_fences);
+  /// Right after that. Each lane's access that the bytes of a word are told apart for takes one of the visits.
+  void tell_bytes_apart(std::uint64_t& visits_left) { byte_visits_left_ = visits_left != 0 ? &visits_left : nullptr; }
   void start_block(std::uint32_t slot);
   void barrier(const ptx::Barrier& barrier);
-  void warp_barrier(const ptx::Lanes& lanes) { order_.warp_barrier(lanes); }
-  void fence(const ptx::Lanes& lanes, ptx::Scope scope) { order_.fence(lanes, scope); }
+  void warp_barrier(const ptx::Lanes& lanes);
+  void fence(const ptx::Lanes& lanes, ptx::Scope scope);
   /// Just before it takes place.
   void access(const ptx::Access& access, std::span<const Run> runs);
 
@@ -37,6 +41,12 @@ class RaceFinder {
     std::uint64_t offset = 0;
     std::uint32_t part = 0;   ///< Where the word starts in the lane's value.
     bool opens_lock = false;  ///< Found on the way.
+    std::uint32_t byte = 0;   ///< Which of the word, in a `ByteLine`.
+  };
+  /// A cell for each byte of four words.
+  struct ByteLine {
+    RaceLine cells;
+    std::array<bool, 4> is_split{};
   };
 
   // race_finder.cpp: any access.
@@ -51,7 +61,8 @@ class RaceFinder {
   void compare(const AccessGroup& group, Visit& visit);
   bool compare_thread(const RaceCell& earlier, Visit& visit);
   bool has_seen(const RaceCell& earlier, const Visit& visit);
-  void tell(const RaceCell& earlier, Visit& visit, Thread later, Distance distance, const CompanyLog* company);
+  void tell(const RaceCell& earlier, Visit& visit, Thread later, Distance distance, const CompanyLog* company,
+            bool is_ordered_by_luck = false);
   void log_company(const RaceCell& model);
   bool keeps_value(const RaceCell& earlier, const Visit& visit) const;
 
@@ -59,6 +70,12 @@ class RaceFinder {
   bool may_signal(Touch touch) const;
   void visit_signals(std::span<const Run> runs, const RaceCell& model);
   std::uint64_t word_at(std::uint64_t offset) const;
+  void put_into_lock(const ThreadOrder::Signal& signal, std::uint64_t offset);
+
+  // race_bytes.cpp: words whose bytes are used apart.
+  bool takes_byte_visits(std::span<const Run> runs);
+  void visit_bytes(const Visit& of_word);
+  void split_word(std::uint64_t offset, RaceLine& bytes, std::uint32_t first_cell);
 
   // race_shortcuts.cpp: the usual cases, with the same outcome and less work.
   void visit_quickly(std::span<const Run> runs, const RaceCell& model);
@@ -97,6 +114,7 @@ class RaceFinder {
   std::function<void(const Race&)> on_race_;
   RaceShadow shadow_;
   ThreadOrder order_;
+  Locks locks_{order_};  ///< Only in a launch with fences.
   bool has_fences_ = false;
   std::vector<Heard> heard_;  ///< By slot.
   std::uint32_t running_slot_ = 0;
@@ -105,8 +123,11 @@ class RaceFinder {
   CompanyLog other_blocks_;              ///< Only once blocks take turns: a block that has ended makes no more races.
   bool do_blocks_take_turns_ = false;
   unsigned new_company_ = 0;  ///< The values of `RaceCell::Company` that the present run has brought about.
+  std::unordered_map<const Allocation*, std::unordered_map<std::uint64_t, ByteLine>> byte_lines_;
+  std::uint64_t* byte_visits_left_ = nullptr;  ///< Null if there are none.
 
   const ptx::Access* access_ = nullptr;
+  bool visits_bytes_ = false;
   const Run* run_ = nullptr;
   Tick stale_before_ = 1;
 };

@@ -53,8 +53,9 @@ class Reference {
     ++state.clock[thread];
   }
 
-  void read_flag(int thread, int word, Scope scope, bool takes_lock) {
+  void read_flag(int thread, int word, Scope scope, bool is_plain_swap) {
     State& state = state_[thread];
+    const bool takes_lock = is_plain_swap && locks_.contains(word);
     for (const Release& release : sequences_[word]) {
       if (release.thread / block_size == thread / block_size)
         join(takes_lock ? state.locked_in_block : state.clock, release.in_block);
@@ -70,22 +71,31 @@ class Reference {
     if (releases) ++state.clock[thread];
   }
 
+  void change_flag(int thread, int word, bool is_swap, std::uint32_t before, std::uint32_t after) {
+    if (takers_.contains(word) && takers_[word] == std::pair(thread, after)) {
+      takers_.erase(word);
+      locks_.insert(word);
+    } else if (is_swap) {
+      takers_[word] = {thread, before};
+    }
+  }
+
   /// Whether it races with an earlier one.
-  bool access(int thread, int word, AccessKind kind, Scope scope) {
-    const bool races = std::any_of(accesses_[word].begin(), accesses_[word].end(), [&](const Access& earlier) {
+  bool access(int thread, int byte, AccessKind kind, Scope scope) {
+    const bool races = std::any_of(accesses_[byte].begin(), accesses_[byte].end(), [&](const Access& earlier) {
       const bool are_atomic = kind == AccessKind::atomic && earlier.kind == AccessKind::atomic &&
                               (earlier.thread / block_size == thread / block_size ||
                                (scope == Scope::device && earlier.scope == Scope::device));
       return (kind != AccessKind::load || earlier.kind != AccessKind::load) && !are_atomic &&
              state_[thread].clock[earlier.thread] < earlier.time;
     });
-    accesses_[word].push_back({thread, state_[thread].clock[thread], kind, scope});
+    accesses_[byte].push_back({thread, state_[thread].clock[thread], kind, scope});
     return races;
   }
 
-  /// Whether the thread has read the word, or else written it, with nothing ordering that before `later`.
-  bool has_unordered(int thread, int word, bool is_write, int later) {
-    return std::any_of(accesses_[word].begin(), accesses_[word].end(), [&](const Access& earlier) {
+  /// Whether the thread has read the byte, or else written it, with nothing ordering that before `later`.
+  bool has_unordered(int thread, int byte, bool is_write, int later) {
+    return std::any_of(accesses_[byte].begin(), accesses_[byte].end(), [&](const Access& earlier) {
       return earlier.thread == thread && (earlier.kind != AccessKind::load) == is_write &&
              state_[later].clock[thread] < earlier.time;
     });
@@ -110,18 +120,21 @@ class Reference {
   std::vector<State> state_{threads};
   std::map<int, std::vector<Release>> sequences_;
   std::map<int, std::vector<Access>> accesses_;
+  std::map<int, std::pair<int, std::uint32_t>> takers_;  ///< With the value that each found.
+  std::set<int> locks_;
 };
 
 /// Makes random steps of two blocks, in any order, and gives each to both.
 class RandomLaunch {
  public:
-  RandomLaunch(unsigned seed, bool has_fences) : random_(seed), has_fences_(has_fences) {
+  RandomLaunch(unsigned seed, bool has_fences) : random_(seed), has_fences_(has_fences), has_bytes_(seed % 3 == 0) {
     for (Allocation* allocation : {&data_, &flags_}) {
       allocation->size = sizeof memory_;
       allocation->data = reinterpret_cast<std::byte*>(memory_.data());
     }
     flags_.address = sizeof memory_;
     finder_.start_launch(block_size, has_fences);
+    finder_.tell_bytes_apart(byte_visits_left_);
     for (int block = 0; block < blocks; ++block) finder_.start_block(block);
   }
 
@@ -179,31 +192,36 @@ class RandomLaunch {
     finder_.fence({warp(), ptx::lane_bit(lane())}, scope);
   }
 
-  void make(ptx::Access access, const Run& run) {
+  /// An atomic flips the lowest bit, and a store to a flag sets `flag_value`.
+  void make(ptx::Access access, const Run& run, std::uint32_t flag_value = 0) {
     std::array<std::uint64_t, ptx::warp_size> addresses{};
     std::array<std::uint32_t, ptx::warp_size> values{};
-    for (std::uint32_t& value : values) value = ++last_value_;
+    for (std::uint32_t& value : values) value = run.allocation == &flags_ ? flag_value : ++last_value_;
     access.lanes = {warp(), static_cast<ptx::LaneMask>(ptx::low_bits(run.lane_count) << run.first_lane)};
-    access.size = 4;
+    access.size = run.is_uniform ? run.bytes : run.bytes / run.lane_count;
     access.addresses = addresses.data();
     access.data = reinterpret_cast<std::byte*>(values.data());
-    access.update = [](const ptx::Access&, int, std::byte* cell) { *cell = ~*cell; };
+    access.update = [](const ptx::Access&, int, std::byte* cell) { *cell ^= std::byte{1}; };
     finder_.access(access, {&run, 1});
   }
 
-  /// By one lane, by several at one word, or by half a warp over a whole line.
+  /// By one lane, by several at one place, or by half a warp in a row.
   void access_data() {
     const int shape = pick(6);
     const bool is_line = shape == 0;
-    const int first_word = is_line ? 16 * pick(3) : 16 * pick(3) + pick(2);
+    const int size = has_bytes_ ? 1 << pick(3) : 4;
+    const int first_byte = 64 * pick(3) + (is_line ? 0 : size * pick(8 / size));
     const int first_lane = is_line ? 16 * pick(2) : lane();
     const int lane_count = is_line ? 16 : shape == 1 ? 3 : 1;
     const AccessKind kind =
         std::array{AccessKind::load, AccessKind::load, AccessKind::store, AccessKind::atomic}.at(pick(4));
     const Scope scope = kind == AccessKind::atomic ? any_scope() : Scope::device;
     for (int index = 0; index < lane_count; ++index) {
-      const int word = first_word + (is_line ? index : 0);
-      if (reference_.access(thread_ - lane() + first_lane + index, word, kind, scope)) expected.insert(word);
+      const int begin = first_byte + (is_line ? index * size : 0), word = begin / 4;
+      for (int byte = begin; byte < begin + size; ++byte) {
+        if (reference_.access(thread_ - lane() + first_lane + index, byte, kind, scope)) expected.insert(word);
+      }
+      if (has_bytes_) continue;
       const auto [writer, is_new] = writing_blocks_.try_emplace(word, -1);
       ordered_across_blocks += writer->second == 1 - thread_ / block_size && !expected.contains(word);
       if (kind == AccessKind::store) writer->second = thread_ / block_size;
@@ -212,8 +230,8 @@ class RandomLaunch {
           .atomic = kind == AccessKind::atomic ? AtomicKind::accumulate : AtomicKind::none,
           .scope = scope,
           .result_is_used = false},
-         {&data_, first_word * 4U, is_line ? 64U : 4U, static_cast<std::uint8_t>(first_lane),
-          static_cast<std::uint8_t>(lane_count), shape == 1});
+         {&data_, static_cast<std::uint32_t>(first_byte), static_cast<std::uint32_t>(is_line ? 16 * size : size),
+          static_cast<std::uint8_t>(first_lane), static_cast<std::uint8_t>(lane_count), shape == 1});
   }
 
   /// An atomic load or store, a count, or a swap such as takes a lock.
@@ -232,11 +250,16 @@ class RandomLaunch {
                              .scope = any_scope()};
     if (how != 1) reference_.read_flag(thread_, word, access.scope, how == 3 && !access.acquires);
     if (how != 0) reference_.write_flag(thread_, word, access.scope, how > 1, access.releases);
-    make(access, {&flags_, word * 4U, 4, static_cast<std::uint8_t>(lane()), 1});
+    const std::uint32_t before = memory_.at(word), after = how == 0 ? before : how == 1 ? pick(2) : before ^ 1U;
+    if (how != 0) reference_.change_flag(thread_, word, how == 3, before, after);
+    make(access, {&flags_, word * 4U, 4, static_cast<std::uint8_t>(lane()), 1}, after);
+    memory_.at(word) = after;
   }
 
   std::mt19937 random_;
   bool has_fences_;
+  bool has_bytes_;
+  std::uint64_t byte_visits_left_ = 10'000;
   int thread_ = 0;
   std::uint32_t last_value_ = 0;
   std::array<std::uint32_t, data_words> memory_{};
@@ -245,9 +268,10 @@ class RandomLaunch {
   Reference reference_;
   RaceFinder finder_{[this](const Race& race) {
     const auto word = static_cast<int>(race.offset / 4);
-    if (&race.allocation != &data_ || !found.insert(word).second) return;
+    if (&race.allocation != &data_ || race.is_ordered_by_luck || !found.insert(word).second) return;
     const RaceCell rival = race.rival(block_size);
-    CHECK(reference_.has_unordered(rival.thread, word, writes(rival.touch), race.later.thread));
+    CHECK(reference_.has_unordered(rival.thread, static_cast<int>(race.earlier_byte), writes(rival.touch),
+                                   race.later.thread));
     races_with_company += race.company != nullptr;
   }};
 };
@@ -259,7 +283,7 @@ TEST_CASE("the finder sees a word's first race when the reference does, and no o
     std::size_t races = 0;
     int ordered_across_blocks = 0;
     int races_with_company = 0;
-    for (unsigned seed = 0; seed < 600; ++seed) {
+    for (unsigned seed = 0; seed < 900; ++seed) {
       CAPTURE(has_fences);
       CAPTURE(seed);
       RandomLaunch launch(seed, has_fences);

@@ -41,7 +41,7 @@ bool polls_a_volatile_flag(const Race& race, bool has_fences) {
 }
 
 bool is_under_one_lock(const Race& race, bool) {
-  return race.is_under_one_lock;
+  return race.is_under_one_lock || race.is_ordered_by_luck;
 }
 
 bool relies_on_lock_step(const Race& race, bool) {

@@ -47,7 +47,7 @@ void RaceFinder::visit_quickly(std::span<const Run> runs, const RaceCell& model)
 int RaceFinder::record_lone_words(const RaceCell& model, int lane, int end) {
   const Run& run = *run_;
   const std::uint32_t size = access_->size;
-  if (size > 4 || run.is_uniform || is_volatile(model.touch)) return lane;
+  if (size > 4 || run.is_uniform || is_volatile(model.touch) || visits_bytes_) return lane;
   const bool is_write = writes(model.touch), is_store = model.touch == Touch::store;
   const Tick barrier = order_.barrier_tick(warp().slot);
   const RaceShadow::Lines lines(shadow_, *run.allocation);

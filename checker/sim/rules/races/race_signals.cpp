@@ -66,6 +66,19 @@ std::uint64_t RaceFinder::word_at(std::uint64_t offset) const {
   return access_->space == ptx::Space::shared ? std::uint64_t{1} << 63 | warp().block << 32 | address : address;
 }
 
+/// For a store, or an atomic that is no swap.
+void RaceFinder::put_into_lock(const ThreadOrder::Signal& signal, std::uint64_t offset) {
+  const ptx::Access& access = *access_;
+  std::uint64_t value = 0;
+  if (access.size > sizeof value || !locks_.is_held_by(signal)) return;
+  if (access.kind == AccessKind::store) {
+    std::memcpy(&value, access.data + std::size_t{access.size} * signal.lane, access.size);
+  } else {
+    value = Rehearsal().next(access, signal.lane, run_->allocation->data + offset).after;
+  }
+  locks_.put(signal, value);
+}
+
 void RaceFinder::visit_signals(std::span<const Run> runs, const RaceCell& model) {
   const ptx::Access& access = *access_;
   const bool is_swap = access.atomic >= AtomicKind::exchange;
@@ -95,8 +108,14 @@ void RaceFinder::visit_signals(std::span<const Run> runs, const RaceCell& model)
 
       const ThreadOrder::Signal signal{warp(), lane, word_at(offset), access.scope};
       if (!writes(cell.touch) && cell.touch != Touch::volatile_read) heard.note_poll(signal.word, cell.tick);
-      if (hears && order_.has_handovers()) order_.read(signal, is_swap && writes(cell.touch) && !access.acquires);
+      if (hears && order_.has_handovers()) {
+        const bool may_take_lock = is_swap && writes(cell.touch) && !access.acquires;
+        order_.read(signal, {may_take_lock, may_take_lock && locks_.is_lock(signal.word)});
+      }
       if (access.kind == AccessKind::load) continue;
+      if (has_fences_ && !is_swap) put_into_lock(signal, offset);
+      if (has_fences_ && change.before != change.after && is_swap && !locks_.put(signal, change.after))
+        locks_.take(signal, change.before, access.acquires);
       const bool opens_lock = follows_swap && (!is_swap || is_value_of_lock(change.after, access.size));
       if (has_fences_ || opens_lock || order_.has_handovers())
         order_.write(signal, {access.kind == AccessKind::atomic, access.releases, opens_lock});

@@ -125,7 +125,7 @@ void ThreadOrder::fence(const ptx::Lanes& lanes, Scope scope) {
   }
 }
 
-void ThreadOrder::read(const Signal& signal, bool needs_fence) {
+void ThreadOrder::read(const Signal& signal, const Reading& reading) {
   const auto channel = channels_.find(signal.word);
   if (channel == channels_.end()) return;
   const Block& block = blocks_[signal.warp.slot];
@@ -134,9 +134,9 @@ void ThreadOrder::read(const Signal& signal, bool needs_fence) {
   const Set from_block = has_own ? own->second.handed : Set::empty;
   const Set from_device = signal.scope == Scope::device ? channel->second.handed : Set::empty;
   View& view = changed_view(signal.warp, signal.lane);
-  add(view[needs_fence ? locked_in_block : known], from_block);
-  add(view[needs_fence ? locked_on_device : known], from_device);
-  if (needs_fence)
+  add(view[reading.needs_fence ? locked_in_block : known], from_block);
+  add(view[reading.needs_fence ? locked_on_device : known], from_device);
+  if (reading.may_take_lock)
     add(view[through_locks], graph_.join(channel->second.through_locks, graph_.join(from_block, from_device)));
 }
 

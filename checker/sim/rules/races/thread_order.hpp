@@ -26,6 +26,10 @@ class ThreadOrder {
     std::uint64_t word = 0;  ///< The same number for the same word, and no other.
     ptx::Scope scope = ptx::Scope::device;
   };
+  struct Reading {
+    bool may_take_lock = false;
+    bool needs_fence = false;  ///< The word is known to be a lock.
+  };
   struct Writing {
     bool is_update = false;  ///< It also reads, and so carries on what the word hands over.
     bool releases = false;
@@ -39,7 +43,7 @@ class ThreadOrder {
   void partial_barrier(const ptx::WarpId& any_warp, std::span<const ptx::LaneMask> members);
   void warp_barrier(const ptx::Lanes& lanes);
   void fence(const ptx::Lanes& lanes, ptx::Scope scope);
-  void read(const Signal& signal, bool needs_fence);
+  void read(const Signal& signal, const Reading& reading);
   void write(const Signal& signal, const Writing& writing);
 
   Tick now() const { return now_; }

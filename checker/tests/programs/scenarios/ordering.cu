@@ -81,6 +81,39 @@ SCENARIO(lock_that_a_plain_store_opens) {
   add_under_lock<true, true, true><<<5, 33>>>(zeroed(1), zeroed(1));
 }
 
+// -- only_the_first_holder_lacks_a_fence
+__global__ void stamp_under_lock(int* lock, int* stamp, bool fences_in_block) {
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
+  if (blockIdx.x != 0) __threadfence();
+  if (fences_in_block) __threadfence_block();
+  *stamp += 2;  // warning: data-race; help: right after taking it
+  __threadfence();
+  atomicExch(lock, 0);
+}
+SCENARIO(only_the_first_holder_lacks_a_fence) {
+  stamp_under_lock<<<2, 1>>>(zeroed(1), zeroed(1), true);
+}
+
+enum Slot { is_empty, is_being_filled, is_full, is_being_read };
+__global__ void pass_through_slot(int* state, int* letter, int* reply) {
+  if (blockIdx.x == 0) {
+    atomicCAS(state, is_empty, is_being_filled);
+    *letter = 6;
+    __threadfence();
+    atomicExch(state, is_full);
+    return;
+  }
+  while (atomicCAS(state, is_full, is_being_read) != is_full) {
+  }
+  *reply = *static_cast<volatile int*>(letter) * 7;
+}
+SCENARIO(flag_that_is_taken_with_a_swap) {
+  int* reply = zeroed(1);
+  pass_through_slot<<<2, 1>>>(zeroed(1), zeroed(1), reply);
+  EXPECT(fetched(reply) == 42);
+}
+
 __global__ void add_row_under_lock(int* lock, int* row) {
   while (threadIdx.x == 0 && atomicExch(lock, 1) != 0) {
   }
@@ -239,10 +272,42 @@ SCENARIO(cannot_see_a_race_on_volatile_data_that_is_only_compared) {
   compare_with_a_neighbour<<<1, 64>>>(zeroed(64), zeroed(1));
 }
 
+__global__ void add_a_neighbour(volatile int* values, int* total) {
+  values[threadIdx.x] = threadIdx.x;
+  atomicAdd(total, values[63 - threadIdx.x]);
+}
+SCENARIO(cannot_see_a_race_on_volatile_data_that_an_atomic_is_given) {
+  add_a_neighbour<<<1, 64>>>(zeroed(64), zeroed(1));
+}
+
+// -- race_on_one_byte_of_a_word
 __global__ void read_a_neighbours_byte(unsigned char* bytes, int* out) {
   if (threadIdx.x < 4) bytes[threadIdx.x] = threadIdx.x + 1;
-  if (threadIdx.x == 32) *out = bytes[0];
+  if (threadIdx.x == 32) *out = bytes[0];  // error: data-race
 }
-SCENARIO(cannot_see_a_race_on_one_byte_of_a_shared_word) {
+SCENARIO(race_on_one_byte_of_a_word) {
   read_a_neighbours_byte<<<1, 64>>>(zeroed<unsigned char>(4), zeroed(1));
+}
+
+// -- word_read_by_the_writer_of_its_last_byte
+__global__ void pack_bytes(unsigned char* bytes, int* out, bool has_barrier) {
+  bytes[threadIdx.x] = threadIdx.x + 1;
+  if (has_barrier) __syncwarp();
+  if (threadIdx.x % 4 == 3) out[threadIdx.x / 4] = reinterpret_cast<int*>(bytes)[threadIdx.x / 4];  // error: data-race
+}
+SCENARIO(word_read_by_the_writer_of_its_last_byte) {
+  pack_bytes<<<1, 64>>>(zeroed<unsigned char>(64), zeroed(16), false);
+}
+SCENARIO(bytes_packed_after_a_barrier) {
+  pack_bytes<<<1, 64>>>(zeroed<unsigned char>(64), zeroed(16), true);
+}
+
+// -- bytes_as_flags
+__global__ void visit_once(bool* is_visited, int count) {
+  const int node = (blockIdx.x * blockDim.x + threadIdx.x) * 7 % count;
+  if (!is_visited[node]) is_visited[node] = true;  // warning: data-race; help: harmless if
+}
+SCENARIO(bytes_as_flags) {
+  visit_once<<<4, 256>>>(zeroed<bool>(101), 101);
+  visit_once<<<400, 256>>>(zeroed<bool>(90'001), 90'001);
 }
