@@ -47,6 +47,8 @@ Reach reach_of_input(Code& code, Instruction& instruction, int input, const std:
     // One thread may fetch a flag for its block. What goes to global memory is a result.
     return instruction.space == StateSpace::global ? Reach::nothing : Reach::when_unchanged;
   }
+  const auto atomic = static_cast<AtomicKind>(instruction.is_atomic ? instruction.mode : 0);
+  if (input > 0 && (atomic == AtomicKind::accumulate || atomic == AtomicKind::exchange)) return Reach::nothing;
   if (instruction.flow >= Flow::loads || instruction.control != Control::none) return Reach::always;
   Reach reach = Reach::nothing;
   code.for_each_output(instruction, [&](Slot slot) {

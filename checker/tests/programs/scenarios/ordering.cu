@@ -272,11 +272,12 @@ SCENARIO(cannot_see_a_race_on_volatile_data_that_is_only_compared) {
   compare_with_a_neighbour<<<1, 64>>>(zeroed(64), zeroed(1));
 }
 
+// -- volatile_data_that_an_atomic_is_given
 __global__ void add_a_neighbour(volatile int* values, int* total) {
-  values[threadIdx.x] = threadIdx.x;
+  values[threadIdx.x] = threadIdx.x;  // error: data-race
   atomicAdd(total, values[63 - threadIdx.x]);
 }
-SCENARIO(cannot_see_a_race_on_volatile_data_that_an_atomic_is_given) {
+SCENARIO(volatile_data_that_an_atomic_is_given) {
   add_a_neighbour<<<1, 64>>>(zeroed(64), zeroed(1));
 }
 
