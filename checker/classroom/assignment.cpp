@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
 #include <set>
 
 #include "course/suggestion.hpp"
@@ -33,42 +32,57 @@ std::vector<Exercise> exercises_named(const Course& course, const std::vector<st
 }
 
 void set_points(const TomlTable& points, std::vector<Exercise>& exercises) {
-  std::vector<std::string> names;
-  names.reserve(exercises.size());
-  for (const Exercise& exercise : exercises) names.push_back(exercise.name);
   for (const std::string& name : points.keys()) {
-    const auto place = std::find(names.begin(), names.end(), folded_name(name));
-    if (place == names.end()) {
-      points.refuse(name, fmt::format("`{}` is no exercise of this assignment{}", name, did_you_mean(name, names)));
-    }
+    Exercise& exercise = exercises[exercise_index(points, name, exercises)];
     const std::uint64_t value = points.whole_number(name).value_or(0);
     if (value > limit::assignment_points)
       points.refuse(name, fmt::format("an exercise has at most {} points", limit::assignment_points));
-    exercises[static_cast<std::size_t>(place - names.begin())].points = static_cast<int>(value);
+    exercise.points = static_cast<int>(value);
   }
 }
 
-/// A day or a minute is due at its end.
-std::string due_time(const TomlTable& file) {
-  const std::string typed(trimmed(file.text_or("due", "")));
-  if (typed.empty()) return {};
-  for (const char* form : {"%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M", "%Y-%m-%d"}) {
-    std::tm time{.tm_sec = 59, .tm_min = 59, .tm_hour = 23};
-    const char* const rest = ::strptime(typed.c_str(), form, &time);
-    if (rest == nullptr || *rest != '\0' || time.tm_year < 0) continue;
-    return fmt::format("{}-{:02}-{:02} {:02}:{:02}:{:02}", time.tm_year + 1900, time.tm_mon + 1, time.tm_mday,
-                       time.tm_hour, time.tm_min, time.tm_sec);
+/// In the order of the file.
+std::vector<HandPart> read_hand_parts(const TomlTable& table, const std::vector<Exercise>& exercises) {
+  std::set<std::string> taken{whole_assignment, "student", "possible", "late_penalty"};
+  for (const Exercise& exercise : exercises) taken.insert(exercise.name);
+  std::vector<std::string> names = table.keys();
+  std::ranges::stable_sort(names, {}, [&](const std::string& name) { return table.where(name).line; });
+  std::vector<HandPart> parts;
+  for (const std::string& name : names) {
+    if (name.empty() || name != trimmed(name) || !taken.insert(folded_name(name)).second) {
+      table.refuse(name, fmt::format("`{}` cannot name a column of grades.csv, or does already; choose another", name));
+    }
+    const std::uint64_t points = table.whole_number(name).value_or(0);
+    if (points > limit::assignment_points) {
+      table.refuse(name, fmt::format("a part has at most {} points", limit::assignment_points));
+    }
+    parts.push_back({name, static_cast<int>(points)});
   }
-  file.refuse("due", R"(`due` must look like "2026-03-01 23:59", in the platform's own time zone)");
+  return parts;
+}
+
+void read_deadline(const TomlTable& file, const std::filesystem::path& folder, Assignment& assignment) {
+  const std::string typed(trimmed(file.text_or("due", "")));
+  if (const std::optional<TomlTable> late = file.table("late")) {
+    if (typed.empty()) file.refuse("late", "`[late]` needs `due`, above the first table");
+    assignment.late = read_late_policy(*late, folder);
+  }
+  if (typed.empty()) return;
+  const std::optional<TypedTime> due = parse_time(typed, Moment::deadline, assignment.late.date_order);
+  if (!due) file.refuse("due", R"(`due` must look like "2026-03-01 23:59", in the platform's own time zone)");
+  assignment.due = due->time;
+  assignment.late.utc_offset_seconds = due->utc_offset_seconds;
 }
 
 Assignment read_assignment(const Course& course, const std::filesystem::path& path) {
   const TomlTable file = TomlTable::read(path);
-  file.allow_only({"format", "title", "exercises", "points", "case_percent", "hints", "gradebook_column", "due"});
+  file.allow_only({"format", "title", "exercises", "points", "case_percent", "hints", "gradebook_column", "due", "late",
+                   "by_hand", "groups", "rubric", "deductions", "warning_deductions"});
   Assignment assignment{.title = file.text_or("title", path.stem().string()),
                         .hint_stages = file.whole_number("hints"),
-                        .gradebook_column = file.text_or("gradebook_column", ""),
-                        .due = due_time(file)};
+                        .gradebook_column = file.text_or("gradebook_column", "")};
+  read_deadline(file, path.parent_path(), assignment);
+  if (file.has("groups")) assignment.groups = path.parent_path() / file.text("groups");
   const std::vector<std::string> names = file.texts("exercises");
   try {
     assignment.exercises = exercises_named(course, names);
@@ -76,9 +90,12 @@ Assignment read_assignment(const Course& course, const std::filesystem::path& pa
     file.refuse("exercises", fmt::format("in `exercises`: {}", error.what()));
   }
   if (const std::optional<TomlTable> points = file.table("points")) set_points(*points, assignment.exercises);
-  const std::uint64_t percent = file.whole_number("case_percent").value_or(default_case_percent);
-  if (percent > 100) file.refuse("case_percent", "`case_percent` must be from 0 to 100");
-  assignment.case_percent = static_cast<int>(percent);
+  if (const auto parts = file.table("by_hand")) assignment.by_hand = read_hand_parts(*parts, assignment.exercises);
+  assignment.case_percent = read_case_percent(file, default_case_percent);
+  assignment.rubrics = read_rubrics(file, assignment.exercises);
+  for (const std::string& key : rubric_keys()) {
+    if (file.has(key)) assignment.rubric_toml += fmt::format("{} = {}\n", key, file.spelled(key));
+  }
   for (Exercise& exercise : assignment.exercises) {
     exercise.hints.resize(std::min(exercise.hints.size(), assignment.hint_stages.value_or(exercise.hints.size())));
   }
@@ -87,9 +104,19 @@ Assignment read_assignment(const Course& course, const std::filesystem::path& pa
 
 }  // namespace
 
-int Assignment::possible_points() const {
+Rubric Assignment::rubric_of(const Exercise& exercise) const {
+  return rubrics.contains(exercise.name) ? rubrics.at(exercise.name) : Rubric{case_percent};
+}
+
+int Assignment::checked_points() const {
   int sum = 0;
-  for (const Exercise& exercise : exercises) sum += exercise.points;
+  for (const Exercise& exercise : exercises) sum += rubric_of(exercise).is_extra_credit ? 0 : exercise.points;
+  return sum;
+}
+
+int Assignment::possible_points() const {
+  int sum = checked_points();
+  for (const HandPart& part : by_hand) sum += part.points;
   return sum;
 }
 
@@ -123,6 +150,11 @@ std::string assignment_toml(const Assignment& assignment) {
   }
   if (!assignment.due.empty()) text += fmt::format("due = {}\n", toml_string(assignment.due));
   return text + "\n[points]\n" + points;
+}
+
+std::string grading_toml(const Assignment& assignment) {
+  std::string text = assignment_toml(assignment);
+  return text.insert(text.find('\n') + 1, assignment.rubric_toml);
 }
 
 }  // namespace memlings::classroom

@@ -4,11 +4,20 @@
 #include <string>
 #include <vector>
 
+#include "classroom/policies/late_policy.hpp"
+#include "classroom/scoring/rubric.hpp"
 #include "course/course.hpp"
 
 namespace memlings::classroom {
 
-constexpr int default_case_percent = 60;
+/// In place of an exercise, it names a student's total.
+constexpr char whole_assignment[] = "total";
+
+/// Something that a person gives points for, such as a report.
+struct HandPart {
+  std::string name;
+  int points = 0;
+};
 
 /// What an instructor has set. `docs/instructors.md` describes its file.
 struct Assignment {
@@ -18,7 +27,16 @@ struct Assignment {
   std::optional<std::size_t> hint_stages;   ///< Nothing for all.
   std::string gradebook_column;             ///< Empty if none is named.
   std::string due;                          ///< "2026-03-01 23:59:59", or empty.
+  LatePolicy late;
+  std::vector<HandPart> by_hand;
+  std::filesystem::path groups;           ///< A sheet, or empty.
+  std::map<std::string, Rubric> rubrics;  ///< By exercise; empty without a file.
+  std::string rubric_toml;                ///< The keys that `rubrics` were read from.
 
+  Rubric rubric_of(const Exercise& exercise) const;
+  /// What the exercises give, without bonus points and extra credit.
+  int checked_points() const;
+  /// Those, and the points that a person gives.
   int possible_points() const;
 };
 
@@ -31,7 +49,11 @@ struct AssignmentChoice {
 /// With neither a file nor lessons it is the whole course. Throws `UsageError`, for a file with the line.
 Assignment choose_assignment(const Course& course, const AssignmentChoice& choice);
 
-/// A file that `choose_assignment` reads as this very assignment, whatever the course gains later.
+/// A file that `choose_assignment` reads as these very exercises and points, whatever the course gains later. Students
+/// may see it.
 std::string assignment_toml(const Assignment& assignment);
+
+/// The same with the rubric, which may name hidden cases. It gives each exercise the same score.
+std::string grading_toml(const Assignment& assignment);
 
 }  // namespace memlings::classroom

@@ -63,6 +63,23 @@ std::string plain_letters(std::string_view text) {
   return plain && !contains(*plain, "?") ? lower_case(*plain) : normalised(text);
 }
 
+std::string name_key(std::string_view name) {
+  std::string key;
+  bool follows_gap = false;
+  for (const char byte : name) {
+    const std::string letter = squeezed({&byte, 1});
+    if (follows_gap && is_digits(letter) && !key.empty() && is_digits({&key.back(), 1})) key += '_';
+    key += letter;
+    follows_gap = letter.empty();
+  }
+  return key;
+}
+
+std::string without_added_fraction(const std::string& cell) {
+  const std::string whole = cell.substr(0, cell.rfind('.'));
+  return cell.ends_with(".0") && is_digits(whole) ? whole : cell;
+}
+
 bool is_digits(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == not_found;
 }

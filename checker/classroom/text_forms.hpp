@@ -21,6 +21,12 @@ std::string squeezed(std::string_view text);
 /// all that a folder's name and a typed name may have in common.
 std::string plain_letters(std::string_view text);
 
+/// As `squeezed`, but two numbers stay apart: "Team 1_7" is not "Team 17".
+std::string name_key(std::string_view name);
+
+/// "1001" for the "1001.0" that a script has made of an id.
+std::string without_added_fraction(const std::string& cell);
+
 bool is_digits(std::string_view text);
 
 /// A short file name with no space in it, and nothing that a shell, a link or Windows would misread.

@@ -44,9 +44,11 @@ Assignment assignment_to_publish(const Session& session, const AssignmentChoice&
 }
 
 Spans summary(const std::string& path, const Assignment& assignment) {
+  const int by_hand = assignment.possible_points() - assignment.checked_points();
   return {{path, Ink::bold},
           {fmt::format(" holds {} for {}", counted(assignment.exercises.size(), "exercise"),
-                       counted(static_cast<std::uint64_t>(assignment.possible_points()), "point"))}};
+                       counted(static_cast<std::uint64_t>(assignment.checked_points()), "point"))},
+          {by_hand > 0 ? fmt::format("; a person gives {} more", by_hand) : ""}};
 }
 
 }  // namespace memlings::classroom

@@ -1,7 +1,13 @@
 #include <fmt/core.h>
 
+#include "classroom/policies/groups.hpp"
+#include "classroom/policies/lateness.hpp"
+#include "classroom/policies/time_sheets.hpp"
 #include "classroom/results/first_release.hpp"
 #include "classroom/results/remembered_courses.hpp"
+#include "classroom/scoring/best_attempts.hpp"
+#include "classroom/scoring/hand_marks.hpp"
+#include "classroom/scoring/named_cases.hpp"
 #include "classroom/scoring/override_ties.hpp"
 #include "classroom/scoring/repeat_commands.hpp"
 #include "classroom/scoring/slurm.hpp"
@@ -29,6 +35,7 @@ struct GradeOptions {
   std::string column;
   std::optional<std::uint64_t> seed;
   unsigned jobs = 0;
+  bool adds_comments = false;
   bool forgets_courses = false;
   bool uses_slurm = false;
   bool waives_sandbox = false;
@@ -37,6 +44,7 @@ struct GradeOptions {
 
 std::optional<Gradebook> open_gradebook(const GradeOptions& options, const Assignment& assignment) {
   if (options.gradebook.empty() && !options.column.empty()) throw UsageError("--column needs --gradebook");
+  if (options.gradebook.empty() && options.adds_comments) throw UsageError("--comments needs --gradebook");
   if (options.gradebook.empty()) return std::nullopt;
   for (const char* name : {"upload.csv", "upload.xls", "grades.csv"}) {
     std::error_code missing;
@@ -48,7 +56,7 @@ std::optional<Gradebook> open_gradebook(const GradeOptions& options, const Assig
 }
 
 std::optional<Layout> layout_named(const std::string& name) {
-  for (const Layout layout : {Layout::folders, Layout::canvas, Layout::moodle, Layout::blackboard}) {
+  for (const Layout layout : all_layouts) {
     if (name_of(layout) == name) return layout;
   }
   return std::nullopt;
@@ -74,6 +82,42 @@ CommonOptions with_default_courses(CommonOptions common, const std::vector<fs::p
   return common;
 }
 
+/// Without Slurm, more checks at once than cores would only slow each other down, and use up their time limits.
+unsigned local_jobs(const GradeOptions& options) {
+  return options.jobs == 0 || options.uses_slurm ? core_count() : std::min(options.jobs, core_count());
+}
+
+/// Who is in which group, when each handed in, and which attempt counts.
+void apply_policies(Intake& intake, const Assignment& assignment, const std::optional<Gradebook>& gradebook) {
+  const LatePolicy& late = assignment.late;
+  if (!assignment.groups.empty()) add_groups(intake, read_groups_sheet(assignment.groups), assignment.title);
+  if (gradebook) gradebook->add_worksheet_facts(intake);
+  if (!late.extensions.empty()) add_extensions(intake, read_times_sheet(late.extensions), assignment);
+  if (!late.times.empty()) add_times(intake, read_times_sheet(late.times), assignment);
+  settle_lateness(intake, assignment);
+  for (const Mention& doubt : intake.doubts) warn(doubt.text());
+}
+
+CheckPlan check_class(Grading grading, const Intake& intake, const GradeOptions& options, const Workspace& workspace) {
+  CheckPlan plan = plan_checks(grading, every_attempt(intake));
+  GradingProgress progress;
+  grading.on_progress = [&](std::size_t done) { progress.show(done); };
+  if (options.uses_slurm) {
+    const auto tell = [&](const std::string& news) { progress.tell(news); };
+    progress.start(plan.open.size());
+    run_checks_on_slurm(grading, plan.open, {array_task_command(grading, workspace), options.jobs, tell});
+  } else {
+    const std::vector<CheckTask> skeletons = put_off_skeletons(plan);
+    progress.start(plan.open.size());
+    run_checks(grading, plan.open, local_jobs(options));
+    grading.on_progress = {};
+    run_checks(grading, needed_skeletons(grading, skeletons, plan), local_jobs(options));
+  }
+  progress.finish();
+  if (interrupted()) throw ToolError("stopped; the same command goes on from here");
+  return plan;
+}
+
 int grade_command(const CommonOptions& common, const GradeOptions& options) {
   ResultsFolder results(options.out);
   const bool has_own_courses = options.forgets_courses || options.is_array_task;
@@ -85,7 +129,8 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
   refuse_bad_folders(options);
   if (!options.is_array_task) {
     settle_skeletons(session.installation, assignment.exercises,
-                     {.with_hidden_cases = true, .cancelled = &interrupted(), .on_warning = warn});
+                     {.with_hidden_cases = true, .cancelled = &interrupted(), .on_warning = warn,
+ .jobs = std::max(1U, local_jobs(options) / jobs_for_one_check())});
   }
   const std::optional<Gradebook> gradebook = open_gradebook(options, assignment);
   const sandbox::Mechanism mechanism =
@@ -97,38 +142,33 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
   }
 
   grading.seed = results.open(options.seed);
-  remember_courses(results, session.workspace.added_courses, assignment.exercises);
+  remember_courses(results, session.workspace.added_courses, assignment.exercises, options.forgets_courses);
   add_missing_records(results);
-  WrittenFiles files(results.root(), {options.download, options.gradebook, options.assignment.file});
-  files.write(ResultsFolder::assignment_name, assignment_toml(assignment));
+  WrittenFiles files(results.root(), {options.download, options.gradebook, options.assignment.file, assignment.groups,
+ assignment.late.times, assignment.late.extensions});
+  files.write(ResultsFolder::assignment_name, grading_toml(assignment));
   Intake intake = take_in({options.download, layout_named(options.layout), session.installation.home, &interrupted()},
                           session.course, assignment, results);
-  if (gradebook) {
-    gradebook->maximum(intake.layout);  // A refusal should come before the checks.
-    gradebook->note_lateness(intake);
-  }
+  // Every refusal comes before the checks.
+  if (gradebook) gradebook->maximum(intake.layout);
+  if (gradebook && options.adds_comments) gradebook->comment_column();
+  apply_policies(intake, assignment, gradebook);
   Overrides overrides = read_overrides(results, intake, assignment);
+  read_hand_marks(results, intake, assignment, overrides);
   OverrideTies ties = OverrideTies::read(results);
+  ties.refuse_lost_signs(overrides);
+  require_named_cases(session.installation, assignment, grading.seed, sandbox::Policy{mechanism}, &interrupted());
+
+  const CheckPlan plan = check_class(grading, intake, options, session.workspace);
+  count_best_attempts(intake, grading, plan);
   ties.apply(overrides, intake, assignment);
-  const CheckPlan plan = plan_checks(grading, intake);
-
-  GradingProgress progress;
-  grading.on_progress = [&](std::size_t done) { progress.show(done); };
-  progress.start(plan.open.size());
-  if (options.uses_slurm) {
-    const auto tell = [&](const std::string& news) { progress.tell(news); };
-    run_checks_on_slurm(grading, plan.open, {array_task_command(grading, session.workspace), options.jobs, tell});
-  } else {
-    run_checks(grading, plan.open, options.jobs == 0 ? core_count() : options.jobs);
-  }
-  progress.finish();
-  if (interrupted()) throw ToolError("stopped; the same command goes on from here");
-
   ClassGrades grades = grade_class(grading, intake, plan, overrides);
   add_reproducing_commands(grades, grading, session.workspace);
   GradedClass graded{grading, intake, plan, grades, files};
   if (gradebook) {
-    graded.upload = gradebook->filled(intake, grades, assignment.possible_points(), UploadHistory::read(results));
+    Gradebook::Commenter commenter;
+    if (options.adds_comments) commenter = [&](const StudentGrade& grade) { return feedback_lines(grade, assignment); };
+    graded.upload = gradebook->filled(intake, grades, assignment.possible_points(), UploadHistory::read(results), commenter);
   }
   write_results(graded);
   ties.keep(results);
@@ -153,12 +193,13 @@ Action declare_grade(CLI::App& command, CommonOptions& common) {
   command.add_option("--gradebook", options->gradebook, "the platform's exported sheet, to fill for upload")
       ->type_name("FILE");
   command.add_option("--column", options->column, "the gradebook's column to fill")->type_name("TITLE");
+  command.add_flag("--comments", options->adds_comments, "add the reasons for each score to the comments in Moodle's worksheet");
   takes_one_of(command.add_option("--layout", options->layout, "how the download is laid out, if that is misjudged"),
-               "folders|canvas|moodle|blackboard");
+               "folders|canvas|moodle|blackboard|brightspace");
   takes_number(
       command.add_option("--seed", options->seed, "the seed of the inputs; by default a fresh one for each class"), 0,
       INT64_MAX);
-  takes_number(command.add_option("--jobs", options->jobs, "how many checks to make at once; by default one a core"), 1,
+  takes_number(command.add_option("--jobs", options->jobs, "how many checks to make at once; at most and by default one a core"), 1,
                classroom::most_array_tasks);
   command.add_flag("--forget-courses", options->forgets_courses,
                    "use only the --course folders given now, not those that --out remembers");

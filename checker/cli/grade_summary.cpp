@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "classroom/exports/feedback_zip.hpp"
+#include "classroom/exports/notices.hpp"
 #include "output/terminal/course_text.hpp"
 #include "support/wording.hpp"
 
@@ -45,7 +47,7 @@ void write_summary(Page& page, const GradedClass& graded) {
   for (const Notice& notice : notices_of(graded)) {
     page.gap().prose({{notice.title, Ink::bold}});
     for (std::size_t index = 0; index < std::min(notice.items.size(), most_items); ++index) {
-      page.prose({{"  " + notice.items[index]}}, 4);
+      page.prose({{"  " + notice.items[index].text()}}, 4);
     }
     if (notice.items.size() > most_items) {
       page.prose({{fmt::format("  and {} more in index.html", notice.items.size() - most_items), Ink::faint}});
@@ -54,9 +56,9 @@ void write_summary(Page& page, const GradedClass& graded) {
   const std::size_t unsettled = graded.grades.unsettled_count();
   page.gap().prose(
       {{"graded " + counted(graded.grades.students.size() - unsettled, "student"), Ink::green},
-       {unsettled > 0 ? fmt::format(", {} with no verdict", unsettled) : "", Ink::yellow},
+       {unsettled > 0 ? fmt::format(", {} with no total yet", unsettled) : "", Ink::yellow},
        {fmt::format(" ({} layout, seed {}; {} made, {} kept from before)", name_of(graded.intake.layout), grading.seed,
-                    counted(graded.plan.open.size(), "check"), graded.plan.task_count - graded.plan.open.size())}});
+                    counted(graded.plan.open.size(), "check"), graded.plan.all.size() - graded.plan.open.size())}});
   const auto path = [&](const std::string& name) { return (grading.results.root() / name).string(); };
   page.prose({{fmt::format("see {} and {}", path("index.html"), path("grades.csv"))}});
   if (const std::optional<Upload>& upload = graded.upload) {
@@ -67,9 +69,17 @@ void write_summary(Page& page, const GradedClass& graded) {
                                    : "",
                  Ink::yellow}});
   }
+  const bool has_worksheet = graded.upload && graded.upload->platform == Layout::moodle;
+  if (graded.feedback_count > 0) {
+    page.prose({{fmt::format("{} has {} for {}", path(feedback_zip_name), counted(graded.feedback_count, "file"),
+                             has_worksheet ? "Moodle's \"Upload multiple feedback files in a zip\""
+                                           : "Canvas's \"Re-Upload Submissions\"")}});
+  } else if (graded.intake.layout == Layout::moodle && !has_worksheet) {
+    page.prose({{"with Moodle's worksheet as --gradebook, there is also a zip of feedback to upload"}});
+  }
   for (const StudentGrade& grade : graded.grades.students) {
     if (grade.reproduce.empty()) continue;
-    page.prose({{"index.html has a command that reproduces each grade, such as:"}});
+    page.prose({{"index.html has a command that reproduces the checker's points for each, such as:"}});
     page.verbatim({"  "}, {grade.reproduce}, {""});
     break;
   }

@@ -5,10 +5,12 @@
 
 #include "classroom/platforms/autograder.hpp"
 #include "classroom/platforms/gradescope_results.hpp"
+#include "classroom/scoring/named_cases.hpp"
 #include "cli/assignment_options.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
 #include "cli/interruption.hpp"
+#include "judge/judge.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -66,6 +68,7 @@ int gradescope_command(const CommonOptions& common, const GradescopeOptions& opt
   const classroom::Assignment assignment = classroom::assignment_to_publish(session, options.assignment);
   classroom::AutograderSettings settings = options.autograder;
   settings.seed = options.seed ? *options.seed : fresh_seed();
+  classroom::require_named_cases(session.installation, assignment, default_seed, std::nullopt, &interrupted());
   settings.micromamba = options.micromamba.empty() ? classroom::find_micromamba() : fs::path(options.micromamba);
   write_file_atomically(zip,
                         classroom::autograder_zip(session.installation.home, session.course, assignment, settings));
@@ -73,6 +76,9 @@ int gradescope_command(const CommonOptions& common, const GradescopeOptions& opt
     warn(
         "no micromamba for x86-64 was found, so this zip cannot be set up on Gradescope's default image. Install "
         "micromamba or name one with --micromamba, unless your own image has conda or a CUDA toolchain");
+  }
+  if (assignment.late.has_penalty() || !assignment.late.extensions.empty()) {
+    warn("the autograder leaves the [late] table alone, as Gradescope has deadlines and extensions of its own");
   }
   Page page = page_for(Channel::output);
   page.prose(classroom::summary(zip.string(), assignment), 2);

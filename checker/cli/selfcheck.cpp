@@ -80,7 +80,7 @@ std::optional<double> percent_of(const Proof& proof, const std::vector<Proof>& p
   });
   if (skeleton == proofs.end() || !proof.verdict.exercise) return std::nullopt;
   const classroom::Score score =
-      classroom::score_of(proof.verdict, skeleton->verdict, 100, classroom::default_case_percent);
+      classroom::score_of(proof.verdict, skeleton->verdict, 100, {});
   return score.is_settled ? std::optional(score.points) : std::nullopt;
 }
 

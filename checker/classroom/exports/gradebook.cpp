@@ -6,6 +6,8 @@
 #include <array>
 #include <set>
 
+#include "classroom/exports/moodle_comment.hpp"
+#include "classroom/policies/groups.hpp"
 #include "classroom/text_forms.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -13,8 +15,12 @@
 namespace memlings::classroom {
 namespace {
 
-/// "Lab 1" for Canvas's "Lab 1 (2001)" and for Blackboard's "Lab 1 [Total Pts: 100 Score] |3001".
+constexpr char brightspace_line_end[] = "End-of-Line Indicator";
+
+/// "Lab 1" for Canvas's "Lab 1 (2001)", Blackboard's "Lab 1 [Total Pts: 100 Score] |3001", and Brightspace's
+/// "Lab 1 Points Grade <Numeric MaxPoints:100>".
 std::string heading_title(const std::string& heading, Layout platform) {
+  if (platform == Layout::brightspace) return heading.substr(0, heading.rfind(" Points Grade"));
   const std::size_t end = heading.rfind(platform == Layout::canvas ? " (" : " [");
   if (end == not_found) return heading;
   const bool has_canvas_id = heading.ends_with(')') && is_digits(heading.substr(end + 2, heading.size() - end - 3));
@@ -22,6 +28,7 @@ std::string heading_title(const std::string& heading, Layout platform) {
 }
 
 Layout platform_of(const Sheet& sheet) {
+  if (sheet.column_named(brightspace_line_end)) return Layout::brightspace;
   if (sheet.column_named("ID") && sheet.column_named("Section")) return Layout::canvas;
   for (const std::string& heading : sheet.headings()) {
     if (contains(heading, "] |") && !trailing_digits(heading).empty()) return Layout::blackboard;
@@ -46,6 +53,14 @@ bool is_moodle_time(const std::string& cell) {
          (colon != not_found && colon > 0 && is_digits(cell.substr(colon - 1, 1) + cell.substr(colon + 1, 2)));
 }
 
+/// Null if the grade may go into an upload.
+const char* reason_to_hold_back(const StudentGrade& grade) {
+  if (!grade.outdated_overrides.empty()) return "the files changed after the override";
+  if (grade.lacks_time) return "no time of handing in";
+  if (!grade.total) return grade.awaits_hand_marks() ? "points by hand are missing" : "no verdict";
+  return grade.has_unread_work ? "could not be read" : nullptr;
+}
+
 }  // namespace
 
 Gradebook::Gradebook(Sheet sheet, const std::string& column, const std::string& assignment_title)
@@ -60,7 +75,7 @@ std::vector<std::size_t> Gradebook::score_columns() const {
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < sheet_.headings().size(); ++column) {
     const std::string& heading = sheet_.headings()[column];
-    const bool has_titles = platform_ == Layout::canvas || platform_ == Layout::blackboard;
+    const bool has_titles = platform_ != Layout::moodle && platform_ != Layout::folders;
     const bool is_score = has_titles
                               ? heading_title(heading, platform_) != heading && !contains(heading, ": up to ")
                               : std::count(words_for_grade.begin(), words_for_grade.end(), squeezed(heading)) > 0;
@@ -111,6 +126,13 @@ double Gradebook::maximum_in(const SheetRow& row, const std::string& text) const
 }
 
 std::optional<double> Gradebook::maximum(Layout download) const {
+  if (platform_ == Layout::brightspace) {
+    constexpr std::string_view label = "MaxPoints:";
+    const std::string& heading = sheet_.headings()[column_];
+    if (!contains(heading, label)) return std::nullopt;
+    const std::string rest = heading.substr(heading.rfind(label) + label.size());
+    return maximum_in(sheet_.rows[sheet_.header], rest.substr(0, rest.find_first_of(" >")));
+  }
   if (platform_ == Layout::blackboard) {
     const std::string& heading = sheet_.headings()[column_];
     const std::size_t start = heading.find_first_of("0123456789", heading_title(heading, platform_).size());
@@ -145,20 +167,56 @@ bool Gradebook::has_decimal_comma() const {
   return false;
 }
 
-void Gradebook::note_lateness(Intake& intake) const {
-  const std::optional<std::size_t> status = sheet_.column_named("Status");
-  if (platform_ != Layout::moodle || !status) return;
+void Gradebook::add_worksheet_facts(Intake& intake) const {
+  if (platform_ != Layout::moodle) return;
+  const std::optional<std::size_t> status_column = sheet_.column_named("Status");
+  const std::optional<std::size_t> time_column = sheet_.column_named("Last modified (submission)");
+  intake.has_late_marks = intake.has_late_marks || (status_column && sheet_.column_named("Identifier"));
   const RowMatches matches = rows_of(intake);
+  const Roster people = roster();
   for (std::size_t index = 0; index < matches.rows.size(); ++index) {
-    for (const std::size_t row : matches.rows[index]) {
-      const std::string text = sheet_.rows[row].cell(*status);
-      if (contains(text, " late")) intake.students[index].lateness = text;
+    Student& student = intake.students[index];
+    const bool needs_members = matches.groups.contains(index) && student.members.empty();
+    if (needs_members) student.group = student.name;
+    for (const std::size_t row_index : matches.rows[index]) {
+      const SheetRow& row = sheet_.rows[row_index];
+      const std::string id = people.id_in(row);
+      const std::string name = row.cell(people.name_column());
+      if (needs_members) student.members.push_back({name + "_" + id, {name, id}, "", row_index});
+      const std::string status = status_column ? row.cell(*status_column) : "";
+      if (contains(status, " late")) student.lateness = status;
+      // Within an extension that was granted in Moodle, Moodle's word counts.
+      if (!time_column || (contains(status, "Extension") && student.lateness.empty())) continue;
+      if (const auto time = parse_time(row.cell(*time_column), Moment::hand_in)) {
+        student.handed_in = std::max(student.handed_in, time->time);
+      }
     }
   }
+  name_members(intake);
+}
+
+bool Gradebook::holds_moodle_times(std::size_t column) const {
+  return std::ranges::all_of(roster().student_rows(),
+                             [&](std::size_t row) { return is_moodle_time(sheet_.rows[row].cell(column)); });
+}
+
+std::size_t Gradebook::comment_column() const {
+  if (const std::optional<std::size_t> named = sheet_.column_named("Feedback comments")) return *named;
+  // Under a translated heading, it is the last, and follows the time of the grade.
+  const std::size_t last = sheet_.headings().size() - 1;
+  const bool is_translated = platform_ == Layout::moodle && !sheet_.column_named("Identifier");
+  if (is_translated && last > column_ + 1 && holds_moodle_times(last - 1) && !holds_moodle_times(last)) return last;
+  sheet_.refuse(sheet_.rows[sheet_.header],
+                "--comments needs Moodle's grading worksheet, from an assignment with feedback comments turned on");
 }
 
 std::set<std::size_t> Gradebook::upload_columns(const RowMatches& matches) const {
-  std::set<std::size_t> columns = matches.identity_columns;
+  std::set<std::size_t> columns;
+  // Brightspace's import takes no names or addresses.
+  for (const char* heading : {"OrgDefinedId", "Username", brightspace_line_end}) {
+    if (const std::optional<std::size_t> column = sheet_.column_named(heading)) columns.insert(*column);
+  }
+  if (platform_ != Layout::brightspace) columns = matches.identity_columns;
   columns.insert(column_);
   if (platform_ != Layout::moodle) return columns;
   // Moodle refuses a worksheet without this one. Under a translated heading, its cells tell.
@@ -166,10 +224,8 @@ std::set<std::size_t> Gradebook::upload_columns(const RowMatches& matches) const
     columns.insert(*modified);
     return columns;
   }
-  const std::vector<std::size_t> rows = roster().student_rows();
   for (std::size_t column = column_ + 1; column < sheet_.headings().size(); ++column) {
-    const auto has_time = [&](std::size_t row) { return is_moodle_time(sheet_.rows[row].cell(column)); };
-    if (std::all_of(rows.begin(), rows.end(), has_time)) columns.insert(column);
+    if (holds_moodle_times(column)) columns.insert(column);
   }
   return columns;
 }
@@ -179,6 +235,7 @@ struct Gradebook::Filling {
   Upload& upload;
   double scale = 1;
   std::string export_print;
+  std::optional<double> highest;  ///< That the platform takes.
 
   /// `person` is the student or a member of their group, and `present` what their cell holds.
   std::optional<std::string> score_for(const StudentGrade& grade, const std::string& person,
@@ -187,12 +244,11 @@ struct Gradebook::Filling {
       upload.held_back.push_back(fmt::format("{} ({})", person, reason));
       return std::nullopt;
     };
-    if (!grade.outdated_overrides.empty()) return hold_back("the files changed after the override");
-    if (!grade.total) return hold_back("no verdict");
-    if (grade.has_unread_work) return hold_back("could not be read");
+    if (const char* const reason = reason_to_hold_back(grade)) return hold_back(reason);
     if (lower_case(present) == "ex") return hold_back("excused");
 
-    const std::string score = points_text(*grade.total * scale);
+    const double scaled = rounded_points(grade.total.value_or(0) * scale);
+    const std::string score = points_text(std::min(scaled, highest.value_or(scaled)));
     const std::optional<double> number = number_in(present);
     const std::string old_score = number ? points_text(*number) : present;
     const std::string cell = upload.column + "\n" + person;
@@ -209,27 +265,34 @@ struct Gradebook::Filling {
           fmt::format("{} (the gradebook has {}, and memlings gives {})", person, present, score));
       return std::nullopt;
     }
+    if (highest && scaled > *highest) upload.capped.push_back(fmt::format("{} ({})", person, points_text(scaled)));
     return score;
   }
 };
 
 Upload Gradebook::filled(const Intake& intake, const ClassGrades& grades, int possible_points,
-                         UploadHistory history) const {
+                         UploadHistory history, const Commenter& commenter) const {
   Upload upload{.file_name = lower_case(sheet_.file).ends_with(".xls") ? "upload.xls" : "upload.csv",
                 .column = sheet_.headings()[column_],
-                .history = std::move(history)};
+                .history = std::move(history),
+                .platform = platform_};
   Filling filling{.upload = upload, .export_print = fingerprint(sheet_.bytes())};
   if (const double most = maximum(intake.layout).value_or(0);
       most > 0 && possible_points > 0 && most != possible_points) {
     upload.scaled_to = most;
     filling.scale = most / possible_points;
   }
+  if (platform_ == Layout::moodle) filling.highest = maximum(intake.layout);
   const RowMatches matches = rows_of(intake);
   std::map<std::size_t, const StudentGrade*> grades_by_row;
-  for (std::size_t index = 0; index < matches.rows.size(); ++index) {
-    for (const std::size_t row : matches.rows[index]) grades_by_row[row] = &grades.students[index];
-    if (matches.rows[index].empty()) upload.only_in_download.push_back(intake.students[index].label);
+  for (const StudentGrade& grade : grades.students) {
+    std::vector<std::size_t> rows;
+    if (grade.member == nullptr) rows = matches.rows[static_cast<std::size_t>(grade.student - intake.students.data())];
+    if (matches.member_rows.contains(grade.member)) rows = {matches.member_rows.at(grade.member)};
+    for (const std::size_t row : rows) grades_by_row[row] = &grade;
+    if (rows.empty()) upload.only_in_download.push_back(grade.label());
   }
+  const std::optional<std::size_t> comments = commenter ? std::optional(comment_column()) : std::nullopt;
   const char decimal_mark = has_decimal_comma() ? ',' : '.';
   const Roster people = roster();
   Sheet sheet = sheet_;
@@ -241,15 +304,18 @@ Upload Gradebook::filled(const Intake& intake, const ClassGrades& grades, int po
       upload.only_in_gradebook.push_back(people.person_in(row));
       continue;
     }
-    const std::string person = grade->student->label + (matches.has_groups ? ", " + people.person_in(row) : "");
+    const std::string person = matches.has_groups ? grade->student->label + ", " + people.person_in(row) : grade->label();
     std::optional<std::string> score = filling.score_for(*grade, person, row.cell(column_));
     if (!score) continue;
     std::replace(score->begin(), score->end(), '.', decimal_mark);
     row.replace(column_, *score, sheet.separator);
+    if (comments) row.replace(*comments, with_moodle_comment(row.cell(*comments), commenter(*grade)), sheet.separator);
     sheet.rows.push_back(row);
+    upload.recipients.push_back({grade, people.id_in(row)});
     ++upload.filled_count;
   }
-  const std::set<std::size_t> columns = upload_columns(matches);
+  std::set<std::size_t> columns = upload_columns(matches);
+  if (comments) columns.insert(*comments);
   for (std::size_t index = sheet.header; index < sheet.rows.size(); ++index) sheet.rows[index].keep_only(columns);
   upload.bytes = sheet.bytes();
   return upload;

@@ -13,9 +13,12 @@ struct GradedClass {
   const ClassGrades& grades;
   WrittenFiles& files;
   std::optional<Upload> upload;
+  std::size_t feedback_count = 0;  ///< Of the files in `feedback.zip`, once that is written.
 
   /// Nothing if the student has no answer that was checked.
   std::optional<Verdict> verdict_on(const Student& student, const std::string& exercise) const;
+  /// Everyone who has a page: students, members, and groups with a label of their own.
+  std::map<std::string, const StudentGrade*> grades_by_label() const;
 };
 
 /// Only an instructor sees hidden cases.
@@ -24,18 +27,9 @@ enum class Reader { student, instructor };
 /// The folders with a file for each student or exercise.
 const std::vector<std::string>& result_folders();
 /// Relative to the results folder.
-std::string page_name(const Student& student, Reader reader);
+std::string page_name(const StudentGrade& grade, Reader reader);
 /// A score's explanation, where there is room for one line.
 std::string on_one_line(const std::string& explanation);
-
-/// Things of one kind that a person should look at.
-struct Notice {
-  std::string title;
-  std::vector<std::string> items;
-};
-
-/// The most urgent first, and none that is empty.
-std::vector<Notice> notices_of(const GradedClass& graded);
 
 std::string grades_csv(const GradedClass& graded);
 std::string intake_csv(const GradedClass& graded);
@@ -44,8 +38,12 @@ std::string junit_xml(const GradedClass& graded);
 std::string class_page(const GradedClass& graded);
 /// It quotes no file but the student's own, and names no other student.
 std::string feedback_page(const GradedClass& graded, const StudentGrade& grade, Reader reader);
+/// The student's page as plain text.
+std::string feedback_text(const GradedClass& graded, const StudentGrade& grade);
+/// Its start: the total, and each part's points with their reasons.
+std::vector<std::string> feedback_lines(const StudentGrade& grade, const Assignment& assignment);
 
 /// Writes them all, with the sources, and removes what an earlier run made for students who are gone.
-void write_results(const GradedClass& graded);
+void write_results(GradedClass& graded);
 
 }  // namespace memlings::classroom

@@ -13,25 +13,10 @@ namespace {
 std::size_t id_column_of(const Sheet& sheet, Layout platform) {
   if (platform == Layout::canvas) return sheet.column_named("ID").value_or(1);
   if (platform == Layout::moodle) return sheet.column_named("Identifier").value_or(0);
-  return sheet.column_named("Username").value_or(2);
-}
-
-/// A script that has been through the sheet may have made "1001.0" of an id.
-std::string as_typed(const std::string& cell) {
-  return cell.ends_with(".0") && number_in(cell) ? cell.substr(0, cell.size() - 2) : cell;
-}
-
-/// As `squeezed`, but two numbers stay apart: "Team 1_7" is not "Team 17".
-std::string name_key(std::string_view name) {
-  std::string key;
-  bool follows_gap = false;
-  for (const char byte : name) {
-    const std::string letter = squeezed({&byte, 1});
-    if (follows_gap && is_digits(letter) && !trailing_digits(key).empty()) key += '_';
-    key += letter;
-    follows_gap = letter.empty();
+  if (platform == Layout::brightspace && !sheet.column_named("Username")) {
+    return sheet.required_column({"Username", "OrgDefinedId"});
   }
-  return key;
+  return sheet.column_named("Username").value_or(2);
 }
 
 /// A group's name as Moodle spells it in a file's name.
@@ -97,6 +82,18 @@ struct Roster::NameIndex {
     return by_plain_name.contains(plain_letters(key)) ? by_plain_name.at(plain_letters(key)) : Places{};
   }
 
+  /// The rows that each of `names` fits, as far as the sheet knows them at all.
+  Places find_all(const std::vector<std::string>& names) const {
+    std::optional<Places> fitting;
+    for (const std::string& name : names) {
+      const Places places = find(name);
+      if (places.rows.empty()) continue;
+      if (!fitting) fitting = places;
+      std::erase_if(fitting->rows, [&](std::size_t row) { return !places.rows.contains(row); });
+    }
+    return fitting.value_or(Places{});
+  }
+
   /// The length of the assignment's name that all cloned repositories start with, or 0. One student's "mary-ann" must
   /// not become "ann", so the start has to spell a title, or leave names of the sheet for several students.
   std::size_t repository_prefix(const std::vector<Student>& students, const std::vector<std::string>& titles) const {
@@ -146,7 +143,7 @@ bool Roster::is_student_row(std::size_t index) const {
 }
 
 std::string Roster::id_in(const SheetRow& row) const {
-  const std::string cell = as_typed(row.cell(id_column_));
+  const std::string cell = without_added_fraction(row.cell(id_column_));
   return platform_ == Layout::moodle ? trailing_digits(cell) : lower_case(cell);
 }
 
@@ -155,7 +152,7 @@ std::string Roster::person_in(const SheetRow& row) const {
     return row.cell(sheet_.column_named(heading).value_or(usual));
   };
   if (platform_ == Layout::moodle) return fmt::format("{} ({})", cell("Full name", 1), cell("Identifier", 0));
-  if (platform_ == Layout::blackboard) return row.cell(id_column_);
+  if (platform_ == Layout::blackboard || platform_ == Layout::brightspace) return row.cell(id_column_);
   return fmt::format("{} ({})", cell("Student", 0), cell("ID", 1));
 }
 
@@ -163,7 +160,7 @@ std::set<std::size_t> Roster::known_identity_columns() const {
   std::set<std::size_t> columns;
   for (const char* heading : {"Student", "Name", "Full name", "First name", "Last name", "Surname", "ID", "Identifier",
                               "Student ID", "ID number", "SIS User ID", "SIS Login ID", "Integration ID",
-                              "Root Account", "Section", "Username", "Login", "Email", "Email address"}) {
+                              "Root Account", "Section", "Username", "Login", "Email", "Email address", "OrgDefinedId"}) {
     if (const std::optional<std::size_t> column = sheet_.column_named(heading)) columns.insert(*column);
   }
   // Headings may be translated, but the names come first. Numbers there may be the scores of an instructor's table.
@@ -183,6 +180,8 @@ std::set<std::size_t> Roster::known_identity_columns() const {
 Roster::NameIndex Roster::index_names(std::optional<std::size_t> group_column) const {
   constexpr std::size_t longest_score = 3;
   const std::set<std::size_t> known = known_identity_columns();
+  const std::optional<std::size_t> first_name = sheet_.column_named("First Name");
+  const std::optional<std::size_t> last_name = sheet_.column_named("Last Name");
   NameIndex names;
   for (const std::size_t index : student_rows()) {
     const SheetRow& row = sheet_.rows[index];
@@ -190,8 +189,19 @@ Roster::NameIndex Roster::index_names(std::optional<std::size_t> group_column) c
       names.add(row.cell(0) + " " + row.cell(1), index, {0, 1});
       names.add(row.cell(1) + " " + row.cell(0), index, {0, 1});
     }
+    if (first_name && last_name) {
+      const std::string first = row.cell(*first_name);
+      const std::string last = row.cell(*last_name);
+      for (const std::string& name : {first + " " + last, last + " " + first}) {
+        names.add(name, index, {*first_name, *last_name});
+        // Some Brightspace sites put the username or the id before the name.
+        for (std::size_t column = 0; platform_ == Layout::brightspace && column < *first_name && column < *last_name; ++column) {
+          names.add(row.cell(column) + " " + name, index, {column});
+        }
+      }
+    }
     for (std::size_t column = 0; column < row.cells.size(); ++column) {
-      const std::string cell = as_typed(row.cell(column));
+      const std::string cell = without_added_fraction(row.cell(column));
       const bool is_before_scores = column < first_score_column_;
       const bool may_be_id = is_before_scores && is_digits(cell) && (column == 0 || cell.size() > longest_score);
       const bool may_be_name = number_in(cell) ? may_be_id : is_before_scores || first_score_column_ == 0;
@@ -265,13 +275,29 @@ RowMatches Roster::match(const Intake& intake, const std::vector<std::string>& t
     }
     return Rows();
   };
+  const auto row_of_member = [&](const Member& member) -> std::optional<std::size_t> {
+    if (member.worksheet_row) return member.worksheet_row;
+    const Places places = names.find_all(member.names);
+    if (places.rows.size() != 1) return std::nullopt;
+    matches.identity_columns.insert(places.columns.begin(), places.columns.end());
+    return *places.rows.begin();
+  };
+  // Brightspace's download has an id that its gradebook lacks.
+  const bool shares_ids = intake.layout == platform_ && platform_ != Layout::brightspace;
   std::map<std::size_t, int> claims;
   for (const Student& student : intake.students) {
     const auto [exact_key, loose_key] = group_keys(student.name);
     Rows rows = members[members.contains(exact_key) ? exact_key : loose_key];
+    if (!rows.empty()) matches.groups.insert(matches.rows.size());
     if (rows.empty()) {
-      rows = intake.layout == platform_ && !student.id.empty() ? rows_with_id(student) : rows_named(student);
+      rows = shares_ids && !student.id.empty() ? rows_with_id(student) : rows_named(student);
       if (rows.size() > 1) rows.clear();
+    }
+    const Rows senders_rows = student.members.empty() ? Rows() : std::exchange(rows, {});
+    for (const Member& member : student.members) {
+      const bool is_sender = member.label == student.label && senders_rows.size() == 1;
+      const std::optional<std::size_t> row = is_sender ? senders_rows.front() : row_of_member(member);
+      if (row) rows.push_back(matches.member_rows[&member] = *row);
     }
     for (const std::size_t row : rows) ++claims[row];
     matches.rows.push_back(rows);
@@ -279,6 +305,7 @@ RowMatches Roster::match(const Intake& intake, const std::vector<std::string>& t
   for (Rows& rows : matches.rows) {
     if (std::any_of(rows.begin(), rows.end(), [&](std::size_t row) { return claims[row] > 1; })) rows.clear();
   }
+  std::erase_if(matches.member_rows, [&](const auto& entry) { return claims[entry.second] > 1; });
   return matches;
 }
 

@@ -12,6 +12,8 @@ struct RowMatches {
   std::vector<std::vector<std::size_t>> rows;
   std::set<std::size_t> identity_columns;  ///< Those that say who a row is.
   bool has_groups = false;
+  std::set<std::size_t> groups;                       ///< The students that the sheet's own groups are named after.
+  std::map<const Member*, std::size_t> member_rows;  ///< Of the students' `members`, unless it is in doubt.
 };
 
 /// The people in a gradebook. Ids and names are compared whole, never in part.
@@ -25,6 +27,7 @@ class Roster {
   std::string id_in(const SheetRow& row) const;
   /// As a message names them.
   std::string person_in(const SheetRow& row) const;
+  std::size_t name_column() const { return sheet_.column_named("Full name").value_or(1); }
   /// Cloned repositories may start with one of the assignment's `titles`.
   RowMatches match(const Intake& intake, const std::vector<std::string>& titles) const;
 
@@ -33,7 +36,6 @@ class Roster {
   struct Places;
   struct NameIndex;
 
-  std::size_t name_column() const { return sheet_.column_named("Full name").value_or(1); }
   std::set<std::size_t> known_identity_columns() const;
   NameIndex index_names(std::optional<std::size_t> group_column) const;
   Rows rows_with_id(const Student& student) const;

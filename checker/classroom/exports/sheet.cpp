@@ -66,8 +66,17 @@ std::size_t filled_count(const SheetRow& row) {
   return row.cells.size() - static_cast<std::size_t>(std::count(row.cells.begin(), row.cells.end(), ""));
 }
 
+bool may_be_header(const SheetRow& row, const std::vector<std::string>& known_headings) {
+  if (row.cell(0).starts_with("# ")) return false;
+  if (known_headings.empty()) return filled_count(row) >= 3;
+  const auto is_known = [&](const std::string& cell) {
+    return std::ranges::count(known_headings, squeezed(cell), squeezed) > 0;
+  };
+  return filled_count(row) >= 2 && std::ranges::any_of(row.cells, is_known);
+}
+
 /// The right separator shows a header soonest, and the widest. Returns whether any does.
-bool find_header(Sheet& sheet, std::string_view text) {
+bool find_header(Sheet& sheet, std::string_view text, const std::vector<std::string>& known_headings) {
   std::size_t best_width = 0;
   for (const char separator : {',', ';', '\t', '|'}) {
     Sheet trial{.separator = separator};
@@ -75,7 +84,7 @@ bool find_header(Sheet& sheet, std::string_view text) {
     for (std::size_t index = 0; index < trial.rows.size(); ++index) {
       const SheetRow& row = trial.rows[index];
       const std::size_t width = filled_count(row);
-      if (width < 3 || row.cell(0).starts_with("# ")) continue;
+      if (!may_be_header(row, known_headings)) continue;
       // Blackboard's headings hold bars, so those separate only where nothing else does.
       const bool is_wider = index == sheet.header && width > best_width && separator != '|';
       if (best_width == 0 || index < sheet.header || is_wider) {
@@ -89,14 +98,18 @@ bool find_header(Sheet& sheet, std::string_view text) {
   return best_width > 0;
 }
 
+std::string in_quotes(const std::string& text) {
+  return '"' + joined(split(text, '"'), "\"\"") + '"';
+}
+
 std::string csv_cell(const std::string& text) {
   const std::string_view start = std::string_view(text).substr(std::min(text.find_first_not_of(' '), text.size()));
   bool is_formula = false;
   for (const char* sign : {"=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠"}) {
     is_formula = is_formula || start.starts_with(sign);
   }
-  if (!is_formula && text.find_first_of(",;\"\t\r\n") == not_found) return text;
-  return (is_formula ? "\"'" : "\"") + joined(split(text, '"'), "\"\"") + '"';
+  if (!is_formula && text.find_first_of(",;|\"\t\r\n") == not_found) return text;
+  return in_quotes((is_formula ? "'" : "") + text);
 }
 
 }  // namespace
@@ -104,8 +117,8 @@ std::string csv_cell(const std::string& text) {
 void SheetRow::replace(std::size_t column, const std::string& text, char separator) {
   spelled.resize(std::max(spelled.size(), column + 1));
   cells.resize(spelled.size());
-  const bool is_quoted = spelled[column].starts_with('"') || text.find(separator) != not_found;
-  spelled[column] = is_quoted ? '"' + text + '"' : text;
+  const bool is_quoted = spelled[column].starts_with('"') || text.find_first_of({separator, '"', '\r', '\n'}) != not_found;
+  spelled[column] = is_quoted ? in_quotes(text) : text;
   cells[column] = text;
 }
 
@@ -126,6 +139,38 @@ std::optional<std::size_t> Sheet::column_named(std::string_view heading) const {
   return std::nullopt;
 }
 
+std::size_t Sheet::required_column(const std::vector<std::string>& names) const {
+  for (const std::string& name : names) {
+    if (const std::optional<std::size_t> column = column_named(name)) return *column;
+  }
+  refuse(rows[header], fmt::format("{} `{}`", names.size() == 1 ? "no column has the heading" : "one heading must be",
+                                   joined(names, "` or `")));
+}
+
+std::vector<const SheetRow*> Sheet::data_rows() const {
+  std::vector<const SheetRow*> found;
+  for (std::size_t index = header + 1; index < rows.size(); ++index) {
+    const SheetRow& row = rows[index];
+    if (filled_count(row) > 0 && !row.cell(0).starts_with("# ") && row.cells != headings()) found.push_back(&row);
+  }
+  return found;
+}
+
+std::string Sheet::cell_with_spill(const SheetRow& row, std::size_t column) const {
+  std::string text = row.cell(column);
+  for (std::size_t extra = column + 1; column + 1 == headings().size() && extra < row.cells.size(); ++extra) {
+    if (!row.cells[extra].empty()) text += ", " + row.cells[extra];
+  }
+  return text;
+}
+
+void Sheet::append(const std::vector<std::string>& cells) {
+  const std::string line_end = rows.front().line_end.empty() ? "\r\n" : rows.front().line_end;
+  if (rows.back().line_end.empty()) rows.back().line_end = line_end;
+  SheetRow& row = rows.emplace_back(SheetRow{.cells = cells, .line_end = line_end});
+  for (const std::string& cell : cells) row.spelled.push_back(csv_cell(cell));
+}
+
 std::string Sheet::bytes() const {
   std::string text(has_byte_order_mark ? utf8_mark : "");
   for (const SheetRow& row : rows) text += joined(row.spelled, {&separator, 1}) + row.line_end;
@@ -138,7 +183,7 @@ void Sheet::refuse(const SheetRow& row, std::string_view message) const {
   throw UsageError(fmt::format("{}:{}: {}", file, row.line, message));
 }
 
-Sheet parse_sheet(std::string_view bytes, const std::string& file) {
+Sheet parse_sheet(std::string_view bytes, const std::string& file, const std::vector<std::string>& known_headings) {
   const std::optional<DecodedText> decoded = decode_text(bytes, "WINDOWS-1252");  // As Excel saves "CSV".
   if ((decoded ? std::string_view(decoded->text) : bytes).find('\0') != not_found) {
     throw UsageError(fmt::format("{} is not a text table; if it is a workbook, save it as CSV", file));
@@ -147,7 +192,11 @@ Sheet parse_sheet(std::string_view bytes, const std::string& file) {
     throw UsageError(fmt::format("{} is not UTF-8, and no other encoding fits; save it as CSV in UTF-8", file));
   Sheet sheet{.file = file, .encoding = decoded->encoding, .has_byte_order_mark = decoded->text.starts_with(utf8_mark)};
   const std::string_view text = without_byte_order_mark(decoded->text);
-  if (!find_header(sheet, text)) throw UsageError(fmt::format("{} has no row of three or more headings", file));
+  if (!find_header(sheet, text, known_headings)) {
+    throw UsageError(known_headings.empty() ? fmt::format("{} has no row of three or more headings", file)
+                                            : fmt::format("{}:1: there is no row of headings with `{}` among them", file,
+                                                          known_headings.front()));
+  }
   if (const int line = read_rows(sheet, text, text.size()); line != 0) {
     sheet.refuse({.line = line}, "a quote opens here and is never closed");
   }
@@ -159,8 +208,8 @@ Sheet parse_sheet(std::string_view bytes, const std::string& file) {
   return sheet;
 }
 
-Sheet read_sheet(const std::filesystem::path& path) {
-  return parse_sheet(read_file(path, limit::sheet_bytes), path.string());
+Sheet read_sheet(const std::filesystem::path& path, const std::vector<std::string>& known_headings) {
+  return parse_sheet(read_file(path, limit::sheet_bytes), path.string(), known_headings);
 }
 
 std::optional<double> number_in(std::string_view cell) {

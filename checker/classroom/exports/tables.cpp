@@ -33,7 +33,9 @@ Json mistake_json(const CommonMistake& mistake) {
 }
 
 Json copies_json(const IdenticalFiles& files) {
-  return {{"exercise", files.exercise}, {"students", files.students}, {"reference", files.is_reference}};
+  Json copies{{"exercise", files.exercise}, {"students", files.students}, {"reference", files.is_reference}};
+  if (files.differs_in_comments) copies["other_comments"] = true;
+  return copies;
 }
 
 Json upload_json(const Upload& upload) {
@@ -84,23 +86,39 @@ Json student_json(const StudentGrade& grade, const GradedClass& graded) {
   for (const FileNote& note : student.files) {
     if (note.deserves_a_look()) notes.push_back(note_json(note));
   }
-  return {{"student", student.label},
-          {"name", student.name},
-          {"id", student.id},
+  Json by_hand = Json::array();
+  for (std::size_t index = 0; index < grade.hand_marks.size(); ++index) {
+    const Score& score = grade.hand_marks[index].score;
+    by_hand.push_back({{"name", assignment.by_hand[index].name},
+                       {"points", score.is_settled ? points_json(score.points) : Json()},
+                       {"explanation", score.explanation}});
+  }
+  const bool is_sender = grade.label() == student.label;
+  return {{"student", grade.label()},
+          {"name", is_sender ? student.name : ""},
+          {"id", is_sender ? student.id : ""},
+          {"group", student.group},
           {"total", points_json(grade.total)},
           {"total_remark", grade.total_remark},
           {"late", !student.lateness.empty()},
           {"lateness", student.lateness},
+          {"handed_in", student.handed_in},
+          {"due", student.due(assignment)},
+          {"days_late", or_null(student.days_late)},
+          {"late_penalty", points_json(grade.late_penalty)},
+          {"attempt", student.attempt_remark},
+          {"total_steps", grade.total_steps},
           {"outdated_overrides", grade.outdated_overrides},
-          {"feedback", page_name(student, Reader::student)},
-          {"full_verdicts", page_name(student, Reader::instructor)},
+          {"feedback", page_name(grade, Reader::student)},
+          {"full_verdicts", page_name(grade, Reader::instructor)},
           {"reproduce", grade.reproduce},
           {"exercises", std::move(marks)},
+          {"by_hand", std::move(by_hand)},
           {"notes", std::move(notes)}};
 }
 
 std::string junit_suite(const StudentGrade& grade, const Assignment& assignment) {
-  const std::string label = markup_text(grade.student->label);
+  const std::string label = markup_text(grade.label());
   std::string cases;
   int failures = 0;
   int errors = 0;
@@ -127,9 +145,12 @@ std::string grades_csv(const GradedClass& graded) {
   const Assignment& assignment = graded.grading.assignment;
   std::vector<std::vector<std::string>> rows{{"student", "total", "possible"}};
   for (const Exercise& exercise : assignment.exercises) rows[0].push_back(exercise.name);
+  for (const HandPart& part : assignment.by_hand) rows[0].push_back(part.name);
+  if (assignment.late.has_penalty()) rows[0].emplace_back("late_penalty");
   for (const StudentGrade& grade : graded.grades.students) {
-    rows.push_back({grade.student->label, grade.total_text(), std::to_string(assignment.possible_points())});
-    for (const Mark& mark : grade.marks) rows.back().push_back(mark.text());
+    rows.push_back({grade.label(), grade.total_text(), std::to_string(assignment.possible_points())});
+    for (const PartMark& part : part_marks(grade, assignment)) rows.back().push_back(part.mark->text());
+    if (assignment.late.has_penalty()) rows.back().push_back(grade.total ? points_text(grade.late_penalty) : "");
   }
   return csv_text(rows);
 }
@@ -153,12 +174,13 @@ std::string results_json(const GradedClass& graded) {
                         {"sandbox", sandbox::name_of(graded.grading.mechanism)},
                         {"layout", name_of(graded.intake.layout)},
                         {"possible", assignment.possible_points()},
-                        {"checks", graded.plan.task_count},
+                        {"checks", graded.plan.all.size()},
                         {"checks_made", graded.plan.open.size()},
                         {"unsettled", graded.grades.unsettled_count()},
                         {"exercises", list_of(assignment.exercises, exercise_json)},
                         {"students", list_of(graded.grades.students, graded_student)},
                         {"strays", list_of(graded.intake.strays, note_json)},
+                        {"doubts", list_of(graded.intake.doubts, std::mem_fn(&Mention::text))},
                         {"mistakes", list_of(graded.grades.mistakes, mistake_json)},
                         {"copies", list_of(graded.grades.copies, copies_json)},
                         {"changes", list_of(graded.grades.changes, change_json)},

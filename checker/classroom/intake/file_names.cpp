@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "classroom/intake/brightspace_names.hpp"
 #include "classroom/text_forms.hpp"
 #include "support/text.hpp"
 
@@ -91,6 +92,7 @@ Layout recognised_layout(const Words& names) {
   std::set<std::uint64_t> uploads;
   bool has_canvas_ids = true;
   for (const std::string& name : names) {
+    if (brightspace_sender(name)) return Layout::brightspace;
     if (moodle_sender(name)) return Layout::moodle;
     if (blackboard_sender(name)) return Layout::blackboard;
     const std::optional<Sender> sender = canvas_sender(name);
@@ -133,7 +135,7 @@ std::optional<int> copy_number_in(const std::string& suffix) {
 }  // namespace
 
 std::string name_of(Layout layout) {
-  constexpr std::array names{"folders", "canvas", "moodle", "blackboard"};
+  constexpr std::array names{"folders", "canvas", "moodle", "blackboard", "brightspace"};
   return names.at(static_cast<std::size_t>(layout));
 }
 
@@ -143,6 +145,7 @@ SenderNames::SenderNames(const std::vector<std::string>& top_names, std::optiona
 std::optional<Sender> SenderNames::sender_of(const std::string& top_name) const {
   if (layout_ == Layout::canvas) return canvas_sender(top_name);
   if (layout_ == Layout::moodle) return moodle_sender(top_name);
+  if (layout_ == Layout::brightspace) return brightspace_sender(top_name);
   std::optional<Sender> sender = layout_ == Layout::blackboard ? blackboard_sender(top_name) : std::nullopt;
   if (sender) sender->id.erase(0, title_length_);
   return sender && !sender->id.empty() ? sender : std::nullopt;

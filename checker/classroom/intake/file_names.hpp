@@ -1,5 +1,6 @@
 // What a file's name tells: who handed it in, and which exercise it answers.
 #pragma once
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -7,19 +8,23 @@
 
 namespace memlings::classroom {
 
-enum class Layout { folders, canvas, moodle, blackboard };
+enum class Layout { folders, canvas, moodle, blackboard, brightspace };
 
-/// "folders", "canvas", "moodle" or "blackboard".
+inline constexpr std::array all_layouts{Layout::folders, Layout::canvas, Layout::moodle, Layout::blackboard,
+                                 Layout::brightspace};
+
+/// As `--layout` spells it.
 std::string name_of(Layout layout);
 
 /// What a platform has put into the name of a file or folder at the top of its download.
 struct Sender {
   std::string name;          ///< Empty if the platform gives none.
-  std::string id;            ///< Canvas's user id, Moodle's participant or group id, or Blackboard's username.
+  std::string id;            ///< The platform's id of the user, participant or group; Blackboard's username.
   std::string file;          ///< The student's own name for the file; empty for a folder or a receipt.
-  std::string handed_in;     ///< Blackboard's time: "2026-03-01 14:05:09".
+  std::string handed_in;     ///< Blackboard's or Brightspace's time: "2026-03-01 14:05:09".
   std::uint64_t upload = 0;  ///< Canvas's file id, which rises with time.
   bool is_late = false;
+  std::string unread_time;  ///< Brightspace's, in a language or a form that gives no `handed_in`.
 };
 
 /// Reads the names at the top of a download.

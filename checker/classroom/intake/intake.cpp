@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "classroom/intake/attempts.hpp"
 #include "classroom/intake/file_list.hpp"
 #include "classroom/intake/submission.hpp"
 #include "classroom/text_forms.hpp"
@@ -156,7 +157,7 @@ Intake take_in(const IntakeRequest& request, const Course& course, const Assignm
   SubmittedFiles files = gather(request, course, syllabus, results);
   const Level level = class_level(files, request, course, syllabus);
   const SenderNames senders(level.names, request.layout);
-  Intake intake{.layout = senders.layout()};
+  Intake intake{.layout = senders.layout(), .has_late_marks = senders.layout() == Layout::canvas};
   const bool is_one_student = intake.layout == Layout::folders && is_one_submission(level, course);
 
   std::map<std::string, std::vector<SubmittedFile>> submissions;
@@ -190,7 +191,7 @@ Intake take_in(const IntakeRequest& request, const Course& course, const Assignm
   for (; !submissions.empty(); submissions.erase(submissions.begin())) {
     const auto& [label, own_files] = *submissions.begin();
     const Sender& sender = own_files.front().sender;
-    sort_submission(intake.students.emplace_back(Student{label, sender.name, sender.id}), own_files, syllabus);
+    sort_attempts(intake.students.emplace_back(Student{label, sender.name, sender.id}), own_files, syllabus);
   }
   if (intake.students.empty()) {
     throw UsageError(
@@ -199,6 +200,15 @@ Intake take_in(const IntakeRequest& request, const Course& course, const Assignm
   }
   name_folders(intake.students);
   return intake;
+}
+
+bool have_same_answers(const Student& one, const Student& other) {
+  const auto contents = [](const auto& entry) { return std::tie(entry.first, entry.second.answer, entry.second.problem); };
+  return std::ranges::equal(one.answers, other.answers, {}, contents, contents);
+}
+
+std::string Mention::text() const {
+  return before + joined(labels, ", ") + after;
 }
 
 void name_folders(std::vector<Student>& students) {

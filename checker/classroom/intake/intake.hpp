@@ -1,4 +1,5 @@
 #pragma once
+#include <algorithm>
 #include <atomic>
 #include <filesystem>
 #include <map>
@@ -41,6 +42,15 @@ struct HandedIn {
   bool is_unread = false;     ///< `file` may be or hold the answer, and a person has to look.
 };
 
+/// One of a group.
+struct Member {
+  std::string label;               ///< Unique in the class. Whoever handed the work in under their own name has its.
+  std::vector<std::string> names;  ///< All that the roster calls them.
+  std::string folder;
+  std::optional<std::size_t> worksheet_row;  ///< If Moodle's worksheet is the roster.
+};
+
+/// One submission: a student's, or a group's.
 struct Student {
   std::string label;  ///< Unique in the class, and the same in each download.
   std::string name;
@@ -49,12 +59,42 @@ struct Student {
   std::string lateness;                     ///< Empty if nothing shows that the work was late.
   std::map<std::string, HandedIn> answers;  ///< By exercise.
   std::vector<FileNote> files;
+  std::pair<std::uint64_t, std::string> upload;  ///< Canvas's id and the student's name for their newest file.
+
+  std::string handed_in;                        ///< As in `clock_time.hpp`; empty if it is not known.
+  std::string extended_due;                     ///< Likewise; empty without an extension.
+  std::optional<std::int64_t> days_late = 0;    ///< Nothing if it is not known.
+  std::vector<Student> earlier_attempts;        ///< The oldest first, until one attempt is chosen.
+  std::string attempt_remark;                   ///< Which of several counts.
+  bool replaces_timely_attempt = false;
+
+  std::string group;
+  std::vector<Member> members;  ///< Each gets a grade of their own.
+
+  const std::string& due(const Assignment& assignment) const {
+    return extended_due.empty() ? assignment.due : extended_due;
+  }
+  /// False if `label` means the member who handed the work in.
+  bool has_own_label() const { return std::ranges::count(members, label, &Member::label) == 0; }
+};
+
+bool have_same_answers(const Student& one, const Student& other);
+
+/// A sentence that names students, so that a page can link them.
+struct Mention {
+  std::string before;
+  std::vector<std::string> labels;
+  std::string after;
+
+  std::string text() const;
 };
 
 struct Intake {
   Layout layout = Layout::folders;
   std::vector<Student> students;  ///< By label.
   std::vector<FileNote> strays;   ///< Nobody's.
+  bool has_late_marks = false;    ///< The platform marks late work, so the rest is on time.
+  std::vector<Mention> doubts;    ///< About the instructor's sheets.
 };
 
 struct IntakeRequest {

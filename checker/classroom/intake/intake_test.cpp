@@ -21,8 +21,7 @@ struct TakenIn {
     if (!earlier_answer.empty()) results.keep_answer(earlier_answer);
     sample.write("class.zip", zip);
     const Course course = sample.load();
-    Assignment assignment = choose_assignment(course, {.lessons = {"01"}});
-    assignment.due = "2026-03-01 23:59:59";
+    const Assignment assignment = choose_assignment(course, {.lessons = {"01"}});
     intake = take_in({sample.root() / "class.zip"}, course, assignment, results);
   }
 
@@ -112,12 +111,29 @@ TEST_CASE("namesakes stay apart, and each choice has its reason") {
   CHECK(taken.intake.students[1].lateness == "marked late by Canvas");
 }
 
-TEST_CASE("Blackboard's last attempt counts, and is compared with the due time") {
+TEST_CASE("Blackboard's last attempt counts, and the earlier one is kept") {
   const TakenIn taken({{"Lab_s1_attempt_2026-03-02-00-10-00_out_parameter.cu", "new"},
                        {"Lab_s1_attempt_2026-03-01-10-00-00_out_parameter (3).cu", "old"},
                        {"Lab_s2_attempt_2026-03-01-10-00-00.txt", "receipt"}});
   CHECK(taken.answers() == "s1=new\ns2=\n");
-  CHECK(taken.intake.students[0].lateness == "handed in 2026-03-02 00:10:00");
+  CHECK(taken.intake.students[0].handed_in == "2026-03-02 00:10:00");
+  CHECK(taken.results.answer_text(taken.intake.students[0].earlier_attempts.at(0).answers.at("out_parameter").answer) == "old\n");
+}
+
+TEST_CASE("Brightspace's attempts are one student's, and one that changes no answer is none") {
+  const TakenIn taken({{"index.html", "a list"},
+                       {"71-5 - S - One - Mar 1, 2026 959 PM/out_parameter.cu", "old"},
+                       {"71-5 - S - One - Mar 1, 2026 1001 PM/out_parameter.cu", "new"},
+                       {"71-5 - S - One - Mar 9, 2026 1205 AM/out_parameter.cu", "new"},
+                       {"72-5 - S Two - 1 March, 2026 2359 - a - out_parameter.cu", "flat"},
+                       {"73-5 - S Three - 1 maart 2026 2359/out_parameter.cu", "only"}});
+  CHECK(taken.answers() == "S - One_71=new\nS Three_73=only\nS Two_72=flat\n");
+  CHECK(taken.intake.students[0].handed_in == "2026-03-01 22:01:00");
+  CHECK(taken.intake.students[0].earlier_attempts.size() == 1);
+  CHECK(taken.intake.students[2].handed_in == "2026-03-01 23:59:00");
+  CHECK_THROWS_AS(TakenIn({{"73-5 - S - 1 maart 2026 2359/out_parameter.cu", "one"},
+                           {"73-5 - S - 2 maart 2026 2359/out_parameter.cu", "two"}}),
+                  UsageError);
 }
 
 TEST_CASE("a name that is all ending, or all title, makes no student without a label") {

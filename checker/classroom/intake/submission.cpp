@@ -78,14 +78,11 @@ void choose(Student& student, const std::string& exercise, const std::vector<Can
     if (candidate.file->answer != file.answer) student.files.back().contents = candidate.file->answer;
   }
   if (file.sender.is_late) student.lateness = "marked late by Canvas";
-  if (!syllabus.due.empty() && file.sender.handed_in > syllabus.due) {
-    student.lateness = std::max(student.lateness, "handed in " + file.sender.handed_in);
-  }
 }
 
 }  // namespace
 
-Syllabus::Syllabus(const Course& course, const Assignment& assignment) : due(assignment.due) {
+Syllabus::Syllabus(const Course& course, const Assignment& assignment) {
   for (const Exercise* exercise : course.exercises()) course_exercises.push_back(exercise->name);
   for (const Exercise& exercise : assignment.exercises) {
     assigned[exercise.name] = &exercise;

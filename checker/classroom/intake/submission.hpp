@@ -21,7 +21,6 @@ struct Syllabus {
   std::vector<std::string> course_exercises;
   std::map<std::string, const Exercise*> assigned;
   std::map<std::string, std::string> skeletons;  ///< The likeness of each assigned exercise's skeleton.
-  std::string due;
 };
 
 /// Chooses one of `files` for each exercise, and notes what became of every one.

@@ -82,7 +82,7 @@ std::string autograder_zip(const fs::path& home, const Course& course, const Ass
   files.push_back({"setup.sh", filled_template(home, "classroom/platforms/templates/setup.sh", values), true});
   files.push_back(
       {"run_autograder", filled_template(home, "classroom/platforms/templates/run_autograder.sh", values), true});
-  files.push_back({"assignment.toml", assignment_toml(assignment)});
+  files.push_back({"assignment.toml", grading_toml(assignment)});
   files.push_back({seed_file_name, fmt::format("{}\n", settings.seed)});
   if (!settings.micromamba.empty()) {
     files.push_back({"bin/micromamba", read_file(settings.micromamba), true});

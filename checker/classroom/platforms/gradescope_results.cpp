@@ -160,11 +160,11 @@ class Autograder {
   TestResult graded(const Exercise& exercise, const std::string& answer) const {
     const Verdict skeleton = checked(exercise, decode_source(original_skeleton(exercise), exercise.name));
     const Verdict verdict = checked(exercise, answer);
-    const Score score = score_of(verdict, skeleton, exercise.points, assignment_.case_percent);
+    const Score score = score_of(verdict, skeleton, exercise.points, assignment_.rubric_of(exercise));
     const std::string file = exercise.name + ".cu";
     run_.tell_staff(
         fmt::format("\n== {} ==\n{}\n\n{}", exercise.name, score.explanation, feedback_on(verdict, file, answer)));
-    return {&exercise, score, verdict.status == Status::passed,
+    return {&exercise, score, score.has_passed,
             feedback_on(without_hidden_details(verdict), file, answer)};
   }
 

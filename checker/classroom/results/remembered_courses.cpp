@@ -17,6 +17,14 @@ namespace fs = std::filesystem;
 constexpr char courses_record[] = "courses";
 constexpr char hidden_record[] = "hidden-cases";
 
+std::map<std::string, std::string> hidden_files_by_exercise(const ResultsFolder& results) {
+  std::map<std::string, std::string> files;
+  if (const auto record = results.record(hidden_record); record && !from_record(*record, files)) {
+    results.refuse_record(hidden_record, "see that the hidden cases are all there");
+  }
+  return files;
+}
+
 }  // namespace
 
 std::vector<fs::path> remembered_courses(const ResultsFolder& results) {
@@ -44,10 +52,7 @@ void refuse_dropped_course(const std::vector<fs::path>& remembered, const std::v
 }
 
 void refuse_lost_hidden_cases(const ResultsFolder& results, const std::vector<Exercise>& exercises) {
-  std::map<std::string, std::string> files_by_exercise;
-  if (const auto record = results.record(hidden_record); record && !from_record(*record, files_by_exercise)) {
-    results.refuse_record(hidden_record, "see that the hidden cases are all there");
-  }
+  const std::map<std::string, std::string> files_by_exercise = hidden_files_by_exercise(results);
   for (const Exercise& exercise : exercises) {
     if (!exercise.hidden_cases.empty() || !files_by_exercise.contains(exercise.name)) continue;
     throw UsageError(
@@ -58,8 +63,9 @@ void refuse_lost_hidden_cases(const ResultsFolder& results, const std::vector<Ex
 }
 
 void remember_courses(const ResultsFolder& results, const std::vector<fs::path>& courses,
-                      const std::vector<Exercise>& exercises) {
+                      const std::vector<Exercise>& exercises, bool forgets_earlier) {
   std::map<std::string, std::string> files_by_exercise;
+  if (!forgets_earlier) files_by_exercise = hidden_files_by_exercise(results);
   for (const Exercise& exercise : exercises) {
     if (!exercise.hidden_cases.empty()) files_by_exercise[exercise.name] = exercise.hidden_cases.front();
   }

@@ -17,7 +17,8 @@ void refuse_dropped_course(const std::vector<std::filesystem::path>& remembered,
 /// Throws `UsageError` if one of `exercises` was graded with hidden cases, and has none now.
 void refuse_lost_hidden_cases(const ResultsFolder& results, const std::vector<Exercise>& exercises);
 
+/// Unless it `forgets_earlier` runs, what is known of other exercises stays.
 void remember_courses(const ResultsFolder& results, const std::vector<std::filesystem::path>& courses,
-                      const std::vector<Exercise>& exercises);
+                      const std::vector<Exercise>& exercises, bool forgets_earlier);
 
 }  // namespace memlings::classroom

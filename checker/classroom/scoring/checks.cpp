@@ -9,7 +9,9 @@
 #include "course/stored_files.hpp"
 #include "judge/judge.hpp"
 #include "judge/parallel.hpp"
+#include "judge/reference_run.hpp"
 #include "support/errors.hpp"
+#include "support/sandbox/worker.hpp"
 
 namespace memlings::classroom {
 namespace {
@@ -31,6 +33,29 @@ Verdict check_task(const Grading& grading, const CheckTask& task) {
   }
 }
 
+/// Puts the reference's results into the cache. If that fails, each check tries again and tells why.
+void prepare_reference(const Grading& grading, const Exercise& exercise) {
+  const auto run = [&](const std::atomic<bool>& cancelled) {
+    const Toolchain toolchain(grading.installation, &cancelled, sandbox::Policy{grading.mechanism});
+    try {
+      return run_reference(CheckSetup(toolchain, exercise, grading.seed)).failure;
+    } catch (const std::runtime_error& error) {
+      return std::string(error.what());
+    }
+  };
+  sandbox::run_in_worker(run, plain_temporary_dir(), {.cancelled = &grading.cancelled});
+}
+
+/// Checks that start together would all wait for their reference, each leaving a core idle. So that comes first.
+std::vector<const Exercise*> references_to_prepare(const Grading& grading, const std::vector<CheckTask>& tasks,
+                                                   unsigned jobs) {
+  std::vector<const Exercise*> exercises;
+  for (const Exercise& exercise : grading.assignment.exercises) {
+    if (jobs > 1 && std::ranges::count(tasks, exercise.name, &CheckTask::exercise) > 1) exercises.push_back(&exercise);
+  }
+  return exercises;
+}
+
 }  // namespace
 
 CheckTask CheckPlan::task_for(const std::string& exercise, const std::string& answer) const {
@@ -48,9 +73,10 @@ CheckPlan plan_checks(const Grading& grading, const Intake& intake) {
   std::set<std::string> planned;
   const auto add = [&](const CheckTask& task) {
     if (!planned.insert(task.name()).second) return;
+    plan.all.push_back(task);
     // What had no verdict is tried again, as the cause may have been the machine's.
     const std::optional<Verdict> earlier = grading.results.verdict(task);
-    if (earlier && score_of(*earlier, {.status = Status::compile_error}, 1, default_case_percent).is_settled) return;
+    if (earlier && score_of(*earlier, {.status = Status::compile_error}, 1, {}).is_settled) return;
     grading.results.forget_verdict(task);
     plan.open.push_back(task);
   };
@@ -64,16 +90,46 @@ CheckPlan plan_checks(const Grading& grading, const Intake& intake) {
     const auto first = planned.lower_bound(exercise + ".");
     if (first != planned.end() && first->starts_with(exercise + ".")) add(skeleton);
   }
-  plan.task_count = planned.size();
   return plan;
+}
+
+std::vector<CheckTask> put_off_skeletons(CheckPlan& plan) {
+  std::set<std::string> names;
+  for (const auto& [exercise, skeleton] : plan.skeletons) names.insert(skeleton.name());
+  const auto is_skeleton = [&](const CheckTask& task) { return names.contains(task.name()); };
+  std::vector<CheckTask> skeletons;
+  std::ranges::copy_if(plan.open, std::back_inserter(skeletons), is_skeleton);
+  std::erase_if(plan.open, is_skeleton);
+  return skeletons;
+}
+
+std::vector<CheckTask> needed_skeletons(const Grading& grading, const std::vector<CheckTask>& skeletons,
+                                        CheckPlan& plan) {
+  std::vector<CheckTask> needed;
+  for (const CheckTask& skeleton : skeletons) {
+    const auto has_failed = [&](const CheckTask& task) {
+      return task.exercise == skeleton.exercise && task.conditions == skeleton.conditions &&
+             grading.results.verdict(task).value_or(Verdict{}).status == Status::failed;
+    };
+    if (std::ranges::any_of(plan.all, has_failed)) {
+      needed.push_back(skeleton);
+      plan.open.push_back(skeleton);
+    } else {
+      std::erase_if(plan.all, [&](const CheckTask& task) { return task.name() == skeleton.name(); });
+    }
+  }
+  return needed;
 }
 
 void run_checks(const Grading& grading, const std::vector<CheckTask>& tasks, unsigned jobs) {
   if (tasks.empty()) return;
   const Conditions before = conditions_of(grading);
   std::atomic<std::size_t> done = 0;
-  for_each_index(tasks.size(), jobs, [&](std::size_t index) {
+  const std::vector<const Exercise*> references = references_to_prepare(grading, tasks, jobs);
+  for_each_index(references.size() + tasks.size(), jobs, [&](std::size_t step) {
     if (grading.cancelled) return;
+    if (step < references.size()) return prepare_reference(grading, *references[step]);
+    const std::size_t index = step - references.size();
     if (!grading.results.has_verdict(tasks[index])) {
       const Verdict verdict = check_task(grading, tasks[index]);
       if (grading.cancelled) return;

@@ -25,12 +25,17 @@ struct CheckPlan {
   /// Skeletons set the bar for partial credit. Any other answer's task differs from its skeleton's in `answer` alone.
   std::map<std::string, CheckTask> skeletons;
   std::vector<CheckTask> open;  ///< Those that no earlier run has settled.
-  std::size_t task_count = 0;
+  std::vector<CheckTask> all;
 
   CheckTask task_for(const std::string& exercise, const std::string& answer) const;
 };
 
 CheckPlan plan_checks(const Grading& grading, const Intake& intake);
+
+/// Takes the skeletons' checks out of `plan.open`. Only an answer that has failed is measured against its skeleton.
+std::vector<CheckTask> put_off_skeletons(CheckPlan& plan);
+/// Puts back and returns those of `skeletons` that are needed, once the answers are checked.
+std::vector<CheckTask> needed_skeletons(const Grading& grading, const std::vector<CheckTask>& skeletons, CheckPlan& plan);
 
 /// Keeps a verdict for each task, until it is cancelled.
 void run_checks(const Grading& grading, const std::vector<CheckTask>& tasks, unsigned jobs);

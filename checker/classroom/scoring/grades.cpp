@@ -6,6 +6,8 @@
 #include <array>
 #include <set>
 
+#include "classroom/scoring/resemblance.hpp"
+#include "classroom/scoring/totals.hpp"
 #include "compile/source_text.hpp"
 #include "judge/judge_rules.hpp"
 
@@ -17,6 +19,7 @@ struct Assessment {
   Mark mark;
   std::string example;
   std::string likeness;
+  std::set<std::string> free_warnings;
 };
 
 Verdict kept_verdict(const ResultsFolder& results, const CheckTask& task) {
@@ -41,11 +44,18 @@ Assessment assess(const Grading& grading, const CheckPlan& plan, const Exercise&
                   const Verdict& skeleton) {
   constexpr std::array status_names{"passed", "failed", "compile-error", "no-verdict"};
   const Verdict verdict = kept_verdict(grading.results, plan.task_for(exercise.name, answer));
-  const Score score = score_of(verdict, skeleton, exercise.points, grading.assignment.case_percent);
-  const Status status = score.is_settled ? verdict.status : Status::no_verdict;
+  const Rubric rubric = grading.assignment.rubric_of(exercise);
+  const Score score = score_of(verdict, skeleton, exercise.points, rubric);
+  const Status status = score.has_passed ? Status::passed : score.is_settled ? verdict.status : Status::no_verdict;
   Assessment assessment{.mark = {status_names.at(static_cast<std::size_t>(status)), score},
                         .likeness = likeness_of(grading.results.answer_text(answer))};
-  name_mistake(assessment, verdict);
+  if (!score.has_passed) name_mistake(assessment, verdict);
+  for (const Finding& finding : verdict.findings) {
+    if (!is_error(finding) && rubric.deductions.contains(finding.rule) &&
+        !rubric.warning_deductions.contains(finding.rule)) {
+      assessment.free_warnings.insert(finding.rule);
+    }
+  }
   return assessment;
 }
 
@@ -66,6 +76,7 @@ void mark_exercise(ClassGrades& grades, const Grading& grading, const CheckPlan&
   const Verdict skeleton = kept_verdict(grading.results, plan.skeletons.at(exercise.name));
   std::map<std::string, Assessment> assessments;
   std::map<std::string, std::vector<std::string>> students_by_likeness;
+  std::map<std::string, std::string> answers_by_likeness;
   for (StudentGrade& grade : grades.students) {
     const auto found = grade.student->answers.find(exercise.name);
     if (found == grade.student->answers.end() || found->second.answer.empty() || found->second.is_untouched) {
@@ -77,62 +88,38 @@ void mark_exercise(ClassGrades& grades, const Grading& grading, const CheckPlan&
     const Assessment& assessment = assessments[answer];
     grade.marks.push_back(assessment.mark);
     students_by_likeness[assessment.likeness].push_back(grade.student->label);
+    answers_by_likeness[assessment.likeness] = answer;
+    grades.free_warnings.insert(assessment.free_warnings.begin(), assessment.free_warnings.end());
     if (const std::string& id = assessment.mark.mistake; !id.empty()) {
       ++mistakes.try_emplace(id, CommonMistake{id, assessment.example}).first->second.count_by_exercise[exercise.name];
     }
   }
   const std::string reference = std::filesystem::exists(exercise.solution) ? read_source(exercise.solution) : "";
   const std::string references_likeness = likeness_of(reference);
+  const ReferenceLikeness original(reference, grading.results.answer_text(plan.skeletons.at(exercise.name).answer));
+  IdenticalFiles same_code{.exercise = exercise.name, .is_reference = true, .differs_in_comments = true};
   for (const auto& [likeness, students] : students_by_likeness) {
     const bool is_reference = likeness == references_likeness;
     if (is_reference || students.size() > 1) grades.copies.push_back({exercise.name, students, is_reference});
+    if (!is_reference && original.has_same_code(grading.results.answer_text(answers_by_likeness.at(likeness)))) {
+      same_code.students.insert(same_code.students.end(), students.begin(), students.end());
+    }
   }
+  std::ranges::sort(same_code.students);
+  if (!same_code.students.empty()) grades.copies.push_back(same_code);
 }
 
-std::string override_remark(const Override& set) {
-  return set.reason.empty() ? "set by the instructor" : "set by the instructor: " + set.reason;
-}
-
-std::string outdated_remark(const std::string& exercise, const Override& set, const std::string& own_points) {
-  return fmt::format("{}: {} was set for earlier files{}; the checker now gives {}", exercise, points_text(set.points),
-                     set.reason.empty() ? "" : " (" + set.reason + ")", own_points);
-}
-
-void apply_override(StudentGrade& grade, Mark& mark, const std::string& exercise, const Override& set) {
-  if (set.is_outdated) {
-    grade.outdated_overrides.push_back(outdated_remark(exercise, set, mark.text()));
-    mark.score = {.is_settled = false, .explanation = "the instructor set points for other files than these"};
-  } else {
-    mark.score = {.points = rounded_points(set.points), .explanation = override_remark(set)};
+/// Puts a group's members in its place, and gives each grade its total.
+void add_totals(ClassGrades& grades, const Assignment& assignment, const Overrides& overrides) {
+  for (StudentGrade& submission : std::exchange(grades.students, {})) {
+    for (const Member& member : submission.student->members) {
+      StudentGrade& grade = grades.students.emplace_back(submission);
+      grade.member = &member;
+      add_up(grade, assignment, overrides);
+    }
+    add_up(submission, assignment, overrides);
+    (submission.student->members.empty() ? grades.students : grades.groups).push_back(submission);
   }
-  mark.is_overridden = !set.is_outdated;
-  mark.has_outdated_override = set.is_outdated;
-  mark.is_unread = false;
-}
-
-void add_up(StudentGrade& grade, const Assignment& assignment, const std::map<std::string, Override>& overrides) {
-  double total = 0;
-  bool is_settled = true;
-  for (std::size_t index = 0; index < grade.marks.size(); ++index) {
-    Mark& mark = grade.marks[index];
-    const std::string& exercise = assignment.exercises[index].name;
-    if (overrides.contains(exercise)) apply_override(grade, mark, exercise, overrides.at(exercise));
-    grade.has_unread_work = grade.has_unread_work || mark.is_unread;
-    total += mark.score.points;
-    is_settled = is_settled && mark.score.is_settled;
-  }
-  if (is_settled) grade.total = rounded_points(total);
-  if (!overrides.contains(whole_assignment)) return;
-  const Override& set = overrides.at(whole_assignment);
-  if (set.is_outdated) {
-    grade.outdated_overrides.push_back(outdated_remark(whole_assignment, set, grade.total_text()));
-    grade.total.reset();
-    return;
-  }
-  grade.total = rounded_points(set.points);
-  grade.total_remark = override_remark(set);
-  grade.has_unread_work = false;
-  grade.outdated_overrides.clear();
 }
 
 std::vector<ScoreChange> changes_between(const ScoreTable& before, const ScoreTable& after) {
@@ -158,6 +145,18 @@ std::vector<ScoreChange> changes_between(const ScoreTable& before, const ScoreTa
 
 }  // namespace
 
+std::vector<PartMark> part_marks(const StudentGrade& grade, const Assignment& assignment) {
+  std::vector<PartMark> parts;
+  for (std::size_t index = 0; index < grade.marks.size(); ++index) {
+    const Exercise& exercise = assignment.exercises[index];
+    parts.push_back({exercise.name, exercise.points, &grade.marks[index], assignment.rubric_of(exercise).is_extra_credit});
+  }
+  for (std::size_t index = 0; index < grade.hand_marks.size(); ++index) {
+    parts.push_back({assignment.by_hand[index].name, assignment.by_hand[index].points, &grade.hand_marks[index]});
+  }
+  return parts;
+}
+
 std::size_t ClassGrades::unsettled_count() const {
   return static_cast<std::size_t>(std::count_if(students.begin(), students.end(), [](auto& it) { return !it.total; }));
 }
@@ -170,16 +169,17 @@ ClassGrades grade_class(const Grading& grading, const Intake& intake, const Chec
   std::map<std::string, CommonMistake> mistakes;
   for (const Exercise& exercise : exercises) mark_exercise(grades, grading, plan, exercise, mistakes);
 
-  for (StudentGrade& grade : grades.students) {
-    const std::string& label = grade.student->label;
-    add_up(grade, grading.assignment, overrides.contains(label) ? overrides.at(label) : Overrides::mapped_type());
+  for (const StudentGrade& grade : grades.students) {
     std::set<std::string> made;
-    for (std::size_t index = 0; index < exercises.size(); ++index) {
-      const Mark& mark = grade.marks[index];
-      grades.scores[label][exercises[index].name] = mark.text();
+    for (const Mark& mark : grade.marks) {
       if (!mark.mistake.empty() && made.insert(mark.mistake).second) ++mistakes[mark.mistake].student_count;
     }
-    grades.scores[label][whole_assignment] = grade.total_text();
+  }
+  add_totals(grades, grading.assignment, overrides);
+  for (const StudentGrade& grade : grades.students) {
+    std::map<std::string, std::string>& scores = grades.scores[grade.label()];
+    for (const PartMark& part : part_marks(grade, grading.assignment)) scores[part.name] = part.mark->text();
+    scores[whole_assignment] = grade.total_text();
   }
   for (const auto& [id, mistake] : mistakes) {
     const std::size_t count = mistake.student_count;

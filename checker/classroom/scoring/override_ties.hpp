@@ -10,7 +10,7 @@ using SubmissionPrints = std::map<std::string, std::string>;
 struct OverrideTies {
   struct Tie {
     double points = 0;
-    std::string reason;
+    std::string reason;  ///< That of a relative override starts with a line that has its `text`.
     SubmissionPrints submission;
   };
 
@@ -22,6 +22,9 @@ struct OverrideTies {
   /// Throws `UsageError` if the record is damaged.
   static OverrideTies read(const ResultsFolder& results);
   void keep(const ResultsFolder& results) const;
+
+  /// Throws `UsageError` for a row that read "+2" in the last run, and now "2": a spreadsheet drops that sign.
+  void refuse_lost_signs(const Overrides& overrides) const;
 
   /// Sets `is_outdated` in `overrides`, and becomes what to keep once this run has written its results.
   void apply(Overrides& overrides, const Intake& intake, const Assignment& assignment);

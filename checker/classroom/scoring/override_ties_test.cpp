@@ -49,4 +49,12 @@ TEST_CASE_FIXTURE(TiedClass, "points for a misnamed file, and a total, depend on
   }
 }
 
+TEST_CASE_FIXTURE(TiedClass, "a plus sign that a spreadsheet has dropped is noticed") {
+  Overrides overrides{{"s", {{"a", {.points = 2, .reason = "neat", .kind = Override::Kind::more_points}}}}};
+  ties.apply(overrides, {.students = {student}}, {.exercises = {{.name = "a"}}});
+  CHECK_NOTHROW(ties.refuse_lost_signs(overrides));
+  overrides["s"]["a"] = {.points = 2, .reason = "neat", .place = "o.csv:2"};
+  CHECK_THROWS_WITH(ties.refuse_lost_signs(overrides), doctest::Contains("o.csv:2: this was `+2` in the last run"));
+}
+
 }  // namespace memlings::classroom

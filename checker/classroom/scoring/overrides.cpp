@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "classroom/policies/directory.hpp"
+#include "classroom/scoring/score.hpp"
 #include "classroom/text_forms.hpp"
 #include "course/suggestion.hpp"
 #include "course/toml_table.hpp"
@@ -15,35 +17,46 @@ namespace {
 
 constexpr std::string_view format_remark = "# memlings overrides format ";
 
-const Student& student_in(const Sheet& sheet, const SheetRow& row, const std::string& typed, const Intake& intake) {
-  std::vector<std::string> labels;
-  std::vector<const Student*> near;
-  for (const Student& student : intake.students) {
-    // A label that was copied from grades.csv may bring its guard against formulas.
-    if (student.label == typed || "'" + student.label == typed) return student;
-    labels.push_back(student.label);
-    for (const std::string* name : {&student.label, &student.name, &student.id}) {
-      if (name->empty() || plain_letters(*name) != plain_letters(typed)) continue;
-      near.push_back(&student);
-      break;
-    }
-  }
-  if (near.size() > 1) {
-    sheet.refuse(row, fmt::format("`{}` may be `{}` or `{}`; write it as grades.csv does", typed, near[0]->label,
-                                  near[1]->label));
-  }
-  if (near.empty()) sheet.refuse(row, fmt::format("no student is called `{}`{}", typed, did_you_mean(typed, labels)));
-  return *near.front();
-}
-
-int most_points_of(const Sheet& sheet, const SheetRow& row, const std::string& name, const Assignment& assignment) {
+double most_points_of(const Sheet& sheet, const SheetRow& row, const std::string& name, const Assignment& assignment) {
   std::vector<std::string> names{whole_assignment};
+  double total = assignment.possible_points() - assignment.checked_points();
   for (const Exercise& exercise : assignment.exercises) {
-    if (exercise.name == name) return exercise.points;
+    const double most = exercise.points + assignment.rubric_of(exercise).bonus_points();
+    if (exercise.name == name) return most;
+    total += most;
     names.push_back(exercise.name);
   }
-  if (name == whole_assignment) return assignment.possible_points();
-  sheet.refuse(row, fmt::format("`{}` is no exercise of this assignment{}", name, did_you_mean(name, names)));
+  if (name == whole_assignment) return total;
+  const auto is_it = [&](const HandPart& part) { return folded_name(part.name) == name; };
+  sheet.refuse(row, std::ranges::any_of(assignment.by_hand, is_it)
+                        ? fmt::format("the points for `{}` belong in by-hand.csv", name)
+                        : fmt::format("`{}` is no exercise of this assignment{}", name, did_you_mean(name, names)));
+}
+
+/// Takes "7.5", "-2.5", "+10%", and "plus 2", which a spreadsheet leaves as it is.
+Override amount_in(const Sheet& sheet, const SheetRow& row, std::size_t column, double most) {
+  const std::string cell = lower_case(row.cell(column));
+  std::string_view rest = std::string_view(cell).substr(cell.starts_with('\'') ? 1 : 0);
+  const auto take = [&](std::string_view sign) {
+    const bool is_there = rest.starts_with(sign);
+    if (is_there) rest = trimmed(rest.substr(sign.size()));
+    return is_there;
+  };
+  const bool is_less = take("-") || take("\u2212") || take("\u2013") || take("minus");
+  const bool has_sign = is_less || take("+") || take("plus");
+  const bool is_percent = rest.ends_with('%');
+  const std::optional<double> amount = number_in(trimmed(rest.substr(0, rest.size() - (is_percent ? 1 : 0))));
+  if (amount && is_percent && !has_sign) {
+    sheet.refuse(row, fmt::format("`{0}` needs a sign: `-{0}` takes that share off, and `plus {0}` adds it", cell));
+  }
+  if (!amount || *amount > (is_percent ? 100 : most)) {
+    sheet.refuse(row, fmt::format("the points must be a number from 0 to {}, or a change such as -2.5 or -10%, not `{}`",
+                                  points_text(most), row.cell(column)));
+  }
+  using Kind = Override::Kind;
+  return {.points = is_less ? -*amount : *amount,
+          .kind = is_percent ? Kind::more_percent : has_sign ? Kind::more_points : Kind::absolute,
+          .place = fmt::format("{}:{}", sheet.file, row.line)};
 }
 
 void refuse_newer_format(const Sheet& sheet) {
@@ -55,45 +68,45 @@ void refuse_newer_format(const Sheet& sheet) {
 
 }  // namespace
 
+double Override::applied_to(double earned) const {
+  if (kind == Kind::absolute) return rounded_points(points);
+  return rounded_points(std::max(0.0, earned + (kind == Kind::more_percent ? earned * points / 100 : points)));
+}
+
+std::string Override::text() const {
+  if (kind == Kind::absolute) return points_text(points);
+  return (points < 0 ? "" : "+") + points_text(points) + (kind == Kind::more_percent ? "%" : "");
+}
+
+std::string remark_after_points(const Sheet& sheet, const SheetRow& row, std::size_t points_column,
+                                std::size_t remark_column) {
+  // A comma that was typed without quotes spills over: harmlessly from the remark, but not from "7,5".
+  const bool has_spilled = row.cells.size() > sheet.headings().size() && !row.cells.back().empty();
+  const std::string next = row.cell(points_column + 1);
+  if (sheet.separator == ',' && is_digits(next.substr(0, next.size() - (next.ends_with('%') ? 1 : 0))) &&
+      (has_spilled || remark_column == points_column + 1)) {
+    sheet.refuse(row, "a number follows the points; write a fraction with a dot, as in 7.5");
+  }
+  return sheet.cell_with_spill(row, remark_column);
+}
+
 Overrides overrides_in(const Sheet& sheet, const Intake& intake, const Assignment& assignment) {
   refuse_newer_format(sheet);
-  const auto column = [&](const char* heading) {
-    const std::optional<std::size_t> found = sheet.column_named(heading);
-    if (found) return *found;
-    sheet.refuse(
-        sheet.rows[sheet.header],
-        fmt::format("the heading `{}` is missing; the four are student, exercise, points and reason", heading));
-  };
-  const std::size_t student_column = column("student");
-  const std::size_t exercise_column = column("exercise");
-  const std::size_t points_column = column("points");
-  const std::size_t reason_column = column("reason");
+  const std::size_t student_column = sheet.required_column({"student"});
+  const std::size_t exercise_column = sheet.required_column({"exercise"});
+  const std::size_t points_column = sheet.required_column({"points"});
+  const std::size_t reason_column = sheet.required_column({"reason"});
+  const Directory directory(intake, assignment.title);
   Overrides overrides;
-  for (std::size_t index = sheet.header + 1; index < sheet.rows.size(); ++index) {
-    const SheetRow& row = sheet.rows[index];
-    if (joined(row.cells, "").empty() || row.cell(0).starts_with("# ") || row.cells == sheet.headings()) continue;
-    const std::string typed_name = row.cell(student_column);
-    const Student& student = student_in(sheet, row, typed_name, intake);
-    std::string exercise = folded_name(row.cell(exercise_column));
+  for (const SheetRow* row : sheet.data_rows()) {
+    const std::optional<Person> person = directory.find(row->cell(student_column), sheet, *row);
+    if (!person) sheet.refuse(*row, directory.nobody_called(row->cell(student_column)));
+    std::string exercise = folded_name(row->cell(exercise_column));
     if (exercise.ends_with(".cu")) exercise.erase(exercise.rfind('.'));
-    const int most = most_points_of(sheet, row, exercise, assignment);
-    const std::optional<double> points = number_in(row.cell(points_column));
-    if (!points || *points > most) {
-      sheet.refuse(row,
-                   fmt::format("the points must be a number from 0 to {}, not `{}`", most, row.cell(points_column)));
-    }
-    // A comma that was typed without quotes spills over: harmlessly from the reason, but not from "7,5".
-    std::string reason = row.cell(reason_column);
-    const bool has_spilled = row.cells.size() > sheet.headings().size() && !row.cells.back().empty();
-    if (sheet.separator == ',' && is_digits(row.cell(points_column + 1)) &&
-        (has_spilled || reason_column == points_column + 1)) {
-      sheet.refuse(row, "a number follows the points; write a fraction with a dot, as in 7.5");
-    }
-    for (std::size_t extra = sheet.headings().size(); has_spilled && extra < row.cells.size(); ++extra) {
-      reason += ", " + row.cells[extra];
-    }
-    if (!overrides[student.label].emplace(exercise, Override{*points, reason}).second) {
-      sheet.refuse(row, fmt::format("an earlier row has already set `{}` for `{}`", exercise, student.label));
+    Override set = amount_in(sheet, *row, points_column, most_points_of(sheet, *row, exercise, assignment));
+    set.reason = remark_after_points(sheet, *row, points_column, reason_column);
+    if (!overrides[person->key()].emplace(exercise, set).second) {
+      sheet.refuse(*row, fmt::format("an earlier row has already set `{}` for `{}`", exercise, person->label()));
     }
   }
   return overrides;

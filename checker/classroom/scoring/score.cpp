@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "judge/judge_rules.hpp"
 #include "judge/student_view.hpp"
 #include "support/sandbox/sandbox.hpp"
 #include "support/wording.hpp"
@@ -27,12 +28,20 @@ class Ledger {
  public:
   void add(const std::string& reason, double points) {
     total_ += rounded_points(points);
-    lines_ += fmt::format("{}: {}{}\n", reason, points < 0 ? "-" : "+", points_text(std::abs(points)));
+    lines_ += step_text(reason, points) + "\n";
   }
 
-  void deduct(std::string_view fault, const Criterion& example, int percent) {
-    add(fmt::format("{} costs {}% of that, once ({})", fault, percent, fault_in(example)), -total_ * percent / 100);
+  /// Each deduction is a share of the sum before the first, and together they take no more than that.
+  void deduct(std::string_view fault, const std::string& example, double percent) {
+    const std::string sum = sum_before_deductions_ ? "the " + points_text(*sum_before_deductions_) : "that";
+    if (!sum_before_deductions_) sum_before_deductions_ = total_;
+    const double cost = *sum_before_deductions_ * percent / 100;
+    add(fmt::format("{} costs {:g}% of {}, once ({}){}", fault, percent, sum, example,
+                    rounded_points(cost) > rounded_points(total_) ? ", or what is left" : ""),
+        -std::min(cost, total_));
   }
+
+  bool has_deductions() const { return sum_before_deductions_.has_value(); }
 
   Score closed(int possible) const {
     return {.points = rounded_points(total_),
@@ -41,7 +50,32 @@ class Ledger {
 
  private:
   double total_ = 0;
+  std::optional<double> sum_before_deductions_;
   std::string lines_;
+};
+
+double amount_for(const std::string& name, const Rubric::Amounts& amounts, double fallback) {
+  return amounts.contains(name) ? amounts.at(name) : fallback;
+}
+
+/// With the rubric's gates, and as the student may see it.
+Verdict under_rubric(Verdict verdict, const Rubric& rubric) {
+  if (!verdict.exercise) return verdict;
+  for (Criterion& judged_case : verdict.exercise->cases) judged_case.is_gate = rubric.gates.contains(judged_case.name);
+  for (Criterion& requirement : verdict.exercise->requirements) {
+    const bool has_points = rubric.requirement_weights.contains(requirement.id) || rubric.bonus.contains(requirement.id);
+    requirement.is_gate = rubric.gates.contains(requirement.id) || (requirement.is_gate && !has_points);
+  }
+  return without_hidden_details(std::move(verdict));
+}
+
+/// One answer on its way to a score.
+struct Scoring {
+  Verdict verdict;
+  Verdict skeleton;
+  int possible = 0;
+  const Rubric& rubric;
+  std::vector<double> case_weights;  ///< The verdict no longer has the names of hidden cases.
 };
 
 const Criterion& worst_of(const Criteria& cases) {
@@ -97,60 +131,172 @@ bool improves_on(const Verdict& skeleton, const Verdict& verdict) {
   return has_gain(after.cases, before.cases, [](auto& own, auto old) { return own.passed && !old.passed; });
 }
 
-void add_requirements(Ledger& ledger, const Criteria& requirements, double share, bool do_they_count) {
-  const double each = share / static_cast<double>(requirements.size());
-  if (!do_they_count) {
-    return ledger.add(fmt::format("the {} points of the requirements need every result right", points_text(share)), 0);
-  }
+/// Something that has a part of a share.
+struct Part {
+  std::string reason;
+  double weight = 1;
+  bool is_earned = false;
+};
+
+void add_parts(Ledger& ledger, const std::vector<Part>& parts, double share) {
+  double all_weight = 0;
+  for (const Part& part : parts) all_weight += part.weight;
+  const bool are_equal = std::ranges::all_of(parts, [&](const Part& it) { return it.weight == parts.front().weight; });
+  double earned_weight = 0;
   double given = 0;
-  int met = 0;
-  for (const Criterion& requirement : requirements) {
-    met += requirement.passed ? 1 : 0;
+  for (const Part& part : parts) {
+    earned_weight += part.is_earned ? part.weight : 0;
     // Rounding the running sum keeps three thirds from falling short of the whole.
-    const double points = rounded_points(each * met) - given;
+    const double points = rounded_points(share * earned_weight / all_weight) - given;
     given += points;
-    ledger.add(fmt::format("{} \"{}\"", requirement.passed ? "meets" : "does not meet", requirement.name), points);
+    const std::string worth = fmt::format(", which is worth {}", points_text(share * part.weight / all_weight));
+    ledger.add(part.reason + (are_equal || part.is_earned ? "" : worth), points);
   }
 }
 
-void deduct_worst_fault(Ledger& ledger, const Verdict& verdict) {
-  const Criterion& worst = worst_of(verdict.exercise->cases);
+void add_cases(Ledger& ledger, const Scoring& scoring, double share) {
+  const Criteria& cases = scoring.verdict.exercise->cases;
+  if (scoring.rubric.case_weights.empty() || is_all_right(cases)) {
+    const auto right = std::ranges::count_if(cases, has_right_result);
+    return ledger.add(fmt::format("right results in {} of {}, which share {} points", right,
+                                  counted(cases.size(), "case"), points_text(share)),
+                      share * static_cast<double>(right) / static_cast<double>(cases.size()));
+  }
+  std::vector<Part> parts;
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    const bool is_right = has_right_result(cases[index]);
+    parts.push_back({fmt::format("{} result in \"{}\"", is_right ? "the right" : "no right", cases[index].name),
+                     scoring.case_weights[index], is_right});
+  }
+  add_parts(ledger, parts, share);
+}
+
+std::string standing_of(const Criterion& requirement) {
+  return fmt::format("{} \"{}\"", requirement.passed ? "meets" : "does not meet", requirement.name);
+}
+
+std::vector<Part> requirement_parts(const Scoring& scoring) {
+  std::vector<Part> parts;
+  for (const Criterion& requirement : scoring.verdict.exercise->requirements) {
+    const double weight = amount_for(requirement.id, scoring.rubric.requirement_weights, 1);
+    if (requirement.is_gate || scoring.rubric.bonus.contains(requirement.id) || weight == 0) continue;
+    parts.push_back({standing_of(requirement), weight, requirement.passed});
+  }
+  return parts;
+}
+
+void add_bonus(Ledger& ledger, const Scoring& scoring) {
+  if (scoring.rubric.bonus.empty()) return;
+  if (!is_all_right(scoring.verdict.exercise->cases)) return ledger.add("bonus points need every result right", 0);
+  for (const Criterion& requirement : scoring.verdict.exercise->requirements) {
+    if (!scoring.rubric.bonus.contains(requirement.id)) continue;
+    ledger.add("for a bonus, it " + standing_of(requirement),
+               requirement.passed ? scoring.rubric.bonus.at(requirement.id) : 0);
+  }
+}
+
+void deduct_listed_rules(Ledger& ledger, const Scoring& scoring) {
+  std::set<std::string> charged;
+  // Errors come first, so a rule that is an error too is charged as one.
+  for (const Finding& finding : scoring.verdict.findings) {
+    const Rubric::Amounts& percents = is_error(finding) ? scoring.rubric.deductions : scoring.rubric.warning_deductions;
+    const bool is_first = charged.insert(finding.rule).second;
+    if (!is_first || !percents.contains(finding.rule) || finding.rule == wrong_result_rule) continue;
+    ledger.deduct(fmt::format("the {} `{}`", is_error(finding) ? "error" : "warning", finding.rule),
+                  (finding.where.line > 0 ? fmt::format("in line {}, ", finding.where.line) : "") + finding.message,
+                  percents.at(finding.rule));
+  }
+}
+
+/// The faults that the rubric does not list cost one deduction, for the worst of them.
+void deduct_other_faults(Ledger& ledger, const Scoring& scoring) {
+  const Rubric& rubric = scoring.rubric;
+  const Criteria& cases = scoring.verdict.exercise->cases;
+  const Criterion& worst = worst_of(cases);
+  if (!is_all_right(cases)) {
+    ledger.deduct(has_right_result(worst) ? "an error" : "a wrong or missing result", fault_in(worst),
+                  amount_for(wrong_result_rule, rubric.deductions, error_percent));
+    if (!rubric.deductions.contains(wrong_result_rule)) return;
+  }
   if (worst.outcome == CaseOutcome::clean) return;
-  if (worst.outcome == CaseOutcome::untidy && is_all_right(verdict.exercise->cases)) {
-    return ledger.deduct("a leak or a forbidden warning", worst, untidy_percent);
+  const auto deduct = [&](bool is_untidy, const std::string& example) {
+    ledger.deduct(is_untidy ? "a leak or a forbidden warning" : "an error", example,
+                  is_untidy ? untidy_percent : error_percent);
+  };
+  if (!ledger.has_deductions()) return deduct(worst.outcome == CaseOutcome::untidy, fault_in(worst));
+
+  const Finding* untidy = nullptr;
+  for (const Finding& finding : scoring.verdict.findings) {
+    if (!is_error(finding) || rubric.deductions.contains(finding.rule)) continue;
+    if (finding.rule != leak_rule && std::ranges::count(rubric.forbidden_warnings, finding.rule) == 0) {
+      return deduct(false, finding.message);
+    }
+    if (untidy == nullptr) untidy = &finding;
   }
-  ledger.deduct(has_right_result(worst) ? "an error" : "a wrong or missing result", worst, error_percent);
+  if (untidy != nullptr) deduct(true, untidy->message);
 }
 
-Score partial_score(const Verdict& verdict, const Verdict& skeleton, int possible, int case_percent) {
+Score score_of_pass(const Scoring& scoring) {
+  Ledger ledger;
+  ledger.add("passed", scoring.possible);
+  add_bonus(ledger, scoring);
+  deduct_listed_rules(ledger, scoring);
+  Score score = ledger.closed(scoring.possible);
+  if (scoring.rubric.bonus.empty() && !ledger.has_deductions()) score.explanation = "passed";
+  score.has_passed = true;
+  return score;
+}
+
+Score partial_score(const Scoring& scoring) {
+  const auto& [verdict, skeleton, possible, rubric, case_weights] = scoring;
   const Criteria& cases = verdict.exercise->cases;
-  const auto right = static_cast<std::size_t>(std::count_if(cases.begin(), cases.end(), has_right_result));
-  if (right == 0) return {.explanation = fmt::format("no case has the right result ({})", worst_fault_of(verdict))};
+  if (std::ranges::none_of(cases, has_right_result)) {
+    return {.explanation = fmt::format("no case has the right result ({})", worst_fault_of(verdict))};
+  }
   if (!improves_on(skeleton, verdict)) {
-    const bool is_step_back = right < cases.size() && skeleton.exercise && is_all_right(skeleton.exercise->cases);
+    const bool is_step_back = !is_all_right(cases) && skeleton.exercise && is_all_right(skeleton.exercise->cases);
     return {.explanation = fmt::format("it is no better than the skeleton: {} ({})",
                                        is_step_back ? "that gives every result right, and this does not"
                                                     : "no further result is right, and its mistake remains",
                                        worst_fault_of(verdict))};
   }
-  Criteria requirements = verdict.exercise->requirements;
-  std::erase_if(requirements, [](const Criterion& it) { return it.is_gate; });
-  const double case_share = requirements.empty() ? possible : rounded_points(possible * (case_percent / 100.0));
+  const std::vector<Part> requirements = requirement_parts(scoring);
+  if (worst_of(cases).outcome == CaseOutcome::clean && is_all_right(cases) &&
+      std::ranges::all_of(requirements, &Part::is_earned)) {
+    return score_of_pass(scoring);
+  }
+  const double case_share = requirements.empty() ? possible : rounded_points(possible * (rubric.case_percent / 100.0));
   Ledger ledger;
-  ledger.add(fmt::format("right results in {} of {}, which share {} points", right, counted(cases.size(), "case"),
-                         points_text(case_share)),
-             case_share * static_cast<double>(right) / static_cast<double>(cases.size()));
-  if (!requirements.empty()) add_requirements(ledger, requirements, possible - case_share, right == cases.size());
-  deduct_worst_fault(ledger, verdict);
+  add_cases(ledger, scoring, case_share);
+  if (is_all_right(cases)) {
+    add_parts(ledger, requirements, possible - case_share);
+  } else if (!requirements.empty()) {
+    ledger.add(
+        fmt::format("the {} points of the requirements need every result right", points_text(possible - case_share)), 0);
+  }
+  add_bonus(ledger, scoring);
+  deduct_listed_rules(ledger, scoring);
+  deduct_other_faults(ledger, scoring);
   return ledger.closed(possible);
 }
 
-Score score_of_failure(const Verdict& verdict, const Verdict& skeleton, int possible, int case_percent) {
-  const Criteria& cases = verdict.exercise->cases;
-  for (const Criterion& requirement : verdict.exercise->requirements) {
-    if (!requirement.is_gate || !has_failed(requirement)) continue;
-    return {.explanation =
-                fmt::format("every point depends on \"{}\", which fails: {}", requirement.name, requirement.message)};
+/// Null if there is none. A case that was not run may owe that to the tool's own limit.
+const Criterion* failed_gate(const ExerciseOutcome& outcome) {
+  for (const Criterion& requirement : outcome.requirements) {
+    if (requirement.is_gate && has_failed(requirement)) return &requirement;
+  }
+  const bool is_all_judged = worst_of(outcome.cases).outcome != CaseOutcome::no_verdict;
+  for (const Criterion& judged_case : outcome.cases) {
+    const bool is_wrong = is_all_judged ? !has_right_result(judged_case) : judged_case.outcome == CaseOutcome::wrong;
+    if (judged_case.is_gate && is_wrong) return &judged_case;
+  }
+  return nullptr;
+}
+
+Score score_of_failure(const Scoring& scoring) {
+  const Verdict& skeleton = scoring.skeleton;
+  if (const Criterion* const gate = failed_gate(*scoring.verdict.exercise)) {
+    return {.explanation = fmt::format("every point depends on \"{}\", which fails: {}", gate->name, gate->message)};
   }
   if (skeleton.status == Status::no_verdict) {
     return {.is_settled = false, .explanation = "no verdict on the skeleton: " + skeleton.reason};
@@ -159,8 +305,8 @@ Score score_of_failure(const Verdict& verdict, const Verdict& skeleton, int poss
     return {.is_settled = false,
             .explanation = "no verdict: the exercise's skeleton passes, so nothing can be measured against it"};
   }
-  Score score = partial_score(verdict, skeleton, possible, case_percent);
-  if (const Criterion& open = worst_of(cases); open.outcome == CaseOutcome::no_verdict) {
+  Score score = partial_score(scoring);
+  if (const Criterion& open = worst_of(scoring.verdict.exercise->cases); open.outcome == CaseOutcome::no_verdict) {
     score.is_settled = false;
     score.explanation =
         fmt::format("no verdict on the case \"{}\"{}", open.name, open.was_judged ? "" : ": " + open.message);
@@ -170,11 +316,10 @@ Score score_of_failure(const Verdict& verdict, const Verdict& skeleton, int poss
 
 }  // namespace
 
-Score score_of(const Verdict& full_verdict, const Verdict& skeleton, int possible_points, int case_percent) {
-  const Verdict verdict = without_hidden_details(full_verdict);
-  if (verdict.status == Status::passed) {
-    return {.points = static_cast<double>(possible_points), .explanation = "passed"};
-  }
+Score score_of(const Verdict& full_verdict, const Verdict& skeleton, int possible_points, const Rubric& rubric) {
+  Scoring scoring{under_rubric(full_verdict, rubric), under_rubric(skeleton, rubric), possible_points, rubric};
+  const Verdict& verdict = scoring.verdict;
+  if (verdict.status == Status::passed) return score_of_pass(scoring);
   for (const Finding& finding : verdict.findings) {
     if (finding.rule != resource_limit_rule && finding.rule != forbidden_call_rule) continue;
     return {.explanation = finding.is_hidden ? fmt::format("it was stopped in a hidden case ({})", finding.rule)
@@ -183,16 +328,23 @@ Score score_of(const Verdict& full_verdict, const Verdict& skeleton, int possibl
   if (verdict.status == Status::compile_error) return {.explanation = "it does not compile"};
   if (verdict.status == Status::no_verdict)
     return {.is_settled = false, .explanation = "no verdict: " + verdict.reason};
-  if (!verdict.exercise || verdict.exercise->cases.empty()) return {.explanation = "no case could be run"};
-  return score_of_failure(verdict, without_hidden_details(skeleton), possible_points, case_percent);
+  if (!full_verdict.exercise || full_verdict.exercise->cases.empty()) return {.explanation = "no case could be run"};
+  for (const Criterion& judged_case : full_verdict.exercise->cases) {
+    scoring.case_weights.push_back(amount_for(judged_case.name, rubric.case_weights, 1));
+  }
+  return score_of_failure(scoring);
 }
 
 double rounded_points(double points) {
-  return std::round(points * 100) / 100;
+  return std::round(points * 100) / 100 + 0.0;  // The sum turns -0 into 0.
 }
 
 std::string points_text(double points) {
   return fmt::format("{:.12g}", rounded_points(points));
+}
+
+std::string step_text(const std::string& reason, double points) {
+  return fmt::format("{}: {}{}", reason, rounded_points(points) < 0 ? "-" : "+", points_text(std::abs(points)));
 }
 
 }  // namespace memlings::classroom

@@ -153,7 +153,7 @@ std::string remarks_of(const std::vector<Choice>& choices, Outcome outcome) {
 
 void settle_skeletons(const Installation& installation, std::vector<Exercise>& exercises, const SkeletonUse& use) {
   std::vector<Choice> choices(exercises.size());
-  for_each_index(exercises.size(), core_count(), [&](std::size_t index) {
+  for_each_index(exercises.size(), use.jobs.value_or(core_count()), [&](std::size_t index) {
     choices[index] = Chooser(installation, exercises[index], use).choose();
     if (use.cancelled != nullptr && *use.cancelled) throw ToolError("stopped; nothing was written");
   });

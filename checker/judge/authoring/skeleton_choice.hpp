@@ -19,6 +19,7 @@ struct SkeletonUse {
   bool with_hidden_cases = false;  ///< For scores. A skeleton that students get must fail without them.
   const std::atomic<bool>* cancelled = nullptr;
   std::function<void(const std::string&)> on_warning;
+  std::optional<unsigned> jobs;  ///< Exercises at a time, each on up to `jobs_for_one_check` cores; else one a core.
 };
 
 /// Makes `original_skeleton` give each exercise's present skeleton, and renews stale copies. Throws `UsageError` with

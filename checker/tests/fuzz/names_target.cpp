@@ -55,7 +55,7 @@ std::string names_target(std::string_view input) {
   std::vector<std::string> paths = split(input, '\n');
   std::erase(paths, "");
   classroom::IntakeRequest request{sample.root() / "class.zip"};
-  for (const Layout layout : {Layout::folders, Layout::canvas, Layout::moodle, Layout::blackboard}) {
+  for (const Layout layout : classroom::all_layouts) {
     if (input.starts_with(name_of(layout))) request.layout = layout;  // As `--layout` does.
   }
   write_file_atomically(request.download, zip_of(paths));

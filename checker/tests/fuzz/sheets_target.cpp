@@ -17,9 +17,9 @@ Intake class_from(Layout layout) {
 
 void fill_in(const Sheet& sheet) {
   const Gradebook gradebook(sheet, "", "lab");
-  for (const Layout layout : {Layout::folders, Layout::canvas, Layout::moodle, Layout::blackboard}) {
+  for (const Layout layout : all_layouts) {
     Intake intake = class_from(layout);
-    gradebook.note_lateness(intake);
+    gradebook.add_worksheet_facts(intake);
     ClassGrades grades;
     for (const Student& student : intake.students) grades.students.push_back({.student = &student, .total = 7.5});
     grades.students.at(1).total.reset();
@@ -35,7 +35,7 @@ void apply_as_overrides(const Sheet& sheet) {
   const Assignment assignment{.exercises = {{.name = "pin_it", .points = possible_points}}};
   for (const auto& [student, by_exercise] : overrides_in(sheet, class_from(Layout::canvas), assignment)) {
     for (const auto& [exercise, set] : by_exercise) {
-      insist(set.points >= 0 && set.points <= possible_points, "an override stays within the possible points");
+      insist(set.applied_to(0) >= 0 && set.applied_to(0) <= possible_points, "an override gives no more than is possible");
     }
   }
 }
