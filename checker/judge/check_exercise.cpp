@@ -82,7 +82,10 @@ Verdict check_here(const Installation& installation, const Exercise& exercise, c
     require_out_of_reach(secrets, request.untrusted->mechanism, toolchain.readable_by_tools());
   }
   const CheckSetup setup(toolchain, exercise, request.seed);
-  return judge_answer(setup, setup.answer(request.file, request.text));
+  const Unit answer = setup.answer(request.file, request.text);
+  if (!request.only_compiles) return judge_answer(setup, answer);
+  compile(toolchain, answer.sources, answer.options);
+  return {};
 }
 
 }  // namespace

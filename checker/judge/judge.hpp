@@ -45,6 +45,7 @@ struct CheckRequest {
   /// with a `resource-limit` or `forbidden-call` finding; and the verdict holds none of the program's output and points
   /// into no file but `file`.
   std::optional<sandbox::Policy> untrusted;
+  bool only_compiles = false;  ///< Into the cache, for a later check. There is no verdict.
 };
 
 /// Judges `request.file` as an answer to `exercise`. Safe to call from several threads.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "classroom/scoring/score.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -52,14 +53,16 @@ void settle_lateness(Intake& intake, const Assignment& assignment) {
   }
 }
 
-void count_attempt(Student& student, std::size_t index, AttemptChoice choice) {
+void count_attempt(Student& student, std::size_t index, AttemptChoice choice, const std::vector<double>& most_points) {
   constexpr std::array choices{"the last", "the last one on time, or else the last", "the one that earns most"};
   std::vector<Student> attempts = std::exchange(student.earlier_attempts, {});
   if (attempts.empty()) return;
   attempts.push_back(student);
   std::vector<std::string> others;
-  for (const Student& attempt : attempts) {
-    if (&attempt != &attempts[index]) others.push_back(attempt.handed_in + (attempt.days_late > 0 ? " (late)" : ""));
+  for (std::size_t other = 0; other < attempts.size(); ++other) {
+    if (other == index) continue;
+    others.push_back(attempts[other].handed_in + (attempts[other].days_late > 0 ? " (late)" : ""));
+    if (!most_points.empty()) others.back() += ", for which the checker gives at most " + points_text(most_points[other]);
   }
   Student& counted_attempt = attempts[index];
   counted_attempt.group = student.group;
@@ -68,7 +71,7 @@ void count_attempt(Student& student, std::size_t index, AttemptChoice choice) {
   counted_attempt.attempt_remark =
       fmt::format("the attempt of {}{} counts, as {}, and not that of {}", counted_attempt.handed_in,
                   counted_attempt.days_late > 0 ? " (late)" : "", choices.at(static_cast<std::size_t>(choice)),
-                  joined(others, " or "));
+                  joined(others, most_points.empty() ? " or " : ", or "));
   counted_attempt.replaces_timely_attempt = counted_attempt.days_late > 0 && attempts.front().days_late == 0;
   student = std::move(counted_attempt);
 }

@@ -42,7 +42,10 @@ void count_best_attempts(Intake& intake, const Grading& grading, const CheckPlan
     const auto best = std::ranges::max_element(grades, {}, [&](const StudentGrade& grade) {
       return std::tuple(most_points(grade, grading.assignment), -grade.student->days_late.value_or(0), &grade);
     });
-    count_attempt(student, static_cast<std::size_t>(best - grades.begin()), AttemptChoice::best);
+    std::vector<double> points;
+    points.reserve(grades.size());
+    for (const StudentGrade& grade : grades) points.push_back(most_points(grade, grading.assignment));
+    count_attempt(student, static_cast<std::size_t>(best - grades.begin()), AttemptChoice::best, points);
   }
 }
 

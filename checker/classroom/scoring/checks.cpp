@@ -16,7 +16,7 @@
 namespace memlings::classroom {
 namespace {
 
-Verdict check_task(const Grading& grading, const CheckTask& task) {
+Verdict check_task(const Grading& grading, const CheckTask& task, bool only_compiles = false) {
   const std::vector<Exercise>& exercises = grading.assignment.exercises;
   const auto exercise =
       std::find_if(exercises.begin(), exercises.end(), [&](auto& it) { return it.name == task.exercise; });
@@ -27,7 +27,8 @@ Verdict check_task(const Grading& grading, const CheckTask& task) {
                            .seed = grading.seed,
                            .supervision = {.cancelled = &grading.cancelled},
                            .text = grading.results.answer_text(task.answer),
-                           .untrusted = sandbox::Policy{grading.mechanism}});
+                           .untrusted = sandbox::Policy{grading.mechanism},
+ .only_compiles = only_compiles});
   } catch (const std::exception& error) {
     return {.reason = error.what()};  // One file must not stop the class.
   }
@@ -46,14 +47,20 @@ void prepare_reference(const Grading& grading, const Exercise& exercise) {
   sandbox::run_in_worker(run, plain_temporary_dir(), {.cancelled = &grading.cancelled});
 }
 
-/// Checks that start together would all wait for their reference, each leaving a core idle. So that comes first.
-std::vector<const Exercise*> references_to_prepare(const Grading& grading, const std::vector<CheckTask>& tasks,
-                                                   unsigned jobs) {
-  std::vector<const Exercise*> exercises;
+/// Work for the cache that keeps all cores busy: a few answers are compiled while the references are made, which their
+/// checks would wait for. What is left of those checks is short, and fills the gaps at the end.
+std::vector<std::function<void()>> preparations(const Grading& grading, const std::vector<CheckTask>& tasks, unsigned jobs) {
+  constexpr std::size_t answers_a_job = 3;
+  std::vector<std::function<void()>> steps;
+  if (jobs == 1 || tasks.size() <= jobs) return steps;
   for (const Exercise& exercise : grading.assignment.exercises) {
-    if (jobs > 1 && std::ranges::count(tasks, exercise.name, &CheckTask::exercise) > 1) exercises.push_back(&exercise);
+    if (std::ranges::count(tasks, exercise.name, &CheckTask::exercise) == 0) continue;
+    steps.emplace_back([&] { prepare_reference(grading, exercise); });
   }
-  return exercises;
+  for (std::size_t index = tasks.size() - std::min(tasks.size(), answers_a_job * jobs); index < tasks.size(); ++index) {
+    steps.emplace_back([&, index] { check_task(grading, tasks[index], true); });
+  }
+  return steps;
 }
 
 }  // namespace
@@ -80,7 +87,6 @@ CheckPlan plan_checks(const Grading& grading, const Intake& intake) {
     grading.results.forget_verdict(task);
     plan.open.push_back(task);
   };
-  // Student by student, so that the exercises' references are made side by side.
   for (const Student& student : intake.students) {
     for (const auto& [exercise, handed_in] : student.answers) {
       if (!handed_in.answer.empty() && !handed_in.is_untouched) add(plan.task_for(exercise, handed_in.answer));
@@ -125,11 +131,11 @@ void run_checks(const Grading& grading, const std::vector<CheckTask>& tasks, uns
   if (tasks.empty()) return;
   const Conditions before = conditions_of(grading);
   std::atomic<std::size_t> done = 0;
-  const std::vector<const Exercise*> references = references_to_prepare(grading, tasks, jobs);
-  for_each_index(references.size() + tasks.size(), jobs, [&](std::size_t step) {
+  const std::vector<std::function<void()>> first_steps = preparations(grading, tasks, jobs);
+  for_each_index(first_steps.size() + tasks.size(), jobs, [&](std::size_t step) {
     if (grading.cancelled) return;
-    if (step < references.size()) return prepare_reference(grading, *references[step]);
-    const std::size_t index = step - references.size();
+    if (step < first_steps.size()) return first_steps[step]();
+    const std::size_t index = step - first_steps.size();
     if (!grading.results.has_verdict(tasks[index])) {
       const Verdict verdict = check_task(grading, tasks[index]);
       if (grading.cancelled) return;

@@ -91,7 +91,8 @@ void mark_exercise(ClassGrades& grades, const Grading& grading, const CheckPlan&
     answers_by_likeness[assessment.likeness] = answer;
     grades.free_warnings.insert(assessment.free_warnings.begin(), assessment.free_warnings.end());
     if (const std::string& id = assessment.mark.mistake; !id.empty()) {
-      ++mistakes.try_emplace(id, CommonMistake{id, assessment.example}).first->second.count_by_exercise[exercise.name];
+      CommonMistake& mistake = mistakes.try_emplace(id, CommonMistake{id, assessment.example}).first->second;
+      mistake.count_by_exercise[exercise.name] += std::max<std::size_t>(grade.student->members.size(), 1);
     }
   }
   const std::string reference = std::filesystem::exists(exercise.solution) ? read_source(exercise.solution) : "";
@@ -169,14 +170,12 @@ ClassGrades grade_class(const Grading& grading, const Intake& intake, const Chec
   std::map<std::string, CommonMistake> mistakes;
   for (const Exercise& exercise : exercises) mark_exercise(grades, grading, plan, exercise, mistakes);
 
+  add_totals(grades, grading.assignment, overrides);
   for (const StudentGrade& grade : grades.students) {
     std::set<std::string> made;
     for (const Mark& mark : grade.marks) {
       if (!mark.mistake.empty() && made.insert(mark.mistake).second) ++mistakes[mark.mistake].student_count;
     }
-  }
-  add_totals(grades, grading.assignment, overrides);
-  for (const StudentGrade& grade : grades.students) {
     std::map<std::string, std::string>& scores = grades.scores[grade.label()];
     for (const PartMark& part : part_marks(grade, grading.assignment)) scores[part.name] = part.mark->text();
     scores[whole_assignment] = grade.total_text();

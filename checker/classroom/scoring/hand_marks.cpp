@@ -27,10 +27,12 @@ void take_hand_marks(Sheet& sheet, const Intake& intake, const Assignment& assig
   const std::size_t comment_column = sheet.required_column({"comment"});
   const Directory directory(intake, assignment.title);
   std::set<std::pair<Person, const HandPart*>> present;
+  std::set<std::pair<std::string, const HandPart*>> present_names;  // A group may be called like a member.
   for (const SheetRow* row : sheet.data_rows()) {
     const std::optional<Person> person = directory.find(row->cell(student_column), sheet, *row);
     const HandPart* const part = part_called(row->cell(part_column), assignment);
     if (person) present.emplace(*person, part);
+    present_names.emplace(row->cell(student_column), part);
     const std::string typed = row->cell(points_column);
     if (typed.empty()) continue;
     if (!person) sheet.refuse(*row, directory.nobody_called(row->cell(student_column)));
@@ -52,9 +54,10 @@ void take_hand_marks(Sheet& sheet, const Intake& intake, const Assignment& assig
     for (const HandPart& part : assignment.by_hand) {
       const auto has_row = [&](const Member& member) { return present.contains({{&student, &member}, &part}); };
       const bool is_each_listed = !student.members.empty() && std::ranges::all_of(student.members, has_row);
-      if (is_each_listed || present.contains({{&student}, &part})) continue;
+      const std::string& name = student.has_own_label() ? student.label : student.group;
+      if (is_each_listed || present.contains({{&student}, &part}) || present_names.contains({name, &part})) continue;
       std::vector<std::string> cells(sheet.headings().size());
-      cells[student_column] = student.has_own_label() ? student.label : student.group;
+      cells[student_column] = name;
       cells[part_column] = part.name;
       if (const std::optional<std::size_t> column = sheet.column_named("of")) cells[*column] = std::to_string(part.points);
       sheet.append(cells);

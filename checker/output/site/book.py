@@ -23,6 +23,7 @@ PARTS: dict[str, dict[str, str]] = {
         "gpu": "",
         "instructors": "",
         "scores": "",
+        "policies": "",
         "platforms": "Handing out and in",
         "gradescope": "",
         "authoring": "",

@@ -2,7 +2,7 @@
 """Times `memlings grade` on a small and a large class, against nvcc alone compiling and linking the same files.
 
 Each class starts with an empty cache. One student in `--sharing` hands in a file that nobody else has, and it passes, as
-a pass makes the most runs. The exit status is 1 if the last class misses the target, in wall time or in CPU time.
+a pass makes the most runs. The exit status is 1 if a class misses the target, in wall time or in CPU time.
 """
 
 import argparse
@@ -86,7 +86,7 @@ def main() -> int:
     parser.add_argument("--students", type=int, nargs="+", default=[20, 200])
     parser.add_argument("--sharing", type=int, default=1)
     arguments = parser.parse_args()
-    ratio = cpu_ratio = 0.0
+    worst_ratio = 0.0
     print("students  distinct  grade s  nvcc s  ratio  CPU ratio  peak MiB  rerun s")
     for students in arguments.students:
         with tempfile.TemporaryDirectory() as folder:
@@ -97,12 +97,13 @@ def main() -> int:
             rerun, _ = grading_cost(arguments.memlings, scratch)
         ratio = cost.seconds / peer.seconds
         cpu_ratio = cost.cpu_seconds / peer.cpu_seconds
+        worst_ratio = max(worst_ratio, ratio, cpu_ratio)
         print(
             f"{students:8}  {len(files):8}  {cost.seconds:7.1f}  {peer.seconds:6.1f}  {ratio:5.2f}"
             f"  {cpu_ratio:9.2f}  {peak_mib:8.1f}  {rerun.seconds:7.2f}",
             flush=True,
         )
-    return 0 if max(ratio, cpu_ratio) <= TARGET else 1
+    return 0 if worst_ratio <= TARGET else 1
 
 
 if __name__ == "__main__":
