@@ -129,8 +129,10 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
   refuse_bad_folders(options);
   if (!options.is_array_task) {
     settle_skeletons(session.installation, assignment.exercises,
-                     {.with_hidden_cases = true, .cancelled = &interrupted(), .on_warning = warn,
- .jobs = std::max(1U, local_jobs(options) / jobs_for_one_check())});
+                     {.with_hidden_cases = true,
+                      .cancelled = &interrupted(),
+                      .on_warning = warn,
+                      .jobs = std::max(1U, local_jobs(options) / jobs_for_one_check())});
   }
   const std::optional<Gradebook> gradebook = open_gradebook(options, assignment);
   const sandbox::Mechanism mechanism =
@@ -145,7 +147,7 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
   remember_courses(results, session.workspace.added_courses, assignment.exercises, options.forgets_courses);
   add_missing_records(results);
   WrittenFiles files(results.root(), {options.download, options.gradebook, options.assignment.file, assignment.groups,
- assignment.late.times, assignment.late.extensions});
+                                      assignment.late.times, assignment.late.extensions});
   files.write(ResultsFolder::assignment_name, grading_toml(assignment));
   Intake intake = take_in({options.download, layout_named(options.layout), session.installation.home, &interrupted()},
                           session.course, assignment, results);
@@ -168,7 +170,8 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
   if (gradebook) {
     Gradebook::Commenter commenter;
     if (options.adds_comments) commenter = [&](const StudentGrade& grade) { return feedback_lines(grade, assignment); };
-    graded.upload = gradebook->filled(intake, grades, assignment.possible_points(), UploadHistory::read(results), commenter);
+    graded.upload =
+        gradebook->filled(intake, grades, assignment.possible_points(), UploadHistory::read(results), commenter);
   }
   write_results(graded);
   ties.keep(results);
@@ -193,14 +196,16 @@ Action declare_grade(CLI::App& command, CommonOptions& common) {
   command.add_option("--gradebook", options->gradebook, "the platform's exported sheet, to fill for upload")
       ->type_name("FILE");
   command.add_option("--column", options->column, "the gradebook's column to fill")->type_name("TITLE");
-  command.add_flag("--comments", options->adds_comments, "add the reasons for each score to the comments in Moodle's worksheet");
+  command.add_flag("--comments", options->adds_comments,
+                   "add the reasons for each score to the comments in Moodle's worksheet");
   takes_one_of(command.add_option("--layout", options->layout, "how the download is laid out, if that is misjudged"),
                "folders|canvas|moodle|blackboard|brightspace");
   takes_number(
       command.add_option("--seed", options->seed, "the seed of the inputs; by default a fresh one for each class"), 0,
       INT64_MAX);
-  takes_number(command.add_option("--jobs", options->jobs, "how many checks to make at once; at most and by default one a core"), 1,
-               classroom::most_array_tasks);
+  takes_number(
+      command.add_option("--jobs", options->jobs, "how many checks to make at once; at most and by default one a core"),
+      1, classroom::most_array_tasks);
   command.add_flag("--forget-courses", options->forgets_courses,
                    "use only the --course folders given now, not those that --out remembers");
   command.add_flag("--slurm", options->uses_slurm, "make the checks in a Slurm job array");

@@ -79,8 +79,7 @@ std::optional<double> percent_of(const Proof& proof, const std::vector<Proof>& p
     return it.exercise == proof.exercise && it.seed == proof.seed && it.kind == Proof::Kind::skeleton;
   });
   if (skeleton == proofs.end() || !proof.verdict.exercise) return std::nullopt;
-  const classroom::Score score =
-      classroom::score_of(proof.verdict, skeleton->verdict, 100, {});
+  const classroom::Score score = classroom::score_of(proof.verdict, skeleton->verdict, 100, {});
   return score.is_settled ? std::optional(score.points) : std::nullopt;
 }
 

@@ -34,7 +34,8 @@ std::vector<ZipEntry> canvas_files(const GradedClass& graded) {
   // Canvas may show a comment to the whole group, so it has no member's own override.
   for (const std::vector<StudentGrade>* grades : {&graded.grades.students, &graded.grades.groups}) {
     for (const StudentGrade& grade : *grades) {
-      const bool is_final = grade.total && !grade.has_unread_work && (!graded.upload || uploaded.contains(grade.student));
+      const bool is_final =
+          grade.total && !grade.has_unread_work && (!graded.upload || uploaded.contains(grade.student));
       if (is_final && grade.member == nullptr && grade.student->upload.first != 0) {
         files.push_back(canvas_file(graded, grade));
       }

@@ -270,8 +270,8 @@ struct Gradebook::Filling {
   }
 };
 
-Upload Gradebook::filled(const Intake& intake, const ClassGrades& grades, int possible_points,
-                         UploadHistory history, const Commenter& commenter) const {
+Upload Gradebook::filled(const Intake& intake, const ClassGrades& grades, int possible_points, UploadHistory history,
+                         const Commenter& commenter) const {
   Upload upload{.file_name = lower_case(sheet_.file).ends_with(".xls") ? "upload.xls" : "upload.csv",
                 .column = sheet_.headings()[column_],
                 .history = std::move(history),
@@ -304,7 +304,8 @@ Upload Gradebook::filled(const Intake& intake, const ClassGrades& grades, int po
       upload.only_in_gradebook.push_back(people.person_in(row));
       continue;
     }
-    const std::string person = matches.has_groups ? grade->student->label + ", " + people.person_in(row) : grade->label();
+    const std::string person =
+        matches.has_groups ? grade->student->label + ", " + people.person_in(row) : grade->label();
     std::optional<std::string> score = filling.score_for(*grade, person, row.cell(column_));
     if (!score) continue;
     std::replace(score->begin(), score->end(), '.', decimal_mark);

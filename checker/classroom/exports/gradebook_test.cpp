@@ -162,8 +162,9 @@ TEST_CASE("Brightspace's students are matched by name, and its import gets only 
   const std::string sheet = "OrgDefinedId,Username,Last Name,First Name,Email," + column +
                             ",Lab 2 Points Grade <Numeric MaxPoints:5>,End-of-Line Indicator\n"
                             "#72,#s1,One,S,s1@x,,3,#\n#8,#s2,Two,S,,,,#\n#9,#s3,Three,S,,,,#\n#10,#s4,Two,S,,,,#\n";
-  const Intake intake{Layout::brightspace,
-                      {{"S One_71", "S One", "71"}, {"x_1", "x", "1"}, {"S Two_72", "S Two", "72"}, {"s3_73", "s3 S Three", "73"}}};
+  const Intake intake{
+      Layout::brightspace,
+      {{"S One_71", "S One", "71"}, {"x_1", "x", "1"}, {"S Two_72", "S Two", "72"}, {"s3_73", "s3 S Three", "73"}}};
   const Upload upload = upload_of(sheet, intake, "lab 1");
   CHECK(upload.bytes == "OrgDefinedId,Username," + column + ",End-of-Line Indicator\n#72,#s1,15,#\n#9,#s3,40,#\n");
   CHECK(joined(upload.only_in_download, "|") == "x_1|S Two_72");
@@ -172,8 +173,13 @@ TEST_CASE("Brightspace's students are matched by name, and its import gets only 
 TEST_CASE("Moodle gets no more than its maximum, and comments only on request") {
   const Intake intake{Layout::moodle, {{"S_7", "S", "7"}}};
   const ClassGrades grades{{{.student = intake.students.data(), .total = 22}}};
-  const Gradebook worksheet(parse_sheet("ID,Name,Status,Bewertung,Bestwertung,Geändert,Kommentar\nTeilnehmer/in7,S,,,20,-,\"gut, \"\"ja\"\"\"\n", "e.csv"), "", "");
-  const Upload upload = worksheet.filled(intake, grades, 20, {}, [](const StudentGrade&) { return std::vector<std::string>{"22"}; });
+  const Gradebook worksheet(
+      parse_sheet(
+          "ID,Name,Status,Bewertung,Bestwertung,Geändert,Kommentar\nTeilnehmer/in7,S,,,20,-,\"gut, \"\"ja\"\"\"\n",
+          "e.csv"),
+      "", "");
+  const Upload upload =
+      worksheet.filled(intake, grades, 20, {}, [](const StudentGrade&) { return std::vector<std::string>{"22"}; });
   CHECK(contains(upload.bytes, "\nTeilnehmer/in7,S,20,-,\"<p>gut, &quot;ja&quot;</p><p>[memlings]</p><p>22</p>"));
   CHECK(joined(upload.capped, "|") == "S_7 (22)");
   CHECK_THROWS_AS(Gradebook(parse_sheet("name,login,grade\n", "e.csv"), "", "").comment_column(), UsageError);

@@ -82,8 +82,8 @@ std::string table_of(const std::vector<std::string>& headings, const std::vector
   for (const TableRow& row : rows) {
     body += "<tr>";
     for (std::size_t column = 0; column < row.size(); ++column) {
-      body += fmt::format(R"(<td data-heading="{}"{}>{}</td>)", markup_text(headings.at(column)), row[column].attributes,
-                          row[column].html);
+      body += fmt::format(R"(<td data-heading="{}"{}>{}</td>)", markup_text(headings.at(column)),
+                          row[column].attributes, row[column].html);
     }
     body += "</tr>\n";
   }

@@ -33,8 +33,9 @@ void list_marks(Notice& notice, const StudentGrade& grade, const Assignment& ass
   }
   for (const auto& [cause, exercises] : exercises_by_cause) {
     const bool is_every_one = exercises.size() == grade.marks.size() && exercises.size() > 1;
-    notice.items.push_back(
-        {"", {grade.label()}, fmt::format(", {}: {}", is_every_one ? "every exercise" : joined(exercises, ", "), cause)});
+    notice.items.push_back({"",
+                            {grade.label()},
+                            fmt::format(", {}: {}", is_every_one ? "every exercise" : joined(exercises, ", "), cause)});
   }
 }
 
@@ -42,18 +43,21 @@ void list_marks(Notice& notice, const StudentGrade& grade, const Assignment& ass
 std::vector<Notice> open_grades(const GradedClass& graded) {
   const Assignment& assignment = graded.grading.assignment;
   Notice unsettled{"No verdict: settle these in overrides.csv, and grade again"};
-  Notice outdated{fmt::format(
-      "The files changed after the override: delete its row in overrides.csv{}, or confirm it by changing its points or "
-      "reason, and grade again",
-      assignment.by_hand.empty() ? "" : " or by-hand.csv")};
+  Notice outdated{
+      fmt::format("The files changed after the override: delete its row in overrides.csv{}, or confirm it by changing "
+                  "its points or "
+                  "reason, and grade again",
+                  assignment.by_hand.empty() ? "" : " or by-hand.csv")};
   Notice unread{"Could not be read, so 0 points: replace these or confirm them in overrides.csv, before the upload"};
-  Notice timeless{"The late penalty needs to know when these were handed in: add them to the assignment's sheet of `times`"};
+  Notice timeless{
+      "The late penalty needs to know when these were handed in: add them to the assignment's sheet of `times`"};
   Notice unmarked{"Waiting for your points: fill in by-hand.csv, and grade again"};
   for (const StudentGrade& grade : graded.grades.students) {
     const Mention name{.labels = {grade.label()}};
     const auto lacks_verdict = [](const Mark& it) { return !it.score.is_settled && !it.has_outdated_override; };
     if (!grade.total) list_marks(unsettled, grade, assignment, lacks_verdict);
-    for (const std::string& remark : grade.outdated_overrides) outdated.items.push_back({"", name.labels, ", " + remark});
+    for (const std::string& remark : grade.outdated_overrides)
+      outdated.items.push_back({"", name.labels, ", " + remark});
     if (grade.has_unread_work) list_marks(unread, grade, assignment, [](const Mark& it) { return it.is_unread; });
     if (grade.lacks_time) timeless.items.push_back(name);
     if (!grade.total && grade.awaits_hand_marks()) unmarked.items.push_back(name);
@@ -117,23 +121,24 @@ std::vector<Notice> other_news(const GradedClass& graded) {
   const Upload upload = graded.upload.value_or(Upload{});
   const std::map<std::string, const StudentGrade*> grades = graded.grades_by_label();
   const std::set<std::string>& warnings = graded.grades.free_warnings;
-  return {{"To check in your sheets", graded.intake.doubts},
-          text_notice("Left out of the upload, as memlings did not write the score that is there: to replace one, empty "
-                      "its cell in the --gradebook file, and grade again",
-                      upload.conflicts, grades),
-          text_notice("Moved out of the way, as a person may have written or changed them", graded.files.moved()),
-          text_notice("Left as they are, and so not what this run would write", graded.files.left()),
-          changes,
-          text_notice("Held back from the upload", upload.held_back, grades),
-          text_notice("Cut to the maximum in the upload, as Moodle takes no more", upload.capped, grades),
-          text_notice("In the download, but on no single row of the gradebook", upload.only_in_download, grades),
-          text_notice("In the gradebook, but not in the download", upload.only_in_gradebook),
-          text_notice("Rules that cost nothing where they were only warnings, as `warning_deductions` lacks them",
-                      {warnings.begin(), warnings.end()}),
-          empty,
-          files_notice(graded.intake, FileNote::Outcome::refused, "Files that were refused"),
-          files_notice(graded.intake, FileNote::Outcome::unmatched, "Files that were not matched"),
-          files_notice(graded.intake, FileNote::Outcome::passed_over, "Files that were passed over")};
+  return {
+      {"To check in your sheets", graded.intake.doubts},
+      text_notice("Left out of the upload, as memlings did not write the score that is there: to replace one, empty "
+                  "its cell in the --gradebook file, and grade again",
+                  upload.conflicts, grades),
+      text_notice("Moved out of the way, as a person may have written or changed them", graded.files.moved()),
+      text_notice("Left as they are, and so not what this run would write", graded.files.left()),
+      changes,
+      text_notice("Held back from the upload", upload.held_back, grades),
+      text_notice("Cut to the maximum in the upload, as Moodle takes no more", upload.capped, grades),
+      text_notice("In the download, but on no single row of the gradebook", upload.only_in_download, grades),
+      text_notice("In the gradebook, but not in the download", upload.only_in_gradebook),
+      text_notice("Rules that cost nothing where they were only warnings, as `warning_deductions` lacks them",
+                  {warnings.begin(), warnings.end()}),
+      empty,
+      files_notice(graded.intake, FileNote::Outcome::refused, "Files that were refused"),
+      files_notice(graded.intake, FileNote::Outcome::unmatched, "Files that were not matched"),
+      files_notice(graded.intake, FileNote::Outcome::passed_over, "Files that were passed over")};
 }
 
 }  // namespace

@@ -51,7 +51,8 @@ std::string total_sentence(const StudentGrade& grade, int possible) {
     return "Your files changed after your instructor had set points for them. Your instructor will look again.";
   }
   const bool is_checked = std::ranges::all_of(grade.marks, [](const Mark& mark) { return mark.score.is_settled; });
-  return is_checked ? "The total waits for your instructor." : "The checker could not judge all of this. Your instructor will.";
+  return is_checked ? "The total waits for your instructor."
+                    : "The checker could not judge all of this. Your instructor will.";
 }
 
 /// What concerns the submission as a whole.

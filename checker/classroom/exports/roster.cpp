@@ -158,9 +158,10 @@ std::string Roster::person_in(const SheetRow& row) const {
 
 std::set<std::size_t> Roster::known_identity_columns() const {
   std::set<std::size_t> columns;
-  for (const char* heading : {"Student", "Name", "Full name", "First name", "Last name", "Surname", "ID", "Identifier",
-                              "Student ID", "ID number", "SIS User ID", "SIS Login ID", "Integration ID",
-                              "Root Account", "Section", "Username", "Login", "Email", "Email address", "OrgDefinedId"}) {
+  for (const char* heading :
+       {"Student",    "Name",       "Full name", "First name",  "Last name",     "Surname",        "ID",
+        "Identifier", "Student ID", "ID number", "SIS User ID", "SIS Login ID",  "Integration ID", "Root Account",
+        "Section",    "Username",   "Login",     "Email",       "Email address", "OrgDefinedId"}) {
     if (const std::optional<std::size_t> column = sheet_.column_named(heading)) columns.insert(*column);
   }
   // Headings may be translated, but the names come first. Numbers there may be the scores of an instructor's table.
@@ -195,7 +196,8 @@ Roster::NameIndex Roster::index_names(std::optional<std::size_t> group_column) c
       for (const std::string& name : {first + " " + last, last + " " + first}) {
         names.add(name, index, {*first_name, *last_name});
         // Some Brightspace sites put the username or the id before the name.
-        for (std::size_t column = 0; platform_ == Layout::brightspace && column < *first_name && column < *last_name; ++column) {
+        for (std::size_t column = 0; platform_ == Layout::brightspace && column < *first_name && column < *last_name;
+             ++column) {
           names.add(row.cell(column) + " " + name, index, {column});
         }
       }

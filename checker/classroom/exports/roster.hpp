@@ -12,7 +12,7 @@ struct RowMatches {
   std::vector<std::vector<std::size_t>> rows;
   std::set<std::size_t> identity_columns;  ///< Those that say who a row is.
   bool has_groups = false;
-  std::set<std::size_t> groups;                       ///< The students that the sheet's own groups are named after.
+  std::set<std::size_t> groups;                      ///< The students that the sheet's own groups are named after.
   std::map<const Member*, std::size_t> member_rows;  ///< Of the students' `members`, unless it is in doubt.
 };
 

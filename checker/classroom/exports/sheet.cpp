@@ -117,7 +117,8 @@ std::string csv_cell(const std::string& text) {
 void SheetRow::replace(std::size_t column, const std::string& text, char separator) {
   spelled.resize(std::max(spelled.size(), column + 1));
   cells.resize(spelled.size());
-  const bool is_quoted = spelled[column].starts_with('"') || text.find_first_of({separator, '"', '\r', '\n'}) != not_found;
+  const bool is_quoted =
+      spelled[column].starts_with('"') || text.find_first_of({separator, '"', '\r', '\n'}) != not_found;
   spelled[column] = is_quoted ? in_quotes(text) : text;
   cells[column] = text;
 }
@@ -194,8 +195,8 @@ Sheet parse_sheet(std::string_view bytes, const std::string& file, const std::ve
   const std::string_view text = without_byte_order_mark(decoded->text);
   if (!find_header(sheet, text, known_headings)) {
     throw UsageError(known_headings.empty() ? fmt::format("{} has no row of three or more headings", file)
-                                            : fmt::format("{}:1: there is no row of headings with `{}` among them", file,
-                                                          known_headings.front()));
+                                            : fmt::format("{}:1: there is no row of headings with `{}` among them",
+                                                          file, known_headings.front()));
   }
   if (const int line = read_rows(sheet, text, text.size()); line != 0) {
     sheet.refuse({.line = line}, "a quote opens here and is never closed");

@@ -24,8 +24,9 @@ std::vector<std::string> name_fields(const std::string& name) {
 /// In any language it has a year, and more digits.
 bool looks_like_time(const std::string& field) {
   constexpr std::ptrdiff_t least_digits = 8;
-  return contains(field, "20") && contains(field, " ") &&
-         std::ranges::count_if(field, [](char byte) { return is_digits({&byte, 1}); }) >= least_digits;
+  return contains(field, "20") && contains(field, " ") && std::ranges::count_if(field, [](char byte) {
+                                                            return is_digits({&byte, 1});
+                                                          }) >= least_digits;
 }
 
 /// A file's name cannot hold the colon, so 9:05 has become 905 or 9_05.

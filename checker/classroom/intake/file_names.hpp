@@ -11,7 +11,7 @@ namespace memlings::classroom {
 enum class Layout { folders, canvas, moodle, blackboard, brightspace };
 
 inline constexpr std::array all_layouts{Layout::folders, Layout::canvas, Layout::moodle, Layout::blackboard,
-                                 Layout::brightspace};
+                                        Layout::brightspace};
 
 /// As `--layout` spells it.
 std::string name_of(Layout layout);

@@ -203,7 +203,9 @@ Intake take_in(const IntakeRequest& request, const Course& course, const Assignm
 }
 
 bool have_same_answers(const Student& one, const Student& other) {
-  const auto contents = [](const auto& entry) { return std::tie(entry.first, entry.second.answer, entry.second.problem); };
+  const auto contents = [](const auto& entry) {
+    return std::tie(entry.first, entry.second.answer, entry.second.problem);
+  };
   return std::ranges::equal(one.answers, other.answers, {}, contents, contents);
 }
 

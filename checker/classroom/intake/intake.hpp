@@ -61,11 +61,11 @@ struct Student {
   std::vector<FileNote> files;
   std::pair<std::uint64_t, std::string> upload;  ///< Canvas's id and the student's name for their newest file.
 
-  std::string handed_in;                        ///< As in `clock_time.hpp`; empty if it is not known.
-  std::string extended_due;                     ///< Likewise; empty without an extension.
-  std::optional<std::int64_t> days_late = 0;    ///< Nothing if it is not known.
-  std::vector<Student> earlier_attempts;        ///< The oldest first, until one attempt is chosen.
-  std::string attempt_remark;                   ///< Which of several counts.
+  std::string handed_in;                      ///< As in `clock_time.hpp`; empty if it is not known.
+  std::string extended_due;                   ///< Likewise; empty without an extension.
+  std::optional<std::int64_t> days_late = 0;  ///< Nothing if it is not known.
+  std::vector<Student> earlier_attempts;      ///< The oldest first, until one attempt is chosen.
+  std::string attempt_remark;                 ///< Which of several counts.
   bool replaces_timely_attempt = false;
 
   std::string group;

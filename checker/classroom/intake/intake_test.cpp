@@ -117,7 +117,8 @@ TEST_CASE("Blackboard's last attempt counts, and the earlier one is kept") {
                        {"Lab_s2_attempt_2026-03-01-10-00-00.txt", "receipt"}});
   CHECK(taken.answers() == "s1=new\ns2=\n");
   CHECK(taken.intake.students[0].handed_in == "2026-03-02 00:10:00");
-  CHECK(taken.results.answer_text(taken.intake.students[0].earlier_attempts.at(0).answers.at("out_parameter").answer) == "old\n");
+  CHECK(taken.results.answer_text(taken.intake.students[0].earlier_attempts.at(0).answers.at("out_parameter").answer) ==
+        "old\n");
 }
 
 TEST_CASE("Brightspace's attempts are one student's, and one that changes no answer is none") {

@@ -164,8 +164,7 @@ class Autograder {
     const std::string file = exercise.name + ".cu";
     run_.tell_staff(
         fmt::format("\n== {} ==\n{}\n\n{}", exercise.name, score.explanation, feedback_on(verdict, file, answer)));
-    return {&exercise, score, score.has_passed,
-            feedback_on(without_hidden_details(verdict), file, answer)};
+    return {&exercise, score, score.has_passed, feedback_on(without_hidden_details(verdict), file, answer)};
   }
 
   const Installation& installation_;

@@ -23,9 +23,9 @@ std::string cell_under(const char* heading, const Sheet& sheet, const SheetRow& 
 
 const std::vector<std::string>& identity_headings() {
   static const std::vector<std::string> headings{
-      "student", "login",   "login_id",    "SIS Login ID", "username",   "name",  "full name",     "last name",
-      "id",      "user_id", "SIS User ID", "student id",   "student_number", "OrgDefinedId", "canvas_user_id", "email",
-      "email address"};
+      "student",        "login", "login_id",     "SIS Login ID", "username",   "name",           "full name",
+      "last name",      "id",    "user_id",      "SIS User ID",  "student id", "student_number", "OrgDefinedId",
+      "canvas_user_id", "email", "email address"};
   return headings;
 }
 
@@ -46,7 +46,8 @@ Directory::Directory(const Intake& intake, const std::string& title) : layout_(i
     by_label_[student.label] = {&student};
     std::set<std::string> keys{person_key(student.label), person_key(student.name), person_key(student.id)};
     for (std::size_t end = 0; layout_ == Layout::folders && end < student.label.size(); ++end) {
-      const bool ends_title = contains("-_", {&student.label[end], 1}) && squeezed(student.label.substr(0, end)) == prefix;
+      const bool ends_title =
+          contains("-_", {&student.label[end], 1}) && squeezed(student.label.substr(0, end)) == prefix;
       if (ends_title) keys.insert(person_key(student.label.substr(end)));
     }
     for (const Member& member : student.members) {
@@ -73,8 +74,8 @@ Directory::People Directory::called(const std::string& name) const {
     if (by_label_.contains(label)) return {by_label_.at(label)};
   }
   const std::size_t comma = std::min(name.find(','), name.size());
-  for (const std::string& spelling :
-       {without_added_fraction(name), name.substr(comma) + " " + name.substr(0, comma), name.substr(0, name.find('@'))}) {
+  for (const std::string& spelling : {without_added_fraction(name), name.substr(comma) + " " + name.substr(0, comma),
+                                      name.substr(0, name.find('@'))}) {
     if (by_key_.contains(person_key(spelling))) return by_key_.at(person_key(spelling));
   }
   return {};
@@ -83,8 +84,8 @@ Directory::People Directory::called(const std::string& name) const {
 std::optional<Person> Directory::only_one(const People& people, const std::string& name, const Sheet& sheet,
                                           const SheetRow& row) const {
   if (people.size() > 1) {
-    sheet.refuse(row, fmt::format("`{}` may be `{}` or `{}`; write it as grades.csv does", name, people.begin()->label(),
-                                  std::next(people.begin())->label()));
+    sheet.refuse(row, fmt::format("`{}` may be `{}` or `{}`; write it as grades.csv does", name,
+                                  people.begin()->label(), std::next(people.begin())->label()));
   }
   return people.empty() ? std::nullopt : std::optional(*people.begin());
 }

@@ -33,7 +33,9 @@ bool is_named_after(const Student& student, const std::string& group, Layout lay
   // Blackboard has the group's name in the username's place, where a start that all share passes for the title's end.
   const bool is_blackboards = layout == Layout::blackboard;
   const std::string spelled = name_key(plain_letters(is_blackboards ? student.label : student.name));
-  const auto fits = [&](const std::string& name) { return !spelled.empty() && name_key(plain_letters(name)) == spelled; };
+  const auto fits = [&](const std::string& name) {
+    return !spelled.empty() && name_key(plain_letters(name)) == spelled;
+  };
   // Canvas drops the spaces between two numbers too.
   if (layout == Layout::canvas && squeezed(student.name) == squeezed(group)) return true;
   return fits(group) || fits(is_blackboards ? group.substr(group.rfind('_') + 1) : title + " " + group);
@@ -65,8 +67,9 @@ class GroupReader {
     if (group_name.empty()) return;
     const auto [earlier, is_new] = group_by_person_.try_emplace(plain_letters(joined(names, "\n")), group_name);
     if (earlier->second != group_name) {
-      roster_.refuse(row, fmt::format("`{}` is in `{}` already; if these are two students, add a column `login` or `id`",
-                                      names.front(), earlier->second));
+      roster_.refuse(row,
+                     fmt::format("`{}` is in `{}` already; if these are two students, add a column `login` or `id`",
+                                 names.front(), earlier->second));
     }
     if (!is_new) return;
     Group& group = groups.try_emplace(plain_letters(group_name), Group{group_name, &row}).first->second;
@@ -137,7 +140,8 @@ void add_groups(Intake& intake, const Sheet& roster, const std::string& assignme
   }
   for (const Student& student : intake.students) {
     if (!reader.listed.contains(&student)) {
-      intake.doubts.push_back({"", {student.label}, fmt::format(" is on no row of {}, and is graded alone", roster.file)});
+      intake.doubts.push_back(
+          {"", {student.label}, fmt::format(" is on no row of {}, and is graded alone", roster.file)});
     }
   }
   std::erase_if(intake.students, [&](const Student& student) { return merged.contains(student.label); });

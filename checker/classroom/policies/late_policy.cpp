@@ -55,14 +55,14 @@ LatePolicy read_late_policy(const TomlTable& table, const std::filesystem::path&
   table.allow_only(
       {"percent_a_day", "points_a_day", "most_days", "grace_minutes", "attempt", "times", "extensions", "date_order"});
   const auto sheet = [&](const char* key) { return table.has(key) ? folder / table.text(key) : ""; };
-  LatePolicy policy{.percent_a_day = table.number("percent_a_day").value_or(0),
-                    .points_a_day = table.number("points_a_day").value_or(0),
-                    .most_days = span_in(table, "most_days"),
-                    .grace_seconds = span_in(table, "grace_minutes").value_or(0) * 60,
-                    .times = sheet("times"),
-                    .extensions = sheet("extensions"),
-                    .date_order = chosen(table, "date_order", {"unknown", "day-first", "month-first"},
-                                         DateOrder::unknown)};
+  LatePolicy policy{
+      .percent_a_day = table.number("percent_a_day").value_or(0),
+      .points_a_day = table.number("points_a_day").value_or(0),
+      .most_days = span_in(table, "most_days"),
+      .grace_seconds = span_in(table, "grace_minutes").value_or(0) * 60,
+      .times = sheet("times"),
+      .extensions = sheet("extensions"),
+      .date_order = chosen(table, "date_order", {"unknown", "day-first", "month-first"}, DateOrder::unknown)};
   if (policy.percent_a_day > 100) table.refuse("percent_a_day", "`percent_a_day` must be from 0 to 100");
   if (policy.percent_a_day > 0 && policy.points_a_day > 0) {
     table.refuse("points_a_day", "give `percent_a_day` or `points_a_day`, not both");

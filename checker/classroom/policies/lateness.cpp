@@ -62,7 +62,8 @@ void count_attempt(Student& student, std::size_t index, AttemptChoice choice, co
   for (std::size_t other = 0; other < attempts.size(); ++other) {
     if (other == index) continue;
     others.push_back(attempts[other].handed_in + (attempts[other].days_late > 0 ? " (late)" : ""));
-    if (!most_points.empty()) others.back() += ", for which the checker gives at most " + points_text(most_points[other]);
+    if (!most_points.empty())
+      others.back() += ", for which the checker gives at most " + points_text(most_points[other]);
   }
   Student& counted_attempt = attempts[index];
   counted_attempt.group = student.group;

@@ -9,6 +9,7 @@ void settle_lateness(Intake& intake, const Assignment& assignment);
 
 /// Makes `student` the attempt with that index, where `earlier_attempts.size()` is the last, and says so in its
 /// `attempt_remark`. It leaves no other attempts. `most_points`, if they are known, are those of each.
-void count_attempt(Student& student, std::size_t index, AttemptChoice choice, const std::vector<double>& most_points = {});
+void count_attempt(Student& student, std::size_t index, AttemptChoice choice,
+                   const std::vector<double>& most_points = {});
 
 }  // namespace memlings::classroom

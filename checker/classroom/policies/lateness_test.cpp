@@ -38,7 +38,8 @@ TEST_CASE("a penalty takes no more than was earned, and all of it after the last
   CHECK(LatePolicy{.points_a_day = 2, .most_days = 3}.penalty(4, 15) == 15);
 }
 
-TEST_CASE_FIXTURE(LateClass, "an extension moves one student's due time, and a missing time is not taken for a good one") {
+TEST_CASE_FIXTURE(LateClass,
+                  "an extension moves one student's due time, and a missing time is not taken for a good one") {
   CHECK(days("s1,2026-03-04\ns2,2026-03-04\n", "student,due,days\ns1,2026-03-04,\ns2,,2\nnobody,,1\n") == "01?");
   CHECK(intake.doubts.at(0).text() == "e.csv:4: in the download, no student is called `nobody`");
 }
@@ -54,7 +55,8 @@ TEST_CASE_FIXTURE(LateClass, "one date settles the order of day and month for it
 }
 
 TEST_CASE_FIXTURE(LateClass, "a time in another zone is moved to that of the due time") {
-  CHECK_THROWS_WITH(days("s1,2026-03-02T04:59:00Z\n"), doctest::Contains("t.csv:2: `2026-03-02T04:59:00Z` has a time zone"));
+  CHECK_THROWS_WITH(days("s1,2026-03-02T04:59:00Z\n"),
+                    doctest::Contains("t.csv:2: `2026-03-02T04:59:00Z` has a time zone"));
   assignment.late.utc_offset_seconds = -5 * 3600;
   CHECK(days("s1,2026-03-02T04:59:00Z\ns2,2026-03-02T05:30:00Z\n") == "01?");
 }
@@ -62,7 +64,8 @@ TEST_CASE_FIXTURE(LateClass, "a time in another zone is moved to that of the due
 TEST_CASE_FIXTURE(LateClass, "a mistake in a sheet of times is reported with its line") {
   CHECK_THROWS_WITH(days("s1,3/2/2026 10:00\n"), doctest::Contains("t.csv:2: `3/2/2026 10:00` may have the day or"));
   CHECK_THROWS_WITH(days("s1,2026-03-01\ns2,soon\n"), doctest::Contains("t.csv:3: `soon` is no time"));
-  CHECK_THROWS_WITH(days("", "student,due\ns1,2025-03-04\n"), doctest::Contains("e.csv:2: 2025-03-04 23:59:59 is no ext"));
+  CHECK_THROWS_WITH(days("", "student,due\ns1,2025-03-04\n"),
+                    doctest::Contains("e.csv:2: 2025-03-04 23:59:59 is no ext"));
   CHECK_THROWS_WITH(days("", "student,until\ns1,2026-03-04\n"), "e.csv:1: one heading must be `due` or `days`");
   CHECK_THROWS_WITH(days(""), doctest::Contains("nothing shows when anybody handed in"));
 }

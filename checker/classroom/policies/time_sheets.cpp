@@ -11,8 +11,9 @@ namespace memlings::classroom {
 namespace {
 
 const std::vector<std::string>& hand_in_headings() {
-  static const std::vector<std::string> headings{"handed in",       "submitted",      "submitted_at", "submission time",
-                                                 "submission date", "date submitted", "time",         "timestamp", "date"};
+  static const std::vector<std::string> headings{
+      "handed in", "submitted", "submitted_at", "submission time", "submission date", "date submitted",
+      "time",      "timestamp", "date"};
   return headings;
 }
 
@@ -41,11 +42,12 @@ class TimeColumn {
                                      R"("month-first" to the assignment's [late] table)",
                                      typed));
     }
-    if (!time) sheet_.refuse(row, fmt::format("`{}` is no time, or not in this sheet's form; write 2026-03-01 23:59", typed));
+    if (!time)
+      sheet_.refuse(row, fmt::format("`{}` is no time, or not in this sheet's form; write 2026-03-01 23:59", typed));
     if (!time->utc_offset_seconds) return time;
     if (!policy_.utc_offset_seconds) {
-      sheet_.refuse(row, fmt::format(R"(`{}` has a time zone, so `due` needs one too, as in "2026-03-01 23:59 -05:00")",
-                                     typed));
+      sheet_.refuse(
+          row, fmt::format(R"(`{}` has a time zone, so `due` needs one too, as in "2026-03-01 23:59 -05:00")", typed));
     }
     time->time = later_by(time->time, *policy_.utc_offset_seconds - *time->utc_offset_seconds);
     return time;
@@ -125,7 +127,8 @@ void add_times(Intake& intake, const Sheet& sheet, const Assignment& assignment)
     const std::optional<TypedTime> time = column.time_in(*row);
     const std::optional<Person> person = time ? person_or_doubt(directory, sheet, *row, intake) : std::nullopt;
     if (!time || !person) continue;
-    if (const std::string& due = person->student->due(assignment); !time->has_time_of_day && !due.ends_with("23:59:59")) {
+    if (const std::string& due = person->student->due(assignment);
+        !time->has_time_of_day && !due.ends_with("23:59:59")) {
       sheet.refuse(*row, fmt::format("the date needs its time of day, as the work is due at {}", due));
     }
     last_times[*person] = std::max(last_times[*person], time->time);
@@ -137,7 +140,8 @@ void add_times(Intake& intake, const Sheet& sheet, const Assignment& assignment)
   }
   const bool has_own_times = intake.layout == Layout::blackboard || intake.layout == Layout::brightspace;
   for (Student& student : intake.students) {
-    if (times.contains(&student) && (student.handed_in.empty() || !has_own_times)) student.handed_in = times.at(&student);
+    if (times.contains(&student) && (student.handed_in.empty() || !has_own_times))
+      student.handed_in = times.at(&student);
   }
 }
 

@@ -28,7 +28,7 @@ Verdict check_task(const Grading& grading, const CheckTask& task, bool only_comp
                            .supervision = {.cancelled = &grading.cancelled},
                            .text = grading.results.answer_text(task.answer),
                            .untrusted = sandbox::Policy{grading.mechanism},
- .only_compiles = only_compiles});
+                           .only_compiles = only_compiles});
   } catch (const std::exception& error) {
     return {.reason = error.what()};  // One file must not stop the class.
   }
@@ -49,7 +49,8 @@ void prepare_reference(const Grading& grading, const Exercise& exercise) {
 
 /// Work for the cache that keeps all cores busy: a few answers are compiled while the references are made, which their
 /// checks would wait for. What is left of those checks is short, and fills the gaps at the end.
-std::vector<std::function<void()>> preparations(const Grading& grading, const std::vector<CheckTask>& tasks, unsigned jobs) {
+std::vector<std::function<void()>> preparations(const Grading& grading, const std::vector<CheckTask>& tasks,
+                                                unsigned jobs) {
   constexpr std::size_t answers_a_job = 3;
   std::vector<std::function<void()>> steps;
   if (jobs == 1 || tasks.size() <= jobs) return steps;

@@ -35,7 +35,8 @@ CheckPlan plan_checks(const Grading& grading, const Intake& intake);
 /// Takes the skeletons' checks out of `plan.open`. Only an answer that has failed is measured against its skeleton.
 std::vector<CheckTask> put_off_skeletons(CheckPlan& plan);
 /// Puts back and returns those of `skeletons` that are needed, once the answers are checked.
-std::vector<CheckTask> needed_skeletons(const Grading& grading, const std::vector<CheckTask>& skeletons, CheckPlan& plan);
+std::vector<CheckTask> needed_skeletons(const Grading& grading, const std::vector<CheckTask>& skeletons,
+                                        CheckPlan& plan);
 
 /// Keeps a verdict for each task, until it is cancelled.
 void run_checks(const Grading& grading, const std::vector<CheckTask>& tasks, unsigned jobs);

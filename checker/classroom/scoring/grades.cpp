@@ -150,7 +150,8 @@ std::vector<PartMark> part_marks(const StudentGrade& grade, const Assignment& as
   std::vector<PartMark> parts;
   for (std::size_t index = 0; index < grade.marks.size(); ++index) {
     const Exercise& exercise = assignment.exercises[index];
-    parts.push_back({exercise.name, exercise.points, &grade.marks[index], assignment.rubric_of(exercise).is_extra_credit});
+    parts.push_back(
+        {exercise.name, exercise.points, &grade.marks[index], assignment.rubric_of(exercise).is_extra_credit});
   }
   for (std::size_t index = 0; index < grade.hand_marks.size(); ++index) {
     parts.push_back({assignment.by_hand[index].name, assignment.by_hand[index].points, &grade.hand_marks[index]});

@@ -77,7 +77,7 @@ struct ScoreChange {
 };
 
 struct ClassGrades {
-  std::vector<StudentGrade> students;  ///< A group's members stand in its place.
+  std::vector<StudentGrade> students;   ///< A group's members stand in its place.
   std::vector<CommonMistake> mistakes;  ///< The most common first.
   std::vector<IdenticalFiles> copies;
   std::vector<ScoreChange> changes;  ///< Since the last run that finished.

@@ -59,7 +59,8 @@ void take_hand_marks(Sheet& sheet, const Intake& intake, const Assignment& assig
       std::vector<std::string> cells(sheet.headings().size());
       cells[student_column] = name;
       cells[part_column] = part.name;
-      if (const std::optional<std::size_t> column = sheet.column_named("of")) cells[*column] = std::to_string(part.points);
+      if (const std::optional<std::size_t> column = sheet.column_named("of"))
+        cells[*column] = std::to_string(part.points);
       sheet.append(cells);
     }
   }

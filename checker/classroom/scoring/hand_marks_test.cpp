@@ -11,7 +11,8 @@ namespace {
 /// `s1` has earned 8 of 10 from the checker, and is two days late.
 struct MarkedClass {
   StudentGrade grade(const std::string& rows, const std::string& override_rows = "") {
-    Overrides overrides = overrides_in(parse_sheet("student,exercise,points,reason\n" + override_rows, "o.csv"), intake, assignment);
+    Overrides overrides =
+        overrides_in(parse_sheet("student,exercise,points,reason\n" + override_rows, "o.csv"), intake, assignment);
     sheet = parse_sheet("student;part;of;points;comment\n" + rows, "h.csv");
     take_hand_marks(sheet, intake, assignment, overrides);
     StudentGrade graded{.student = intake.students.data(), .marks = {{"failed", {8}}}};
@@ -20,14 +21,16 @@ struct MarkedClass {
   }
 
   Intake intake{Layout::folders, {{.label = "s1", .days_late = 2}, {"=s2"}}};
-  Assignment assignment{.exercises = {{.name = "a", .points = 10}}, .late = {.percent_a_day = 10}, .by_hand = {{"Report", 5}}};
+  Assignment assignment{
+      .exercises = {{.name = "a", .points = 10}}, .late = {.percent_a_day = 10}, .by_hand = {{"Report", 5}}};
   Sheet sheet;
 };
 
 }  // namespace
 
 TEST_CASE_FIXTURE(MarkedClass, "the sheet keeps what was typed, and gains a row for whoever has none") {
-  CHECK(grade("gone;Report;5;;\ns1;report;5;4,5; clear ").hand_marks.at(0).score.explanation == "given by the instructor: clear");
+  CHECK(grade("gone;Report;5;;\ns1;report;5;4,5; clear ").hand_marks.at(0).score.explanation ==
+        "given by the instructor: clear");
   const std::string rows = "gone;Report;5;;\ns1;report;5;4,5; clear \n\"'=s2\";Report;5;;\n";
   CHECK(sheet.bytes().ends_with("comment\n" + rows));
   grade(rows);

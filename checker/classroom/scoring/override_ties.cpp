@@ -66,11 +66,13 @@ void OverrideTies::keep(const ResultsFolder& results) const {
 void OverrideTies::refuse_lost_signs(const Overrides& overrides) const {
   for (const auto& [person, sets] : overrides) {
     for (const auto& [exercise, set] : sets) {
-      if (set.kind != Override::Kind::absolute || !ties.contains(person) || !ties.at(person).contains(exercise)) continue;
+      if (set.kind != Override::Kind::absolute || !ties.contains(person) || !ties.at(person).contains(exercise))
+        continue;
       if (ties.at(person).at(exercise).reason != "+" + set.text() + "\n" + set.reason) continue;
-      throw UsageError(fmt::format("{0}: this was `+{1}` in the last run, and spreadsheets drop that sign; write `plus "
-                                   "{1}`, or change the reason if the points are to be {1}",
-                                   set.place, set.text()));
+      throw UsageError(
+          fmt::format("{0}: this was `+{1}` in the last run, and spreadsheets drop that sign; write `plus "
+                      "{1}`, or change the reason if the points are to be {1}",
+                      set.place, set.text()));
     }
   }
 }

@@ -50,12 +50,15 @@ Override amount_in(const Sheet& sheet, const SheetRow& row, std::size_t column, 
     sheet.refuse(row, fmt::format("`{0}` needs a sign: `-{0}` takes that share off, and `plus {0}` adds it", cell));
   }
   if (!amount || *amount > (is_percent ? 100 : most)) {
-    sheet.refuse(row, fmt::format("the points must be a number from 0 to {}, or a change such as -2.5 or -10%, not `{}`",
-                                  points_text(most), row.cell(column)));
+    sheet.refuse(row,
+                 fmt::format("the points must be a number from 0 to {}, or a change such as -2.5 or -10%, not `{}`",
+                             points_text(most), row.cell(column)));
   }
   using Kind = Override::Kind;
   return {.points = is_less ? -*amount : *amount,
-          .kind = is_percent ? Kind::more_percent : has_sign ? Kind::more_points : Kind::absolute,
+          .kind = is_percent ? Kind::more_percent
+                  : has_sign ? Kind::more_points
+                             : Kind::absolute,
           .place = fmt::format("{}:{}", sheet.file, row.line)};
 }
 

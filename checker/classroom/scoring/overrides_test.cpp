@@ -24,7 +24,8 @@ TEST_CASE("an override names its student by label or id") {
 TEST_CASE("a row that cannot be applied is refused with its line") {
   CHECK_THROWS_WITH(overrides_from("s,pin_it,1,x"),
                     "o.csv:2: `s` may be `s_1001` or `s_1002`; write it as grades.csv does");
-  CHECK_THROWS_WITH(overrides_from("1001,pin_it,11,x"), "o.csv:2: the points must be a number from 0 to 10, or a change such as -2.5 or -10%, not `11`");
+  CHECK_THROWS_WITH(overrides_from("1001,pin_it,11,x"),
+                    "o.csv:2: the points must be a number from 0 to 10, or a change such as -2.5 or -10%, not `11`");
   CHECK_THROWS_WITH(overrides_from("1001,pin_it,7,5,x"),
                     "o.csv:2: a number follows the points; write a fraction with a dot, as in 7.5");
   CHECK_THROWS_WITH(overrides_from("1001,pin_it,1,x\ns_1001,pin_it,2,x"),

@@ -5,7 +5,8 @@
 namespace memlings::classroom {
 
 TEST_CASE("the reference is known without its comments, and a small honest repair is no copy") {
-  const ReferenceLikeness small("// A story.\n// The size was wrong.\nint size = 2 * n;\n", "// A story.\n// TODO\nint size = n;\n");
+  const ReferenceLikeness small("// A story.\n// The size was wrong.\nint size = 2 * n;\n",
+                                "// A story.\n// TODO\nint size = n;\n");
   CHECK(small.has_same_code("int size=2*n;"));
   CHECK(small.has_same_code("/* mine */ int\nsize = 2 * n; // twice\n"));
   CHECK_FALSE(small.has_same_code("// A story.\n// TODO\nint size = 2 * n;\n"));

@@ -30,8 +30,8 @@ void read_deductions(const TomlTable& table, const std::filesystem::path& home, 
 }
 
 void read_exercise_rubric(const TomlTable& table, const Exercise& exercise, Rubric& rubric) {
-  table.allow_only({"case_percent", "cases", "requirements", "gates", "bonus", "extra_credit", "deductions",
-                    "warning_deductions"});
+  table.allow_only(
+      {"case_percent", "cases", "requirements", "gates", "bonus", "extra_credit", "deductions", "warning_deductions"});
   rubric.case_percent = read_case_percent(table, rubric.case_percent);
   rubric.is_extra_credit = table.flag("extra_credit");
   read_deductions(table, exercise.home, rubric);

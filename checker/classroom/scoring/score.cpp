@@ -63,7 +63,8 @@ Verdict under_rubric(Verdict verdict, const Rubric& rubric) {
   if (!verdict.exercise) return verdict;
   for (Criterion& judged_case : verdict.exercise->cases) judged_case.is_gate = rubric.gates.contains(judged_case.name);
   for (Criterion& requirement : verdict.exercise->requirements) {
-    const bool has_points = rubric.requirement_weights.contains(requirement.id) || rubric.bonus.contains(requirement.id);
+    const bool has_points =
+        rubric.requirement_weights.contains(requirement.id) || rubric.bonus.contains(requirement.id);
     requirement.is_gate = rubric.gates.contains(requirement.id) || (requirement.is_gate && !has_points);
   }
   return without_hidden_details(std::move(verdict));
@@ -272,7 +273,8 @@ Score partial_score(const Scoring& scoring) {
     add_parts(ledger, requirements, possible - case_share);
   } else if (!requirements.empty()) {
     ledger.add(
-        fmt::format("the {} points of the requirements need every result right", points_text(possible - case_share)), 0);
+        fmt::format("the {} points of the requirements need every result right", points_text(possible - case_share)),
+        0);
   }
   add_bonus(ledger, scoring);
   deduct_listed_rules(ledger, scoring);

@@ -147,12 +147,13 @@ TEST_CASE("a rubric weighs cases and requirements, and keeps a hidden case's nam
   Verdict verdict = failed_with("+-+");
   verdict.exercise->cases[1].name = "secret";
   verdict.exercise->cases[1].is_hidden = true;
-  CHECK(under({.case_weights = {{"secret", 6}}, .deductions = {{"wrong-result", 0}}}, verdict).explanation ==
-        "the right result in \"a case\": +12.5\n"
-        "no right result in \"hidden case 1\", which is worth 75: +0\n"
-        "the right result in \"a case\": +12.5\n"
-        "a wrong or missing result costs 0% of that, once (in \"hidden case 1\", it does not give the right result): +0\n"
-        "total: 25 of 100");
+  CHECK(
+      under({.case_weights = {{"secret", 6}}, .deductions = {{"wrong-result", 0}}}, verdict).explanation ==
+      "the right result in \"a case\": +12.5\n"
+      "no right result in \"hidden case 1\", which is worth 75: +0\n"
+      "the right result in \"a case\": +12.5\n"
+      "a wrong or missing result costs 0% of that, once (in \"hidden case 1\", it does not give the right result): +0\n"
+      "total: 25 of 100");
   CHECK(under({.gates = {"secret"}}, verdict).explanation.starts_with("every point depends on \"hidden case 1\""));
   CHECK(under({.requirement_weights = {{"0", 3}}}, failed_with("++", "+-")).points == 90);
   CHECK(under({.requirement_weights = {{"1", 0}}}, failed_with("++", "+-")).points == 100);

@@ -16,9 +16,9 @@ std::string with_reason(const std::string& deed, const Override& set) {
 }
 
 std::string change_step(const Override& set, double earned) {
-  return step_text(fmt::format("changed by the instructor, by {}{}", set.text(),
-                               set.reason.empty() ? "" : " (" + set.reason + ")"),
-                   set.applied_to(earned) - earned);
+  return step_text(
+      fmt::format("changed by the instructor, by {}{}", set.text(), set.reason.empty() ? "" : " (" + set.reason + ")"),
+      set.applied_to(earned) - earned);
 }
 
 std::string outdated_remark(const std::string& item, const Override& set) {
@@ -66,7 +66,8 @@ void override_mark(StudentGrade& grade, Mark& mark, const Exercise& exercise, co
 Mark hand_mark(StudentGrade& grade, const HandPart& part, const Overrides& overrides) {
   Mark mark{"not-marked", {.is_settled = false, .explanation = "the instructor has not given these points yet"}};
   for (const Override& set : overrides_of(grade, part.name, overrides)) {
-    mark = {"marked", {.points = rounded_points(set.points), .explanation = with_reason("given by the instructor", set)}};
+    mark = {"marked",
+            {.points = rounded_points(set.points), .explanation = with_reason("given by the instructor", set)}};
     if (!set.is_outdated) continue;
     grade.outdated_overrides.push_back(outdated_remark(part.name, set));
     mark_outdated(mark);

@@ -35,7 +35,8 @@ void apply_as_overrides(const Sheet& sheet) {
   const Assignment assignment{.exercises = {{.name = "pin_it", .points = possible_points}}};
   for (const auto& [student, by_exercise] : overrides_in(sheet, class_from(Layout::canvas), assignment)) {
     for (const auto& [exercise, set] : by_exercise) {
-      insist(set.applied_to(0) >= 0 && set.applied_to(0) <= possible_points, "an override gives no more than is possible");
+      insist(set.applied_to(0) >= 0 && set.applied_to(0) <= possible_points,
+             "an override gives no more than is possible");
     }
   }
 }
