@@ -20,7 +20,7 @@ constexpr char brightspace_line_end[] = "End-of-Line Indicator";
 /// "Lab 1" for Canvas's "Lab 1 (2001)", Blackboard's "Lab 1 [Total Pts: 100 Score] |3001", and Brightspace's
 /// "Lab 1 Points Grade <Numeric MaxPoints:100>".
 std::string heading_title(const std::string& heading, Layout platform) {
-  if (platform == Layout::brightspace) return heading.substr(0, heading.rfind(" Points Grade"));
+  if (platform == Layout::brightspace) return heading.substr(0, lower_case(heading).rfind(" points grade"));
   const std::size_t end = heading.rfind(platform == Layout::canvas ? " (" : " [");
   if (end == not_found) return heading;
   const bool has_canvas_id = heading.ends_with(')') && is_digits(heading.substr(end + 2, heading.size() - end - 3));
@@ -127,10 +127,11 @@ double Gradebook::maximum_in(const SheetRow& row, const std::string& text) const
 
 std::optional<double> Gradebook::maximum(Layout download) const {
   if (platform_ == Layout::brightspace) {
-    constexpr std::string_view label = "MaxPoints:";
+    // It is the first figure in "<Numeric MaxPoints:100 Weight:10>".
     const std::string& heading = sheet_.headings()[column_];
-    if (!contains(heading, label)) return std::nullopt;
-    const std::string rest = heading.substr(heading.rfind(label) + label.size());
+    const std::size_t colon = heading.find(':', heading_title(heading, platform_).size());
+    if (colon == not_found) return std::nullopt;
+    const std::string rest(trimmed(heading.substr(colon + 1)));
     return maximum_in(sheet_.rows[sheet_.header], rest.substr(0, rest.find_first_of(" >")));
   }
   if (platform_ == Layout::blackboard) {
