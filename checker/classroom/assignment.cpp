@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "classroom/tasks/task_keys.hpp"
 #include "course/suggestion.hpp"
 #include "course/toml_table.hpp"
 #include "model/limits.hpp"
@@ -77,12 +78,13 @@ void read_deadline(const TomlTable& file, const std::filesystem::path& folder, A
 Assignment read_assignment(const Course& course, const std::filesystem::path& path) {
   const TomlTable file = TomlTable::read(path);
   file.allow_only({"format", "title", "exercises", "points", "case_percent", "hints", "gradebook_column", "due", "late",
-                   "by_hand", "groups", "rubric", "deductions", "warning_deductions"});
+                   "by_hand", "groups", "rubric", "deductions", "warning_deductions", "secret", "students"});
   Assignment assignment{.title = file.text_or("title", path.stem().string()),
                         .hint_stages = file.whole_number("hints"),
                         .gradebook_column = file.text_or("gradebook_column", "")};
   read_deadline(file, path.parent_path(), assignment);
   if (file.has("groups")) assignment.groups = path.parent_path() / file.text("groups");
+  read_task_keys(file, assignment);
   const std::vector<std::string> names = file.texts("exercises");
   try {
     assignment.exercises = exercises_named(course, names);
@@ -154,7 +156,7 @@ std::string assignment_toml(const Assignment& assignment) {
 
 std::string grading_toml(const Assignment& assignment) {
   std::string text = assignment_toml(assignment);
-  return text.insert(text.find('\n') + 1, assignment.rubric_toml);
+  return text.insert(text.find('\n') + 1, assignment.rubric_toml + task_keys_toml(assignment));
 }
 
 }  // namespace memlings::classroom

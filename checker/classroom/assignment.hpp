@@ -1,5 +1,6 @@
 #pragma once
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -19,6 +20,9 @@ struct HandPart {
   int points = 0;
 };
 
+/// By each student's id, all else that a download may call them.
+using ClassList = std::map<std::string, std::vector<std::string>>;
+
 /// What an instructor has set. `docs/instructors.md` describes its file.
 struct Assignment {
   std::string title;
@@ -32,6 +36,8 @@ struct Assignment {
   std::filesystem::path groups;           ///< A sheet, or empty.
   std::map<std::string, Rubric> rubrics;  ///< By exercise; empty without a file.
   std::string rubric_toml;                ///< The keys that `rubrics` were read from.
+  std::string secret;                     ///< If set, each of `students` has tasks of their own.
+  ClassList students;
 
   Rubric rubric_of(const Exercise& exercise) const;
   /// What the exercises give, without bonus points and extra credit.
@@ -53,7 +59,7 @@ Assignment choose_assignment(const Course& course, const AssignmentChoice& choic
 /// may see it.
 std::string assignment_toml(const Assignment& assignment);
 
-/// The same with the rubric, which may name hidden cases. It gives each exercise the same score.
+/// The same with the rubric, which may name hidden cases, and the secret. It gives each exercise the same score.
 std::string grading_toml(const Assignment& assignment);
 
 }  // namespace memlings::classroom

@@ -18,6 +18,10 @@ void add_assignment_options(CLI::App& command, AssignmentChoice& choice) {
   command.add_option("--assignment", choice.file, "what this assignment file sets")->type_name("FILE");
 }
 
+void add_roster_option(CLI::App& command, std::string& roster) {
+  command.add_option("--roster", roster, "the students, who each have a task of their own")->type_name("FILE");
+}
+
 fs::path zip_path(const std::string& typed) {
   if (folded_name(fs::path(typed).extension().string()) != ".zip" || fs::is_directory(typed)) {
     throw UsageError(fmt::format("--out needs the name of a file that ends in .zip, not `{}`", typed));

@@ -8,6 +8,8 @@ namespace memlings::classroom {
 
 void add_assignment_options(CLI::App& command, AssignmentChoice& choice);
 
+void add_roster_option(CLI::App& command, std::string& roster);
+
 /// Throws `UsageError` unless the name ends in .zip, so that a slip of the keyboard replaces no source file.
 std::filesystem::path zip_path(const std::string& typed);
 

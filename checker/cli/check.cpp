@@ -10,6 +10,7 @@
 #include "cli/real_card_step.hpp"
 #include "cli/solution.hpp"
 #include "cli/source_quotes.hpp"
+#include "course/answer_files.hpp"
 #include "output/json/json.hpp"
 #include "output/terminal/course_text.hpp"
 #include "support/errors.hpp"
@@ -37,18 +38,21 @@ Answer answer_to(const Session& session, const Exercise& exercise, const CheckOp
   // Whoever names a file that exists means that file, though it be a copy.
   std::error_code missing;
   if (options.name.ends_with(".cu") && std::filesystem::exists(options.name, missing)) return {&exercise, options.name};
+  // A bare name means the exercise, though a folder here has it too.
+  const bool is_path = exercise.program && std::filesystem::path(options.name).has_parent_path();
+  if (is_path && read_work(exercise, options.name)) return {&exercise, options.name};
   session.require_workspace();
   return {&exercise, session.shown_path(exercise.file)};
 }
 
 void write_next_step(Page& page, const Session& session, const Exercise& exercise, Status status) {
   if (status == Status::failed) {
-    page.prose({{fmt::format("edit {}; for a hint, run `memlings hint {}`", session.shown_path(exercise.file),
-                             exercise.name)}},
-               2);
+    const std::string hint =
+        exercise.hints.empty() ? "" : fmt::format("; for a hint, run `memlings hint {}`", exercise.name);
+    page.prose({{"edit " + session.shown_path(exercise.file) + hint}}, 2);
   }
   if (status != Status::passed) return;
-  page.gap().prose({{"remember: ", Ink::green}, {exercise.remember}}, 2);
+  if (!exercise.remember.empty()) page.gap().prose({{"remember: ", Ink::green}, {exercise.remember}}, 2);
   page.gap();
   if (exercise.has_solution()) {
     page.prose({{fmt::format("to compare with the reference, run `memlings solution {}`", exercise.name)}}, 2);
@@ -155,7 +159,8 @@ Action declare_check(CLI::App& command, CommonOptions& common) {
   const auto options = std::make_shared<CheckOptions>();
   command.add_option("NAME", options->name, "an exercise or lesson; else the current exercise");
   command.add_flag("--all", options->all, "check every exercise");
-  command.add_option("--file", options->file, "check this file as the exercise")->type_name("FILE");
+  command.add_option("--file", options->file, "check this file, or this folder of a program, as the exercise")
+      ->type_name("FILE");
   command.add_flag("--solution", options->solution, "check the reference solution");
   takes_number(command.add_option("--seed", options->seed, "draw other input values"), 0, UINT64_MAX);
   add_json_flag(command, common);

@@ -11,6 +11,8 @@
 #include "classroom/scoring/override_ties.hpp"
 #include "classroom/scoring/repeat_commands.hpp"
 #include "classroom/scoring/slurm.hpp"
+#include "classroom/tasks/class_list.hpp"
+#include "cli/assignment_options.hpp"
 #include "cli/commands.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console_session.hpp"
@@ -31,6 +33,7 @@ struct GradeOptions {
   std::string layout;
   std::string out;
   AssignmentChoice assignment;
+  std::string roster;
   std::string gradebook;
   std::string column;
   std::optional<std::uint64_t> seed;
@@ -127,6 +130,7 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
   Assignment assignment = choose_assignment(session.course, options.assignment);
   if (!has_own_courses) refuse_lost_hidden_cases(results, assignment.exercises);
   refuse_bad_folders(options);
+  enrol(assignment, options.roster);
   if (!options.is_array_task) {
     settle_skeletons(session.installation, assignment.exercises,
                      {.with_hidden_cases = true,
@@ -146,8 +150,8 @@ int grade_command(const CommonOptions& common, const GradeOptions& options) {
   grading.seed = results.open(options.seed);
   remember_courses(results, session.workspace.added_courses, assignment.exercises, options.forgets_courses);
   add_missing_records(results);
-  WrittenFiles files(results.root(), {options.download, options.gradebook, options.assignment.file, assignment.groups,
-                                      assignment.late.times, assignment.late.extensions});
+  WrittenFiles files(results.root(), {options.download, options.gradebook, options.roster, options.assignment.file,
+                                      assignment.groups, assignment.late.times, assignment.late.extensions});
   files.write(ResultsFolder::assignment_name, grading_toml(assignment));
   Intake intake = take_in({options.download, layout_named(options.layout), session.installation.home, &interrupted()},
                           session.course, assignment, results);
@@ -193,6 +197,7 @@ Action declare_grade(CLI::App& command, CommonOptions& common) {
   command.add_option("--lessons", options->assignment.lessons, "the lessons or exercises to grade, such as 01,02")
       ->type_name("NAME");
   command.add_option("--assignment", options->assignment.file, "the assignment file")->type_name("FILE");
+  classroom::add_roster_option(command, options->roster);
   command.add_option("--gradebook", options->gradebook, "the platform's exported sheet, to fill for upload")
       ->type_name("FILE");
   command.add_option("--column", options->column, "the gradebook's column to fill")->type_name("TITLE");

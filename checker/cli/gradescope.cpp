@@ -6,6 +6,7 @@
 #include "classroom/platforms/autograder.hpp"
 #include "classroom/platforms/gradescope_results.hpp"
 #include "classroom/scoring/named_cases.hpp"
+#include "classroom/tasks/class_list.hpp"
 #include "cli/assignment_options.hpp"
 #include "cli/configuration.hpp"
 #include "cli/console.hpp"
@@ -23,6 +24,7 @@ namespace fs = std::filesystem;
 struct GradescopeOptions {
   classroom::AssignmentChoice assignment;
   std::string out;
+  std::string roster;
   std::string root;  ///< Of `--grade`.
   std::string micromamba;
   std::optional<std::uint64_t> seed;
@@ -56,7 +58,8 @@ int grade_on_gradescope(const CommonOptions& common, const GradescopeOptions& op
       .isolation = options.autograder.waives_sandbox ? sandbox::Isolation::waived : sandbox::Isolation::required,
       .cancelled = &interrupted(),
       .tell_staff = [](const std::string& text) { print(Channel::output, text); }};
-  const classroom::Assignment assignment = choose_assignment(session.course, options.assignment);
+  classroom::Assignment assignment = choose_assignment(session.course, options.assignment);
+  classroom::enrol(assignment, options.roster);
   return classroom::grade_for_gradescope(session.installation, session.course, assignment, run) ? exit_passed
                                                                                                 : exit_no_verdict;
 }
@@ -65,7 +68,8 @@ int gradescope_command(const CommonOptions& common, const GradescopeOptions& opt
   if (!options.root.empty()) return grade_on_gradescope(common, options);
   const fs::path zip = classroom::zip_path(options.out.empty() ? "autograder.zip" : options.out);
   const Session session = open_session(common);
-  const classroom::Assignment assignment = classroom::assignment_to_publish(session, options.assignment);
+  classroom::Assignment assignment = classroom::assignment_to_publish(session, options.assignment);
+  classroom::enrol(assignment, options.roster);
   classroom::AutograderSettings settings = options.autograder;
   settings.seed = options.seed ? *options.seed : fresh_seed();
   classroom::require_named_cases(session.installation, assignment, default_seed, std::nullopt, &interrupted());
@@ -95,6 +99,7 @@ Action declare_gradescope(CLI::App& command, CommonOptions& common) {
   constexpr std::uint64_t most_minutes = 40;
   command.add_option("--out", options->out, "else autograder.zip")->type_name("ZIP");
   classroom::add_assignment_options(command, options->assignment);
+  classroom::add_roster_option(command, options->roster);
   takes_number(command.add_option("--seed", options->seed, "the class's seed; else a fresh one"), 0, INT64_MAX);
   command.add_option("--micromamba", options->micromamba, "the one to carry; else yours")->type_name("FILE");
   command.add_option("--package", options->autograder.package.place, "a .conda file or a URL; else it builds")

@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/console_session.hpp"
 #include "cli/interruption.hpp"
+#include "course/answer_files.hpp"
 #include "course/hidden_cases.hpp"
 #include "judge/authoring/skeleton_choice.hpp"
 #include "output/json/json.hpp"
@@ -27,6 +28,12 @@ std::string commands_for_clangd(const Installation& installation, const Workspac
          .arguments = {"clang++", "-xcuda", "-std=c++20", "--cuda-host-only", "-nocudainc", "-nocudalib",
                        "-Wno-unknown-cuda-version", "-I", common, "-idirafter", installation.cuda_include_dir,
                        "-include", common / "clangd_prelude.cuh", "-c", exercise->file}});
+    const ProgramFlags flags = exercise->program.value_or(Program{}).flags;
+    std::vector<std::string>& arguments = commands.back().arguments;
+    for (const std::string& define : flags.defines) arguments.push_back("-D" + define);
+    for (const std::string& dir : flags.include_dirs) {
+      arguments.push_back("-I" + (answer_folder(*exercise, exercise->file) / dir).string());
+    }
   }
   return compile_commands_json(commands);
 }

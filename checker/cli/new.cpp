@@ -6,6 +6,7 @@
 #include "cli/console_session.hpp"
 #include "course/installed.hpp"
 #include "course/scaffold.hpp"
+#include "judge/authoring/program_import.hpp"
 #include "support/errors.hpp"
 
 namespace memlings {
@@ -15,6 +16,8 @@ namespace fs = std::filesystem;
 
 struct NewOptions {
   std::string exercise;  ///< LESSON/NAME.
+  std::string from;
+  ImportRequest program;
 };
 
 int new_command(const CommonOptions& common, const NewOptions& options) {
@@ -37,12 +40,20 @@ int new_command(const CommonOptions& common, const NewOptions& options) {
   if (is_installed(roots.back())) {
     throw UsageError("the installed course takes no new exercises; name a folder of your own with `--course DIR`");
   }
-  const Scaffold added = add_exercise(roots, options.exercise);
+  ImportRequest request = options.program;
+  request.folder = options.from;
+  const ImportedProgram imported = options.from.empty() ? ImportedProgram{} : import_program(request);
+  const Scaffold added =
+      add_exercise(roots, options.exercise, options.from.empty() ? std::nullopt : std::optional(imported.exercise));
   Page page = page_for(Channel::output);
   for (const fs::path& file : added.files) page.prose({{"wrote "}, {fs::proximate(file).string()}}, 2);
-  page.gap().prose({{"students get the driver under checks/; cases to hide from them go into "},
-                    {fs::proximate(added.hidden_cases).string()}},
-                   2);
+  page.gap();
+  for (const std::string& remark : imported.remarks) page.prose({{remark}}, 2);
+  page.gap().prose(
+      {{options.from.empty() ? "students get the driver under checks/" : "students get all but solutions/"},
+       {"; cases to hide from them go into "},
+       {fs::proximate(added.hidden_cases).string()}},
+      2);
   page.prose({{fmt::format("make it your own, and prove it with `memlings selfcheck {}`{}", added.name,
                            common.courses.empty() ? "" : " and the same --course")}},
              2);
@@ -55,6 +66,15 @@ int new_command(const CommonOptions& common, const NewOptions& options) {
 Action declare_new(CLI::App& command, CommonOptions& common) {
   const auto options = std::make_shared<NewOptions>();
   command.add_option("EXERCISE", options->exercise, "LESSON/NAME; it goes into the last --course")->required();
+  CLI::Option* const from =
+      command.add_option("--from", options->from, "make it of this working program")->type_name("DIR");
+  const auto add = [&](const char* name, std::vector<std::string>& values, const char* type, const char* help) {
+    command.add_option(name, values, help)->type_name(type)->needs(from);
+  };
+  add("--submit", options->program.submit, "FILE", "a file that students write; else those with kernels");
+  add("--case", options->program.cases, "ARGUMENTS", "the arguments of a run; else a guess");
+  add("--output", options->program.outputs, "FILE", "a file that the program writes, to be compared");
+  add("--ignore", options->program.ignored, "TEXT", "lines that hold it are not compared");
   return [&common, options] { return new_command(common, *options); };
 }
 

@@ -10,11 +10,12 @@ int reset_command(const CommonOptions& common, const std::string& name) {
   const Session session = open_session(common);
   session.require_workspace();
   for (const Exercise* exercise : session.course.find(name).exercises) {
-    const std::optional<std::filesystem::path> backup = restore_skeleton(*exercise);
+    const std::vector<std::filesystem::path> backups = restore_skeleton(*exercise);
     Page page = page_for(Channel::output);
-    page.prose(
-        {{session.shown_path(exercise->file), Ink::bold}, {backup ? " is the skeleton again" : " is the skeleton"}}, 2);
-    if (backup) page.prose({{"  your version is kept as " + session.shown_path(*backup)}}, 2);
+    page.prose({{session.shown_path(exercise->file), Ink::bold},
+                {backups.empty() ? " is the skeleton" : " is the skeleton again"}},
+               2);
+    for (const auto& backup : backups) page.prose({{"  your version is kept as " + session.shown_path(backup)}}, 2);
     print(Channel::output, page);
   }
   return exit_passed;

@@ -10,7 +10,6 @@
 #include "cli/interruption.hpp"
 #include "cli/source_quotes.hpp"
 #include "course/skeletons.hpp"
-#include "course/stored_files.hpp"
 #include "judge/parallel.hpp"
 #include "output/json/json.hpp"
 #include "output/terminal/course_text.hpp"
@@ -32,10 +31,10 @@ struct SelfcheckOptions {
 Exercise with_skeleton_to_prove(const Session& session, const Exercise& exercise, bool shipped) {
   Exercise chosen = exercise;
   const bool is_solved = exercise.file == exercise.course_file && session.progress.is_done(exercise);
-  if (read_if_possible(exercise.course_file) == original_skeleton(exercise) || !(shipped || is_solved)) {
+  if (read_work(exercise, exercise.course_file) == original_skeleton(exercise) || !(shipped || is_solved)) {
     chosen.file = chosen.skeleton = exercise.course_file;
   } else {
-    chosen.file = exercise.skeleton;
+    if (!exercise.program) chosen.file = exercise.skeleton;
     warn(fmt::format("{} is edited; proving the skeleton as it was shipped", session.shown_path(exercise.course_file)));
   }
   return chosen;

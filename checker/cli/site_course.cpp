@@ -4,6 +4,7 @@
 
 #include "compile/source_text.hpp"
 #include "course/skeletons.hpp"
+#include "judge/answer_sources.hpp"
 #include "model/limits.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -16,10 +17,22 @@ nlohmann::json describe_exercise(const Exercise& exercise) {
   nlohmann::json requirements = nlohmann::json::array();
   for (const Requirement& requirement : exercise.requirements) requirements.push_back(requirement.name);
   const bool has_solution = std::filesystem::is_regular_file(exercise.solution);
+  const auto decoded = [&](const std::string& answer, const std::filesystem::path& file) {
+    return files_of(exercise, decoded_answer(answer, file));
+  };
+  FileTexts given;
+  for (const std::string& name : exercise.program.value_or(Program{}).given) {
+    if (is_code_file(name)) given[name] = read_source(exercise.program->folder / name);
+  }
+  std::vector<std::string> cases;
+  for (const ProgramCase& listed : exercise.program.value_or(Program{}).cases) cases.push_back(listed.name);
   return {{"name", exercise.name},
           {"file", exercise.course_file.string()},
-          {"skeleton", decode_source(original_skeleton(exercise), exercise.course_file.string())},
-          {"solution", has_solution ? read_source(exercise.solution) : ""},
+          {"folder", "lessons/" + exercise.lesson + (exercise.program ? "/" + exercise.name : "")},
+          {"skeleton", decoded(original_skeleton(exercise), exercise.course_file)},
+          {"given", given},
+          {"solution", has_solution ? decoded(solution_text(exercise), exercise.solution) : FileTexts()},
+          {"cases", cases},
           {"hints", exercise.hints},
           {"requirements", requirements}};
 }

@@ -6,6 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/console_session.hpp"
 #include "compile/source_text.hpp"
+#include "course/answer_files.hpp"
 #include "output/terminal/difference.hpp"
 #include "support/errors.hpp"
 
@@ -44,11 +45,16 @@ void require_solution(const Exercise& exercise) {
 
 void write_solution(Page& page, const Session& session, const Exercise& exercise) {
   require_solution(exercise);
-  const std::string reference = read_source(exercise.solution);
-  const std::string students = std::filesystem::exists(exercise.file) ? read_source(exercise.file) : "";
-  page.prose({{"- yours: " + session.shown_path(exercise.file), Ink::red}}, 2);
-  page.prose({{"+ the reference: " + session.shown_path(exercise.solution), Ink::green}}, 2).gap();
-  if (!write_difference(page, students, reference)) page.gap().prose({{"your file is the same as the reference"}});
+  for (const auto& [name, bytes] : files_of(exercise, solution_text(exercise))) {
+    const std::filesystem::path own = answer_folder(exercise, exercise.file) / name;
+    const std::filesystem::path reference = answer_folder(exercise, exercise.solution) / name;
+    const std::string students = std::filesystem::exists(own) ? read_source(own) : "";
+    page.gap().prose({{"- yours: " + session.shown_path(own), Ink::red}}, 2);
+    page.prose({{"+ the reference: " + session.shown_path(reference), Ink::green}}, 2).gap();
+    if (!write_difference(page, students, decode_source(bytes, reference.string()))) {
+      page.gap().prose({{"your file is the same as the reference"}});
+    }
+  }
 }
 
 Action declare_solution(CLI::App& command, CommonOptions& common) {

@@ -3,6 +3,7 @@
 #include "classroom/handouts/student_zip.hpp"
 #include "cli/assignment_options.hpp"
 #include "cli/console.hpp"
+#include "course/answer_files.hpp"
 #include "support/wording.hpp"
 
 namespace memlings {
@@ -30,17 +31,21 @@ int submit_command(const CommonOptions& common, SubmitOptions options) {
     options.assignment.file = session.workspace.root / handout_file;
   }
   const classroom::Assignment assignment = choose_assignment(session.course, options.assignment);
-  const std::vector<classroom::PackedFile> files = classroom::write_submission(session.installation, assignment, zip);
+  const std::vector<classroom::PackedFile> files = classroom::write_submission(assignment, zip);
   Page page = page_for(Channel::output);
   std::size_t packed = 0;
   std::size_t passed = 0;
   for (const classroom::PackedFile& file : files) {
-    page.prose({state_of(session, file), {session.shown_path(file.exercise->file)}}, 2);
+    const std::string others = file.file_count > 1 ? " and " + counted(file.file_count - 1, "more file") : "";
+    page.prose({state_of(session, file), {session.shown_path(file.exercise->file) + others}}, 2);
     packed += file.is_missing ? 0 : 1;
     passed += session.progress.is_done(*file.exercise) ? 1 : 0;
-    for (const std::string& header : file.own_headers) {
-      warn(fmt::format("{}.cu includes your own {}, which is not handed in; move its code into the file",
-                       file.exercise->name, header));
+    for (const std::string& name : file.left_out) {
+      warn(fmt::format("{} includes your own {}, which is not handed in; move its code into a file that is",
+                       answer_name(*file.exercise), name));
+    }
+    if (file.file_count > limit::answer_files) {
+      warn(fmt::format("{} has more than the limit of {} files", file.exercise->name, limit::answer_files));
     }
   }
   page.gap().prose({{zip.string(), Ink::bold},

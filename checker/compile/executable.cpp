@@ -68,9 +68,10 @@ Executable::Executable(const Toolchain& toolchain, const std::vector<const Objec
                     "(-rdc), and the simulator lacks that"};
     return;
   }
-  // An exercise is not linked twice, since its verdict is kept; a program is run again and again.
-  const std::string key = driver == nullptr ? link_key(toolchain, objects) : "";
-  if (const auto linked = driver == nullptr ? toolchain.cache.load(key) : std::nullopt) {
+  // An exercise or a submission is not linked twice, since its verdict is kept; a program is run again and again.
+  const bool is_kept = driver == nullptr && !toolchain.policy;
+  const std::string key = is_kept ? link_key(toolchain, objects) : "";
+  if (const auto linked = is_kept ? toolchain.cache.load(key) : std::nullopt) {
     write_file_atomically(path(), linked->value);
     std::filesystem::permissions(path(), std::filesystem::perms::owner_all);
     return;
@@ -90,10 +91,8 @@ Executable::Executable(const Toolchain& toolchain, const std::vector<const Objec
   if (refusal_) return;
   // A confined linker may not change a file's mode.
   std::filesystem::permissions(path(), std::filesystem::perms::owner_all);
-  if (driver == nullptr) {
-    toolchain.cache.store(key, {read_file(path())});
-    return;
-  }
+  if (is_kept) toolchain.cache.store(key, {read_file(path())});
+  if (driver == nullptr) return;
   if (auto findings = find_changed_return_types(path(), sources_); !findings.empty()) refusal_ = {std::move(findings)};
 }
 

@@ -54,7 +54,7 @@ Arguments host_flags(const Installation& installation, const Snapshot& sources, 
     flags.push_back(fmt::format("-fmacro-prefix-map={}={}", source.recorded_path, source.spelling));  // For __FILE__.
   }
   // The snapshot holds what plain `#include` lines name. These folders serve the rest.
-  if (!options.is_confined) {
+  if (!options.is_confined && !options.is_self_contained) {
     flags.push_back("-iquote" + fs::absolute(sources.front().spelling).parent_path().string());
     for (const fs::path& dir : options.include_dirs) flags.push_back("-I" + fs::absolute(dir).string());
   }

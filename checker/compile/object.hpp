@@ -22,8 +22,9 @@ struct CompileOptions {
   bool per_thread_default_stream = false;
   bool fused_multiply_add = true;
   bool fast_math = false;
-  bool is_confined = false;  ///< Compiled under `Toolchain::policy`, with no folder of the user's to search.
-  std::string card_code;     ///< "sm_90" builds for a real card: optimised, and with no watch on host accesses.
+  bool is_confined = false;        ///< Compiled under `Toolchain::policy`, with no folder of the user's to search.
+  bool is_self_contained = false;  ///< There is none either, as the snapshot has all the headers that may be used.
+  std::string card_code;           ///< "sm_90" builds for a real card: optimised, and with no watch on host accesses.
 };
 
 /// One compiled source file.

@@ -37,6 +37,12 @@ std::optional<IncludedName> included_name(std::string_view code_line) {
   return IncludedName{static_cast<std::size_t>(rest.data() - code_line.data()), end + 1};
 }
 
+std::string unquoted(std::string_view quoted_name) {
+  std::string name(quoted_name.substr(1, quoted_name.size() - 2));
+  std::replace(name.begin(), name.end(), '\\', '/');  // As code from Windows writes it.
+  return name;
+}
+
 fs::path resolved(const fs::path& path) {
   std::error_code failure;
   const fs::path canonical = fs::weakly_canonical(fs::absolute(path, failure), failure);
@@ -68,6 +74,16 @@ class Copier {
 
   Snapshot copy_all(const fs::path& file, std::string text) {
     add(file, std::move(text), extension_for(file));
+    return with_headers();
+  }
+
+  Snapshot copy_all_offered(const std::string& name) {
+    add_offered(name, extension_for(name));
+    return with_headers();
+  }
+
+ private:
+  Snapshot with_headers() {
     // Each pass may add copies, so this cannot be a range loop.
     for (std::size_t i = 0; i < copies_.size(); ++i) {  // NOLINT(modernize-loop-convert)
       std::string redirected = with_includes_redirected(copies_[i]);
@@ -76,9 +92,39 @@ class Copier {
     return std::move(copies_);
   }
 
- private:
+  static std::string name_for(const std::string& spelling, std::string_view extension) {
+    return fmt::format("{}{:016x}{}", name_prefix, std::hash<std::string>()(spelling), extension);
+  }
+
+  std::string add_offered(const std::string& offered_name, std::string_view extension) {
+    const auto& [spelling, bytes] = search_.offered.at(offered_name);
+    std::string name = name_for(spelling, extension);
+    if (offered_names_.contains(name)) return name;
+    copies_.push_back({spelling, name, "/memlings/" + name, decode_source(bytes, spelling)});
+    offered_names_[name] = offered_name;
+    return name;
+  }
+
+  /// The name of the copy, which is made if need be.
+  std::optional<std::string> copy_of_offered(std::string_view quoted_name, const SourceCopy& includer) {
+    if (!offered_names_.contains(includer.name)) return std::nullopt;
+    std::vector<std::string> dirs = search_.offered_dirs;
+    if (quoted_name.starts_with('"')) dirs.insert(dirs.begin(), fs::path(offered_names_[includer.name]).parent_path());
+    for (const fs::path dir : dirs) {
+      const std::string name = (dir / unquoted(quoted_name)).lexically_normal();
+      if (search_.offered.contains(name)) return add_offered(name, ".h");
+    }
+    return std::nullopt;
+  }
+
+  std::optional<std::string> copy_of_included(std::string_view quoted_name, const SourceCopy& includer) {
+    if (std::optional<std::string> name = copy_of_offered(quoted_name, includer)) return name;
+    const std::optional<fs::path> header = find_header(quoted_name, includer.spelling);
+    return header ? copy_of(*header) : std::nullopt;
+  }
+
   std::string add(const fs::path& file, std::string text, std::string_view extension) {
-    std::string name = fmt::format("{}{:016x}{}", name_prefix, std::hash<std::string>()(file.string()), extension);
+    std::string name = name_for(file, extension);
     const fs::path real_file = resolved(file);
     const std::string_view dir = lies_under(real_file, search_.common_dir) ? recorded_library_dir : "/memlings";
     copies_.push_back({file.string(), name, fmt::format("{}/{}", dir, name), std::move(text)});
@@ -87,8 +133,7 @@ class Copier {
   }
 
   std::optional<fs::path> find_header(std::string_view quoted_name, const fs::path& includer) const {
-    std::string name(quoted_name.substr(1, quoted_name.size() - 2));
-    std::replace(name.begin(), name.end(), '\\', '/');  // As code from Windows writes it.
+    const std::string name = unquoted(quoted_name);
     std::vector<fs::path> dirs = search_.include_dirs;
     if (quoted_name.starts_with('"') && !search_.is_confined) dirs.insert(dirs.begin(), includer.parent_path());
     if (!search_.common_dir.empty()) dirs.push_back(search_.common_dir);
@@ -121,8 +166,7 @@ class Copier {
     for (const std::string_view code_line : lines_of(code)) {
       std::string line = copy.text.substr(static_cast<std::size_t>(code_line.data() - code.data()), code_line.size());
       if (const auto name = included_name(code_line)) {
-        const auto header = find_header(line.substr(name->start, name->length), copy.spelling);
-        if (const auto copy_name = header ? copy_of(*header) : std::nullopt) {
+        if (const auto copy_name = copy_of_included(line.substr(name->start, name->length), copy)) {
           line.replace(name->start, name->length, '"' + *copy_name + '"');
         }
       }
@@ -134,6 +178,7 @@ class Copier {
   const HeaderSearch& search_;
   Snapshot copies_;
   std::map<fs::path, std::string> names_;
+  std::map<std::string, std::string> offered_names_;  ///< By the names of their copies.
 };
 
 bool is_plain_path_character(unsigned char character) {
@@ -144,6 +189,10 @@ bool is_plain_path_character(unsigned char character) {
 
 Snapshot take_snapshot(const fs::path& file, const std::optional<std::string>& text, const HeaderSearch& search) {
   return Copier(search).copy_all(file, text ? decode_source(*text, file.string()) : read_source(file));
+}
+
+Snapshot snapshot_of_offered(const std::string& name, const HeaderSearch& search) {
+  return Copier(search).copy_all_offered(name);
 }
 
 const SourceCopy* find_copy(const Snapshot& copies, std::string_view path) {

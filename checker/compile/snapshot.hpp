@@ -1,5 +1,6 @@
 #pragma once
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,18 +25,30 @@ struct SourceCopy {
 /// What is compiled and what the cache is keyed by are the same bytes, even if the user saves meanwhile.
 using Snapshot = std::vector<SourceCopy>;
 
+/// A file that need not lie anywhere, such as one of a submission.
+struct OfferedFile {
+  std::string spelling;
+  std::string bytes;
+};
+
 struct HeaderSearch {
   std::vector<std::filesystem::path> include_dirs;
   std::filesystem::path common_dir;      ///< Searched last. Its headers are copied, but are not the user's.
   std::vector<std::string> system_dirs;  ///< Headers under these are left where they are.
   /// Only headers that lie directly in `include_dirs` or `common_dir` are copied, and nothing beside the file.
   bool is_confined = false;
+  /// By relative name. They find each other before anything else, beside the includer and then in `offered_dirs`.
+  std::map<std::string, OfferedFile> offered;
+  std::vector<std::string> offered_dirs;
 };
 
 /// Copies `file`, or `text` in its place. Throws `UsageError` if the file cannot be read. A header that cannot be
 /// found or read, or that a macro names, is left to the compiler.
 Snapshot take_snapshot(const std::filesystem::path& file, const std::optional<std::string>& text,
                        const HeaderSearch& search);
+
+/// The same for one of `search.offered`.
+Snapshot snapshot_of_offered(const std::string& name, const HeaderSearch& search);
 
 /// The copy that `path` names, whatever its folder, or null.
 const SourceCopy* find_copy(const Snapshot& copies, std::string_view path);

@@ -52,6 +52,14 @@ bool answers_to(const Lesson& lesson, const std::string& folded) {
          (digits + 1 < name.size() && name.substr(digits + 1) == folded);
 }
 
+/// Whether `typed` is the path of something in a folder that is named after this program.
+bool lies_in_program(const std::string& typed, const Exercise& exercise) {
+  std::error_code unreadable;
+  if (!exercise.program || !fs::exists(typed, unreadable)) return false;
+  const fs::path path = fs::absolute(typed).lexically_normal();
+  return std::find(path.begin(), path.end(), exercise.name) != path.end();
+}
+
 }  // namespace
 
 bool is_course_root(const fs::path& folder) {
@@ -105,7 +113,9 @@ void Course::work_in(const fs::path& workspace) {
   for (Lesson& lesson : lessons_) {
     const fs::path folder = workspace / "lessons" / lesson.name;
     lesson.page = folder / lesson.page.filename();
-    for (Exercise& exercise : lesson.exercises) exercise.file = folder / exercise.course_file.filename();
+    for (Exercise& exercise : lesson.exercises) {
+      exercise.file = folder / exercise.course_file.lexically_relative(exercise.lesson_folder());
+    }
   }
 }
 
@@ -148,6 +158,9 @@ Selection Course::find(const std::string& typed) const {
     for (const Exercise& exercise : lesson.exercises) selection.exercises.push_back(&exercise);
   }
   if (!selection.exercises.empty()) return selection;
+  for (const Exercise* exercise : exercises()) {
+    if (lies_in_program(typed, *exercise)) return {.exercises = {exercise}};
+  }
 
   std::string advice = did_you_mean(name, known_names);
   if (advice.empty() && typed.ends_with(".cu")) advice = "; for a program of your own, use `memlings run`";

@@ -1,10 +1,13 @@
 #pragma once
+#include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "course/program.hpp"
 #include "model/card_choice.hpp"
 #include "model/source_map.hpp"
 
@@ -29,6 +32,21 @@ struct Requirement {
   bool is_gate = false;  ///< An answer that fails it earns nothing.
 };
 
+/// Texts of an exercise that differ from student to student. `docs/tasks.md` describes the fields.
+struct Parameter {
+  std::vector<std::string> texts;
+  std::vector<std::vector<std::string>> choices;  ///< Each has one text for each of `texts`.
+  std::uint64_t lowest = 0;                       ///< Of the number, in units of its last decimal.
+  std::uint64_t highest = 0;
+  int decimals = 0;
+  SourceLine declared_at;
+};
+
+/// One student's version of an exercise: what stands in place of each text.
+using Task = std::map<std::string, std::string>;
+
+/// Of a program, `file`, `solution` and `course_file` are the `main_file` in their folders, and `driver` does not
+/// exist.
 struct Exercise {
   std::string name;
   std::string lesson;          ///< The folder's name: "01-double-pointer".
@@ -48,7 +66,12 @@ struct Exercise {
   std::vector<std::filesystem::path> hidden_cases;  ///< From `--course` folders; see `driver_source`.
   std::filesystem::path home;                       ///< Its `docs/rules/` has a page for each rule.
   bool is_added = false;                            ///< It comes from a `--course` folder.
+  std::optional<Program> program;
+  std::vector<Parameter> parameters;
+  Task task;  ///< Empty for the exercise as it is written; see `with_task`.
 
+  /// In the course.
+  std::filesystem::path lesson_folder() const { return driver.parent_path().parent_path(); }
   /// False in a handout, which holds the reference's recorded results instead.
   bool has_solution() const { return std::filesystem::exists(solution); }
 };
@@ -71,7 +94,7 @@ struct HarmlessChange {
 
 /// What `variants.toml` says about one exercise.
 struct Expectations {
-  std::string skeleton;
+  std::string skeleton;  ///< Empty if it may fail in any way.
   std::vector<Variant> variants;
   std::vector<HarmlessChange> harmless;
 };
@@ -82,7 +105,11 @@ Expectations load_expectations(const Exercise& exercise);
 /// The bytes of the driver, followed by those of its hidden cases, which may so use its helpers.
 std::string driver_source(const Exercise& exercise);
 
-/// The skeleton as it was shipped, whatever the student has done to `exercise.file`.
+/// The skeleton as it was shipped, whatever the student has done to `exercise.file`. It is an answer's text, as is the
+/// next; see `answer_files.hpp`.
 std::string original_skeleton(const Exercise& exercise);
+
+/// Throws `UsageError` if the solution cannot be read.
+std::string solution_text(const Exercise& exercise);
 
 }  // namespace memlings

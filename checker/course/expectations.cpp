@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "course/exercise.hpp"
+#include "course/answer_files.hpp"
 #include "course/rule_pages.hpp"
 #include "course/suggestion.hpp"
 #include "course/toml_table.hpp"
@@ -11,12 +11,19 @@
 namespace memlings {
 namespace {
 
+/// `solutions/LESSON`.
+std::filesystem::path solutions_folder(const Exercise& exercise) {
+  const std::filesystem::path folder = answer_folder(exercise, exercise.solution);
+  return exercise.program ? (folder / "..").lexically_normal() : folder;
+}
+
 /// The lesson's exercises, so that a variant with a mistyped `exercise` is not left unproved.
 std::vector<std::string> exercise_names_beside(const Exercise& exercise) {
   std::vector<std::string> names{exercise.name};
-  for (const auto& entry : std::filesystem::directory_iterator(exercise.solution.parent_path())) {
+  for (const auto& entry : std::filesystem::directory_iterator(solutions_folder(exercise))) {
     const std::filesystem::path& path = entry.path();
-    if (path.extension() == ".cu" && path.stem() != exercise.name) names.push_back(path.stem().string());
+    const bool is_solution = path.extension() == ".cu" || entry.is_directory();
+    if (is_solution && path.stem() != exercise.name) names.push_back(path.stem().string());
   }
   std::sort(names.begin(), names.end());
   return names;
@@ -71,15 +78,18 @@ Expectations load_expectations(const Exercise& exercise) {
     throw UsageError(
         fmt::format("`{}` cannot be proved without its solution, {}", exercise.name, exercise.solution.string()));
   }
-  const TomlTable file = TomlTable::read(exercise.solution.parent_path() / "variants.toml");
+  const std::filesystem::path path = solutions_folder(exercise) / "variants.toml";
+  if (!exists(path)) return {};
+  const TomlTable file = TomlTable::read(path);
   file.allow_only({"format", "skeleton", "variant", "harmless"});
   const std::vector<std::string> names = exercise_names_beside(exercise);
 
-  const std::optional<TomlTable> skeletons = file.table("skeleton");
-  if (!skeletons) file.refuse({}, "[skeleton] is missing; it says how each skeleton fails");
-  for (const std::string& name : skeletons->keys()) require_known(*skeletons, name, name, names);
-  Expectations expectations{.skeleton = read_expectation(*skeletons, exercise.name, exercise)};
-  if (expectations.skeleton == "passed") skeletons->refuse(exercise.name, "a skeleton must fail");
+  Expectations expectations;
+  if (const std::optional<TomlTable> skeletons = file.table("skeleton")) {
+    for (const std::string& name : skeletons->keys()) require_known(*skeletons, name, name, names);
+    if (skeletons->has(exercise.name)) expectations.skeleton = read_expectation(*skeletons, exercise.name, exercise);
+    if (expectations.skeleton == "passed") skeletons->refuse(exercise.name, "a skeleton must fail");
+  }
 
   std::set<std::string> variant_names;
   for (const TomlTable& table : file.tables("variant")) {

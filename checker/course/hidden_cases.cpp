@@ -6,7 +6,9 @@
 #include <map>
 
 #include "course/folder_listing.hpp"
+#include "course/program_reader.hpp"
 #include "course/suggestion.hpp"
+#include "course/tasks.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -61,9 +63,11 @@ class CaseSorter {
 
   /// `name` is relative to the root, here and below.
   void sort(const fs::path& name) const {
+    if (Exercise* const program = program_around(name)) return sort_in_program(*program, name);
     Exercise* const exercise = exercise_of(name);
     if (exercise != nullptr && is_part_of(*exercise, root_ / name)) return;
-    if (exercise != nullptr && (name == hidden_cases_name(*exercise) || name == name_among_drivers(*exercise))) {
+    if (exercise != nullptr && !exercise->program &&
+        (name == hidden_cases_name(*exercise) || name == name_among_drivers(*exercise))) {
       exercise->hidden_cases.push_back(root_ / name);
     } else if (seems_meant_as_cases(name)) {
       refuse(name);
@@ -78,6 +82,34 @@ class CaseSorter {
   Exercise* exercise_of(const fs::path& name) const {
     const auto found = exercises_.find(first_word(name));
     return found == exercises_.end() ? nullptr : found->second;
+  }
+
+  /// For a name such as "hidden/LESSON/NAME/data.txt".
+  Exercise* program_around(const fs::path& name) const {
+    const std::vector<fs::path> parts(name.begin(), name.end());
+    const auto found = parts.size() > 3 ? exercises_.find(parts[2]) : exercises_.end();
+    const bool is_inside = found != exercises_.end() && found->second->program && parts[1] == found->second->lesson;
+    return is_inside && (parts[0] == "lessons" || parts[0] == "solutions" || parts[0] == hidden_folder) ? found->second
+                                                                                                        : nullptr;
+  }
+
+  void sort_in_program(Exercise& exercise, const fs::path& name) const {
+    const fs::path cases = hidden_cases_name(exercise);
+    const fs::path folder = name.parent_path();
+    if (name == cases) {
+      exercise.hidden_cases.push_back(root_ / name);
+      program_cases(exercise);  // A mistake in them is told now, and not in each student's verdict.
+    } else if (*name.begin() == hidden_folder
+                   ? !fs::exists(root_ / cases)
+                   : name.filename() == cases.filename() || std::any_of(folder.begin(), folder.end(), sounds_hidden)) {
+      refuse_for(exercise, name);
+    }
+  }
+
+  [[noreturn]] void refuse_for(const Exercise& exercise, const fs::path& name) const {
+    throw UsageError(fmt::format("{}: this would never run; the hidden cases of `{}` belong in {}",
+                                 (root_ / name).string(), exercise.name,
+                                 (root_ / hidden_cases_name(exercise)).string()));
   }
 
   bool seems_meant_as_cases(const fs::path& name) const {
@@ -100,10 +132,7 @@ class CaseSorter {
 
   [[noreturn]] void refuse(const fs::path& name) const {
     const std::string path = (root_ / name).string();
-    if (const Exercise* const exercise = exercise_of(name)) {
-      throw UsageError(fmt::format("{}: this would never run; the hidden cases of `{}` belong in {}", path,
-                                   exercise->name, (root_ / hidden_cases_name(*exercise)).string()));
-    }
+    if (const Exercise* const exercise = exercise_of(name)) refuse_for(*exercise, name);
     std::vector<std::string> names;
     names.reserve(exercises_.size());
     for (const auto& [known, exercise] : exercises_) names.push_back(known);
@@ -119,7 +148,7 @@ class CaseSorter {
 }  // namespace
 
 fs::path hidden_cases_name(const Exercise& exercise) {
-  return fs::path(hidden_folder) / exercise.lesson / (exercise.name + ".cpp");
+  return fs::path(hidden_folder) / exercise.lesson / (exercise.name + (exercise.program ? "/cases.toml" : ".cpp"));
 }
 
 std::string hidden_source(const Exercise& exercise) {
@@ -129,8 +158,8 @@ std::string hidden_source(const Exercise& exercise) {
 }
 
 std::string driver_source(const Exercise& exercise) {
-  if (exercise.hidden_cases.empty()) return read_file(exercise.driver);
-  return joinable_text(exercise.driver) + hidden_source(exercise);
+  if (exercise.hidden_cases.empty()) return in_task(exercise.task, read_file(exercise.driver));
+  return in_task(exercise.task, joinable_text(exercise.driver) + hidden_source(exercise));
 }
 
 void attach_hidden_cases(const fs::path& root, bool is_added, std::vector<Lesson>& lessons) {

@@ -12,7 +12,7 @@ namespace memlings {
 /// Beside `lessons/` and `solutions/`.
 constexpr char hidden_folder[] = "hidden";
 
-/// "hidden/LESSON/NAME.cpp".
+/// "hidden/LESSON/NAME.cpp", or for a program "hidden/LESSON/NAME/cases.toml".
 std::filesystem::path hidden_cases_name(const Exercise& exercise);
 
 /// The exercise's files of hidden cases as one text. Throws `UsageError` if one cannot be read.

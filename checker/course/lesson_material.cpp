@@ -1,6 +1,7 @@
 #include "course/lesson_material.hpp"
 
 #include <algorithm>
+#include <fstream>
 
 #include "course/folder_listing.hpp"
 #include "course/stored_files.hpp"
@@ -17,22 +18,25 @@ bool is_for_reading(const fs::path& name) {
   return endings.contains(ending_of(name));
 }
 
+bool is_compiled(const fs::path& path) {
+  std::string start(4, '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == "\177ELF" || start == "!<ar";
+}
+
 /// Code, what a compiler or memlings makes of code, and what may have either inside.
 bool is_made_of_code(const fs::path& folder, const fs::path& name) {
   static const std::set<std::string> endings{".7z",     ".cc",  ".cpp",  ".cubin", ".diff", ".exe",
                                              ".fatbin", ".gz",  ".html", ".ii",    ".obj",  ".patch",
                                              ".ptx",    ".tar", ".tgz",  ".toml",  ".xz",   ".zip"};
   return endings.contains(ending_of(name)) || contains(folded_name(name.filename().string()) + ".", ".cu.") ||
-         read_if_possible(folder / name).value_or("").starts_with("\177ELF");
-}
-
-bool sounds_private(const fs::path& name) {
-  const std::string folded = folded_name(name.string());
-  return contains(folded, "solution") || contains(folded, "answer") || contains(folded, "hidden");
+         is_compiled(folder / name);
 }
 
 bool is_exercise_file(const Lesson& lesson, const fs::path& name) {
-  const auto is_its_file = [&](const Exercise& exercise) { return name == exercise.course_file.filename(); };
+  const auto is_its_file = [&](const Exercise& exercise) {
+    return exercise.program ? *name.begin() == exercise.name : name == exercise.course_file.filename();
+  };
   return std::any_of(lesson.exercises.begin(), lesson.exercises.end(), is_its_file);
 }
 
@@ -63,6 +67,15 @@ bool links_to(const std::string& page, const fs::path& name) {
 bool is_header(const fs::path& name) {
   static const std::set<std::string> endings{".cuh", ".h", ".hpp", ".inc", ".inl"};
   return endings.contains(ending_of(name));
+}
+
+bool sounds_private(const fs::path& name) {
+  const std::string folded = folded_name(name.string());
+  return contains(folded, "solution") || contains(folded, "answer") || contains(folded, "hidden");
+}
+
+bool may_hold_a_programs_answer(const fs::path& folder, const fs::path& name) {
+  return sounds_private(name) || is_source_file(name) || is_made_of_code(folder, name);
 }
 
 LessonMaterial lesson_material(const Lesson& lesson, const fs::path& folder) {

@@ -6,7 +6,7 @@
 
 namespace memlings {
 
-/// What a lesson's folder holds besides its skeletons, `checks/` and `lesson.toml`, relative to it.
+/// What a lesson's folder holds besides its skeletons and programs, `checks/` and `lesson.toml`, relative to it.
 struct LessonMaterial {
   std::vector<std::filesystem::path> given;     ///< The page and what goes with it.
   std::vector<std::filesystem::path> withheld;  ///< Of a kind that may hold an answer. Backups are not even listed.
@@ -16,5 +16,11 @@ struct LessonMaterial {
 LessonMaterial lesson_material(const Lesson& lesson, const std::filesystem::path& folder);
 
 bool is_header(const std::filesystem::path& name);
+
+/// Whether the name speaks of a solution, an answer or something hidden.
+bool sounds_private(const std::filesystem::path& name);
+
+/// For a file in a program's folder that neither its sources nor its cases name.
+bool may_hold_a_programs_answer(const std::filesystem::path& folder, const std::filesystem::path& name);
 
 }  // namespace memlings

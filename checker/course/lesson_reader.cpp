@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "course/program_reader.hpp"
 #include "course/rule_pages.hpp"
+#include "course/tasks.hpp"
 #include "course/toml_table.hpp"
 #include "model/limits.hpp"
 
@@ -96,11 +98,29 @@ std::string read_name(const TomlTable& table) {
   return name;
 }
 
+bool is_program(const TomlTable& table) {
+  const std::string kind = table.text_or("kind", "function");
+  if (kind != "function" && kind != "program") {
+    table.refuse("kind", fmt::format(R"(`kind` must be "function" or "program", not "{}")", kind));
+  }
+  std::vector<std::string> keys = program_keys();
+  for (const std::string& key : keys) {
+    if (kind != "program" && table.has(key)) table.refuse(key, fmt::format(R"(`{}` needs `kind = "program"`)", key));
+  }
+  if (kind != "program") keys.clear();
+  keys.insert(keys.begin(), {"name", "kind", "points", "hints", "remember", "forbid_warnings", "device_debug",
+                             "any_size", "card", "requirement", "parameter"});
+  table.allow_only(keys);
+  return kind == "program";
+}
+
 Exercise read_exercise(const TomlTable& table, const std::filesystem::path& root, const Lesson& lesson) {
-  table.allow_only(
-      {"name", "points", "hints", "remember", "forbid_warnings", "device_debug", "any_size", "card", "requirement"});
+  const bool has_folder = is_program(table);
   const std::string name = read_name(table);
-  const std::filesystem::path file = lesson.folder / (name + ".cu");
+  std::optional<Program> program;
+  if (has_folder) program = read_program(table, lesson.folder / name);
+  const std::string inner_name = program ? name + "/" + program->main_file : name + ".cu";
+  const std::filesystem::path file = lesson.folder / inner_name;
   const std::optional<std::uint64_t> points = table.whole_number("points");
   if (!points) table.refuse({}, "`points` is missing");
   if (*points > limit::lesson_points)
@@ -109,16 +129,17 @@ Exercise read_exercise(const TomlTable& table, const std::filesystem::path& root
                     .lesson = lesson.name,
                     .file = file,
                     .driver = lesson.folder / "checks" / (name + ".cpp"),
-                    .solution = root / "solutions" / lesson.name / (name + ".cu"),
+                    .solution = root / "solutions" / lesson.name / inner_name,
                     .points = static_cast<int>(*points),
                     .hints = table.texts("hints"),
-                    .remember = table.text("remember"),
+                    .remember = table.text_or("remember", ""),
                     .forbidden_warnings = table.texts("forbid_warnings"),
                     .device_debug = table.flag("device_debug"),
                     .takes_any_size = table.flag("any_size"),
                     .course_file = file,
-                    .skeleton = root / ".memlings" / "skeletons" / (name + ".cu")};
-  if (!table.has("hints")) table.refuse("hints", fmt::format("`{}` needs `hints`", name));
+                    .skeleton = root / ".memlings" / "skeletons" / (name + (program ? ".files" : ".cu")),
+                    .program = std::move(program),
+                    .parameters = read_parameters(table)};
   if (const auto card = table.table("card")) exercise.card = read_card(*card);
   exercise.requirements = read_requirements(table, name);
   return exercise;
@@ -145,7 +166,7 @@ Lesson read_lesson(const std::filesystem::path& root, const std::string& name, c
     if (!taken_names.insert(exercise.name).second) {
       table.refuse("name", fmt::format("the course already has an exercise `{}`", exercise.name));
     }
-    if (!std::filesystem::exists(exercise.driver)) {
+    if (!exercise.program && !std::filesystem::exists(exercise.driver)) {
       table.refuse("name", fmt::format("`{0}` has no driver: checks/{0}.cpp is missing", exercise.name));
     }
   }

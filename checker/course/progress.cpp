@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "course/answer_files.hpp"
 #include "course/stored_files.hpp"
 #include "course/toml_table.hpp"
 #include "support/files.hpp"
@@ -84,8 +85,10 @@ void Progress::change(const std::function<void()>& edit) {
 bool Progress::is_done(const Exercise& exercise) const {
   const auto entry = contents_.entries.find(exercise.name);
   if (entry == contents_.entries.end() || entry->second.passed.empty()) return false;
-  const std::optional<std::string> source = read_if_possible(exercise.file);
-  return source && fingerprint(*source) == entry->second.passed;
+  const auto has_passed = [&](const std::optional<std::string>& source) {
+    return source && fingerprint(*source) == entry->second.passed;
+  };
+  return has_passed(read_work(exercise, exercise.file)) || has_passed(read_answer(exercise, exercise.file));
 }
 
 void Progress::record_check(const Exercise& exercise, std::string_view source, bool passed) {

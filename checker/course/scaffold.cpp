@@ -118,16 +118,37 @@ void write_exercise(const fs::path& home, const fs::path& root, const NewExercis
               variants_with_skeleton(variants, exercise.name + " = \"wrong-result\"\n") + filled("variants.toml"));
 }
 
+void write_program(const fs::path& root, const NewExercise& exercise, const NewProgram& program, Edits& edits) {
+  const fs::path lesson_dir = root / "lessons" / exercise.lesson;
+  const fs::path manifest = lesson_dir / "lesson.toml";
+  for (const auto& [name, bytes] : program.files) edits.create(lesson_dir / exercise.name / name, bytes);
+  for (const auto& [name, bytes] : program.solution) {
+    edits.create(root / "solutions" / exercise.lesson / exercise.name / name, bytes);
+  }
+  if (exercise.is_lesson_new) {
+    edits.create(lesson_dir / "README.md",
+                 fmt::format("# {}\n\nComplete the program `{}`.\n", exercise.title, exercise.name));
+  }
+  edits.write(manifest, fmt::format("{}\n[[exercise]]\nname = {}\n{}",
+                                    text_to_extend(manifest, "title = " + toml_string(exercise.title)),
+                                    toml_string(exercise.name), program.keys));
+}
+
 }  // namespace
 
-Scaffold add_exercise(const std::vector<fs::path>& roots, const std::string& typed) {
+Scaffold add_exercise(const std::vector<fs::path>& roots, const std::string& typed,
+                      const std::optional<NewProgram>& program) {
   const fs::path& root = roots.back();
   std::vector<fs::path> existing_roots = roots;
   if (roots.size() > 1 && !fs::exists(root / "lessons")) existing_roots.pop_back();
   const NewExercise exercise = read_request(Course(existing_roots), typed);
   Edits edits;
   try {
-    write_exercise(roots.front(), root, exercise, edits);
+    if (program) {
+      write_program(root, exercise, *program, edits);
+    } else {
+      write_exercise(roots.front(), root, exercise, edits);
+    }
     // Lines were added to the author's own files, so make sure that they still read.
     const Course course(roots);
     const Exercise& added = *course.find(exercise.name).exercises.front();

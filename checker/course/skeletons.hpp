@@ -6,16 +6,20 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "course/exercise.hpp"
+#include "course/answer_files.hpp"
 
 namespace memlings {
+
+/// What a student starts with, by its name in the lesson's folder: the skeleton, and a program's given files.
+FileTexts starting_files(const Exercise& exercise);
 
 /// Makes the kept copy if there is none, and renews it if git has brought a new skeleton. A read-only course needs
 /// none.
 void keep_skeleton(const Exercise& exercise);
 
-/// The exercise's file as git last committed it, if it did.
+/// The exercise's files as git last committed them, if it did.
 std::optional<std::string> committed_version(const Exercise& exercise);
 
 /// Notes that these bytes are the student's work, so that committing them does not make them the skeleton.
@@ -31,7 +35,7 @@ bool is_proved(const Exercise& exercise, std::string_view source);
 /// beside the new one.
 void take_file_as_skeleton(Exercise& exercise);
 
-/// Puts the skeleton in place of the student's file. Returns the backup, if there was something to lose.
-std::optional<std::filesystem::path> restore_skeleton(const Exercise& exercise);
+/// Puts the skeleton in place of the student's files. Returns a backup for each in which there was something to lose.
+std::vector<std::filesystem::path> restore_skeleton(const Exercise& exercise);
 
 }  // namespace memlings

@@ -39,16 +39,16 @@ TEST_CASE_FIXTURE(Checkout, "a reset needs no git, and never overwrites a backup
   const auto first_backup = restore_skeleton(exercise);
   edit("second try");
   const auto second_backup = restore_skeleton(exercise);
-  CHECK(read_file(first_backup.value()) == "first try");
-  CHECK(read_file(second_backup.value()) == "second try");
+  CHECK(read_file(first_backup.at(0)) == "first try");
+  CHECK(read_file(second_backup.at(0)) == "second try");
   CHECK(read_file(exercise.file) == "skeleton of pin_it");
-  CHECK_FALSE(restore_skeleton(exercise).has_value());
+  CHECK(restore_skeleton(exercise).empty());
 }
 
 TEST_CASE_FIXTURE(Checkout, "a reset brings back a deleted file") {
   keep_skeleton(exercise);
   std::filesystem::remove(exercise.file);
-  CHECK_FALSE(restore_skeleton(exercise).has_value());
+  CHECK(restore_skeleton(exercise).empty());
   CHECK(read_file(exercise.file) == "skeleton of pin_it");
 }
 

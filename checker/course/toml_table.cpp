@@ -140,6 +140,25 @@ std::vector<std::string> TomlTable::texts(std::string_view key) const {
   return items;
 }
 
+std::vector<std::vector<std::string>> TomlTable::text_lists(std::string_view key) const {
+  const auto items_of = [](const toml::node& value) {
+    if (!value.is_array()) return std::vector{&value};
+    std::vector<const toml::node*> items;
+    for (const toml::node& item : *value.as_array()) items.push_back(&item);
+    return items;
+  };
+  if (!has(key)) return {};
+  std::vector<std::vector<std::string>> lists;
+  for (const toml::node* list : items_of(*node_->table->get(key))) {
+    lists.emplace_back();
+    for (const toml::node* item : items_of(*list)) {
+      if (!item->is_string()) refuse(key, fmt::format("`{}` must hold texts in quotes, or lists of them", key));
+      lists.back().push_back(item->as_string()->get());
+    }
+  }
+  return lists;
+}
+
 std::vector<std::pair<std::string, std::string>> TomlTable::text_pairs(std::string_view key) const {
   const toml::node* value = node_->table->get(key);
   if (value == nullptr) return {};

@@ -40,6 +40,8 @@ class TomlTable {
   std::optional<std::uint64_t> whole_number(std::string_view key) const;
   /// A single text counts as a list of one.
   std::vector<std::string> texts(std::string_view key) const;
+  /// A list of lists. At either depth, a single text counts as a list of one.
+  std::vector<std::vector<std::string>> text_lists(std::string_view key) const;
   std::vector<std::pair<std::string, std::string>> text_pairs(std::string_view key) const;
   std::optional<TomlTable> table(std::string_view key) const;
   std::vector<TomlTable> tables(std::string_view key) const;

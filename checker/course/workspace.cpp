@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "course/lesson_material.hpp"
+#include "course/skeletons.hpp"
 #include "course/stored_files.hpp"
 #include "course/toml_table.hpp"
 #include "support/files.hpp"
@@ -75,7 +76,7 @@ void add_lesson_files(const Lesson& lesson, std::map<std::string, std::string>& 
   }
   add_linked_docs(lesson, files);
   for (const Exercise& exercise : lesson.exercises) {
-    files[(target / exercise.file.filename()).string()] = original_skeleton(exercise);
+    for (auto& [name, bytes] : starting_files(exercise)) files[(target / name).string()] = std::move(bytes);
   }
 }
 

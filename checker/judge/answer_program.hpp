@@ -4,14 +4,14 @@
 
 namespace memlings {
 
-/// An answer that is compiled and linked with its exercise's driver, beside the reference's results.
+/// An answer that is compiled and linked, beside the reference's results.
 class AnswerProgram {
  public:
-  AnswerProgram(const CheckSetup& setup, const Unit& answer);
+  AnswerProgram(const CheckSetup& setup, const AnswerSources& answer);
 
   /// Set if no case can run: the answer, or the exercise itself, does not build.
   const std::optional<Verdict>& refusal() const { return refusal_; }
-  const std::string& compiler_output() const { return answer_.compiler_output; }
+  std::string compiler_output() const;
   /// The files that the results rest on, besides the sources.
   FileStamps dependencies() const;
 
@@ -22,9 +22,9 @@ class AnswerProgram {
   Execution run_case(std::size_t index, const Supervision& supervision = {}) const;
 
  private:
-  std::optional<Verdict> link(const CheckSetup& setup, const Unit& answer);
+  std::optional<Verdict> link(const CheckSetup& setup, const AnswerSources& answer);
 
-  Object answer_;
+  std::vector<Object> answer_;
   Object driver_;
   ReferenceRun reference_;
   std::optional<ExerciseProgram> linked_;

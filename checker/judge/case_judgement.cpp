@@ -44,6 +44,19 @@ Finding early_exit(const Execution& execution) {
                   : "find out why the program gives up; it has to return from the function"};
 }
 
+/// A whole program's first output is what it prints, which may tell why it gave up.
+Finding other_exit_status(const ReferenceCase& reference, const Execution& execution) {
+  Finding finding{
+      .rule = no_result_rule,
+      .where = execution.stopped_at,
+      .message = fmt::format("the program exits with status {}, which this case does not expect", execution.exit_code),
+      .detail = last_words(execution)};
+  if (const auto wrong = compare_outputs({reference.outputs.front()}, execution.outputs)) {
+    finding.notes.push_back({{}, wrong->message});
+  }
+  return finding;
+}
+
 Finding endless_loop(const Execution& execution, std::uint64_t reference_work) {
   Finding finding{.rule = endless_loop_rule, .where = execution.stopped_at, .detail = execution.reason};
   if (execution.termination != Termination::over_work) {
@@ -64,7 +77,10 @@ void judge_termination(const ReferenceCase& reference, const Execution& executio
   const bool is_explained = first_error(findings) != nullptr;
   switch (execution.termination) {
     case Termination::exited:
-      if (!judgement.ran_to_end && !is_explained) findings.push_back(early_exit(execution));
+      if (!judgement.ran_to_end && !is_explained) {
+        const bool is_whole_program = !reference.outputs.empty() && reference.outputs[0].form != OutputForm::elements;
+        findings.push_back(is_whole_program ? other_exit_status(reference, execution) : early_exit(execution));
+      }
       if (judgement.ran_to_end && !is_explained && execution.exit_code != 0) {
         findings.push_back({.rule = crash_rule,
                             .message = fmt::format("the program exits with status {} while it cleans up after the case",

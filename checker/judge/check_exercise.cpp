@@ -5,6 +5,7 @@
 #include "judge/check_verdict.hpp"
 #include "judge/erased_mistakes.hpp"
 #include "judge/judge.hpp"
+#include "judge/program_units.hpp"
 #include "judge/records.hpp"
 #include "judge/requirements.hpp"
 #include "judge/untrusted.hpp"
@@ -19,14 +20,15 @@ struct Check {
 };
 
 /// Few wrong results are run again, since a second build would double the wait for their verdict.
-void add_erased_mistakes(const CheckSetup& setup, Unit answer, const Reference& reference, CaseResults& results) {
+void add_erased_mistakes(const CheckSetup& setup, AnswerSources answer, const Reference& reference,
+                         CaseResults& results) {
   const auto is_explained = [](const CaseResult& result) { return result.was_run && !result.judgement.ran_soundly; };
   const auto suspect = std::ranges::find_if(results, [](const CaseResult& result) {
     return result.judgement.has_wrong_result && result.execution.work <= limit::repeated_run_work &&
            shows_erased_work(result.execution);
   });
-  if (answer.options.device_debug || suspect == results.end() || std::ranges::any_of(results, is_explained)) return;
-  answer.options.device_debug = true;
+  if (setup.exercise.device_debug || suspect == results.end() || std::ranges::any_of(results, is_explained)) return;
+  for (Unit& unit : answer.units) unit.options.device_debug = true;
   const AnswerProgram unoptimised(setup, answer);
   if (unoptimised.refusal()) return;
   const std::size_t index = suspect - results.begin();
@@ -35,7 +37,7 @@ void add_erased_mistakes(const CheckSetup& setup, Unit answer, const Reference& 
   }
 }
 
-Check run_and_judge(const CheckSetup& setup, const Unit& answer, const AnswerProgram& program) {
+Check run_and_judge(const CheckSetup& setup, const AnswerSources& answer, const AnswerProgram& program) {
   if (program.refusal()) return {*program.refusal()};
   const Reference& reference = program.reference();
   const Stopwatch stopwatch;
@@ -45,18 +47,19 @@ Check run_and_judge(const CheckSetup& setup, const Unit& answer, const AnswerPro
     if (result.execution.termination == Termination::cancelled) return {{.reason = result.execution.reason}};
   }
   add_erased_mistakes(setup, answer, reference, results);
-  Verdict verdict = verdict_of_cases(setup.exercise, reference, results, answer.sources.front().spelling);
+  Verdict verdict = verdict_of_cases(setup.exercise, reference, results, answer.file);
   verdict.run_seconds = stopwatch.seconds();
+  if (setup.exercise.program && verdict.status == Status::passed) verdict.standard_output.clear();  // It is the result.
   const bool depends_on_machine = std::any_of(results.begin(), results.end(), [](const CaseResult& result) {
     return result.execution.termination == Termination::over_time || !result.judgement.no_verdict_reason.empty();
   });
   return {std::move(verdict), !depends_on_machine};
 }
 
-Verdict judge_answer(const CheckSetup& setup, const Unit& answer) {
+Verdict judge_answer(const CheckSetup& setup, const AnswerSources& answer) {
   const Cache& cache = setup.toolchain.cache;
   const std::string key =
-      "verdict" + to_record(reference_key(setup), object_key(setup.toolchain, answer.sources, answer.options),
+      "verdict" + to_record(reference_key(setup), sources_key(setup.toolchain, answer),
                             setup.toolchain.policy.value_or(sandbox::Policy{}).program_memory_bytes);
   if (const auto entry = cache.load(key)) {
     if (Verdict cached; from_record(entry->value, cached)) {
@@ -77,14 +80,15 @@ Verdict check_here(const Installation& installation, const Exercise& exercise, c
                    const std::atomic<bool>* cancelled) {
   const Toolchain toolchain(installation, cancelled, request.untrusted);
   if (request.untrusted) {
-    sandbox::Paths secrets{exercise.solution, exercise.driver, installation.cache_dir};
+    sandbox::Paths secrets{exercise.solution, installation.cache_dir};
+    if (!exercise.program) secrets.push_back(exercise.driver);
     secrets.insert(secrets.end(), exercise.hidden_cases.begin(), exercise.hidden_cases.end());
     require_out_of_reach(secrets, request.untrusted->mechanism, toolchain.readable_by_tools());
   }
   const CheckSetup setup(toolchain, exercise, request.seed);
-  const Unit answer = setup.answer(request.file, request.text);
+  const AnswerSources answer = setup.answer(request.file, request.text);
   if (!request.only_compiles) return judge_answer(setup, answer);
-  compile(toolchain, answer.sources, answer.options);
+  compile_all(toolchain, answer.units);
   return {};
 }
 
@@ -94,7 +98,7 @@ Verdict check_exercise(const Installation& installation, const Exercise& exercis
   const Stopwatch stopwatch;
   validate_measures(exercise, is_known_measure);
   const auto contained = [&](const auto& cancelled) { return check_here(installation, exercise, request, &cancelled); };
-  Verdict verdict = request.untrusted ? check_in_worker(contained, request)
+  Verdict verdict = request.untrusted ? check_in_worker(contained, exercise, request)
                                       : check_here(installation, exercise, request, request.supervision.cancelled);
   if (!verdict.exercise) verdict.exercise.emplace();
   verdict.exercise->name = exercise.name;

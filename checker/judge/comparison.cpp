@@ -4,6 +4,7 @@
 
 #include "guest/driver/conventions.hpp"
 #include "judge/judge_rules.hpp"
+#include "judge/text_comparison.hpp"
 #include "judge/wrong_pattern.hpp"
 #include "support/wording.hpp"
 
@@ -72,7 +73,9 @@ std::optional<Finding> compare_outputs(const std::vector<Output>& expected, cons
       return wrong_result("the case requires " + actual[i].bytes.substr(1));
     }
     if (actual[i].bytes == expected[i].bytes) continue;
-    if (auto finding = compare_elements(expected[i], actual[i])) return finding;
+    const bool is_text = expected[i].form != OutputForm::elements;
+    auto finding = is_text ? compare_texts(expected[i], actual[i].bytes) : compare_elements(expected[i], actual[i]);
+    if (finding) return finding;
   }
   return std::nullopt;
 }

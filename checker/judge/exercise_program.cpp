@@ -2,31 +2,31 @@
 
 #include <csignal>
 
+#include "course/program_reader.hpp"
 #include "guest/driver/conventions.hpp"
-#include "judge/epilogue.hpp"
 #include "judge/judge.hpp"
 #include "judge/linked_run.hpp"
 #include "judge/parallel.hpp"
+#include "judge/program_outputs.hpp"
+#include "judge/program_units.hpp"
 #include "sim/execution/work_counter.hpp"
 
 namespace memlings {
 namespace {
 
-Snapshot both(Snapshot first, const Snapshot& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
+Snapshot all_sources(const AnswerSources& answer, const std::optional<Unit>& driver) {
+  Snapshot sources = sources_in(answer.units);
+  if (driver) sources.insert(sources.end(), driver->sources.begin(), driver->sources.end());
+  return sources;
 }
 
-Unit exercise_unit(const CheckSetup& setup, const std::filesystem::path& file, const std::optional<std::string>& text,
-                   bool is_submitted) {
-  // The exercise's own headers lie beside its skeleton, wherever the answer does.
-  HeaderSearch search = setup.toolchain.header_search({setup.exercise.driver.parent_path().parent_path()});
-  search.is_confined = is_submitted;
-  return {with_epilogue(take_snapshot(file, text, search), setup.exercise, search),
-          {.role = Role::exercise,
-           .include_dirs = search.include_dirs,
-           .device_debug = setup.exercise.device_debug,
-           .is_confined = setup.toolchain.policy.has_value()}};
+CardChoice card_for(const Exercise& exercise, const CaseRun& run) {
+  constexpr double slow_instructions_per_second = 10'000;
+  CardChoice card = exercise.card;
+  if (!run.slows_the_card) return card;
+  card.instructions_per_second = card.instructions_per_second.value_or(2 * slow_instructions_per_second) / 2;
+  card.watchdog_seconds = 0;
+  return card;
 }
 
 /// No mistake in an answer raises these signals, but a shutdown or a `kill` does, and its verdict would be kept.
@@ -44,32 +44,38 @@ CheckSetup::CheckSetup(const Toolchain& toolchain, const Exercise& exercise, std
     : toolchain(toolchain),
       exercise(exercise),
       seed(seed),
-      is_recorded(!exists(exercise.solution) && exists(recorded_reference_path(exercise))),
-      driver{take_snapshot(exercise.driver, driver_source(exercise), toolchain.header_search()),
-             {.role = Role::driver}},
-      solution(exercise_unit(
-          *this, exercise.solution,
-          is_recorded ? std::optional("#error this course was handed out without solutions\n") : std::nullopt, false)) {
+      is_recorded(!exists(exercise.solution) && exists(recorded_reference_path(exercise))) {
+  if (exercise.program) {
+    cases = program_cases(exercise);
+  } else {
+    driver = {take_snapshot(exercise.driver, driver_source(exercise), toolchain.header_search()),
+              {.role = Role::driver}};
+  }
+  if (is_recorded) return;
+  const auto text = exercise.task.empty() ? std::nullopt : std::optional(solution_text(exercise));
+  solution = sources_of(toolchain, exercise, exercise.solution, text, false);
 }
 
 unsigned CheckSetup::jobs() const {
   return toolchain.policy ? 1 : jobs_for_one_check();
 }
 
-Unit CheckSetup::answer(const std::filesystem::path& file, const std::optional<std::string>& text) const {
-  return exercise_unit(*this, file, text, toolchain.policy.has_value());
+AnswerSources CheckSetup::answer(const std::filesystem::path& file, const std::optional<std::string>& text) const {
+  return sources_of(toolchain, exercise, file, text, toolchain.policy.has_value());
 }
 
-ExerciseProgram::ExerciseProgram(const CheckSetup& setup, const Unit& answer, const Object& answer_object,
-                                 const Object& driver_object)
+ExerciseProgram::ExerciseProgram(const CheckSetup& setup, const AnswerSources& answer,
+                                 const std::vector<Object>& objects, const Object& driver_object)
     : setup_(setup),
-      executable_(setup.toolchain, {&answer_object}, &driver_object, both(answer.sources, setup.driver.sources)) {}
+      executable_(setup.toolchain, addresses_of(objects), setup.driver ? &driver_object : nullptr,
+                  all_sources(answer, setup.driver)) {}
 
 Execution ExerciseProgram::list_cases() const {
   return run_with({list_command}, {});
 }
 
 Execution ExerciseProgram::run_case(std::size_t index, const CaseRun& run) const {
+  if (!setup_.driver) return run_with(setup_.cases.at(index).arguments, run, &setup_.cases.at(index));
   return run_with({case_command, std::to_string(index), std::to_string(setup_.seed)}, run);
 }
 
@@ -87,19 +93,31 @@ Execution ExerciseProgram::run_case(std::size_t index, CaseRun run, std::vector<
   return execution;
 }
 
-Execution ExerciseProgram::run_with(std::vector<std::string> arguments, const CaseRun& run) const {
+Execution ExerciseProgram::run_with(std::vector<std::string> arguments, const CaseRun& run,
+                                    const ProgramCase* chosen) const {
   const ScratchDir working_dir(executable_.path().parent_path());
-  return unless_ended_from_outside(run_linked(setup_.toolchain, executable_,
-                                              {.arguments = std::move(arguments),
-                                               .working_dir = working_dir.path(),
-                                               .driver_file = setup_.driver.sources.front().recorded_path,
-                                               .card = setup_.exercise.card,
-                                               .holds_work_back = run.holds_work_back,
-                                               .hides_errors = run.hides_errors,
-                                               .scramble = run.scramble,
-                                               .limits = run.limits,
-                                               .supervision = run.supervision,
-                                               .reference_measures = run.reference_measures}));
+  const FileDescriptor input = chosen != nullptr ? open_input(*chosen) : FileDescriptor();
+  ExecutionRequest request{.arguments = std::move(arguments),
+                           .working_dir = working_dir.path(),
+                           .standard_input = input.get(),
+                           .driver_file = setup_.driver ? setup_.driver->sources.front().recorded_path : "",
+                           .counts_measures = true,
+                           .card = card_for(setup_.exercise, run),
+                           .holds_work_back = run.holds_work_back,
+                           .hides_errors = run.hides_errors,
+                           .scramble = run.scramble,
+                           .limits = run.limits,
+                           .supervision = run.supervision,
+                           .reference_measures = run.reference_measures};
+  if (chosen != nullptr) lay_out_data(*chosen, request);
+  Execution execution = unless_ended_from_outside(run_linked(setup_.toolchain, executable_, request));
+  if (chosen != nullptr) collect_outputs(*chosen, working_dir.path(), execution);
+  if (setup_.toolchain.policy) {
+    // The program could print its hidden cases.
+    execution.standard_output.clear();
+    execution.standard_error.clear();
+  }
+  return execution;
 }
 
 }  // namespace memlings

@@ -36,14 +36,14 @@ struct RunRequest {
 Verdict run_program(const Installation& installation, const RunRequest& request);
 
 struct CheckRequest {
-  std::filesystem::path file;  ///< Findings spell it as it is spelled here.
+  std::filesystem::path file;  ///< Findings spell it as it is spelled here. For a program it may be the folder.
   std::uint64_t seed = default_seed;
   Supervision supervision;          ///< Only `cancelled` is used: the cases run side by side.
-  std::optional<std::string> text;  ///< If set, it is judged in place of what the file holds.
+  std::optional<std::string> text;  ///< If set, this answer is judged in place of what lies there.
   /// Set for a submission: `sandbox::Policy{sandbox::choose_mechanism(...)}`. Then nothing beside `file` is read, and
   /// nothing at all if `text` is set; the check runs in a process of its own, one case at a time; abuse is a failure
   /// with a `resource-limit` or `forbidden-call` finding; and the verdict holds none of the program's output and points
-  /// into no file but `file`.
+  /// into no file but the answer's own and a program's given ones.
   std::optional<sandbox::Policy> untrusted;
   bool only_compiles = false;  ///< Into the cache, for a later check. There is no verdict.
 };
@@ -61,7 +61,7 @@ void record_reference(const Installation& installation, const Exercise& exercise
 
 /// One claim about the course: a skeleton fails, a solution passes, a variant gets its verdict.
 struct Proof {
-  enum class Kind { standard, skeleton, solution, variant, mutant, stale_entry };
+  enum class Kind { standard, skeleton, solution, variant, task, mutant, stale_entry };
 
   std::string exercise;
   Kind kind = Kind::standard;

@@ -18,11 +18,6 @@ Execution run_linked(const Toolchain& toolchain, const Executable& executable, E
         std::min(request.limits.host_memory_bytes, toolchain.policy->program_memory_bytes);
   }
   Execution execution = execute(request);
-  if (toolchain.policy) {
-    // The driver is part of the program, which could print its hidden cases.
-    execution.standard_output.clear();
-    execution.standard_error.clear();
-  }
   drop_shifted_columns(execution.findings, executable.sources());
   respell(execution.findings, executable.sources());
   for (std::string* text :

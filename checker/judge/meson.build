@@ -13,16 +13,20 @@ judge_dep = declare_dependency(
     'requirements.cpp',
     'run_verdict.cpp',
     'student_view.cpp',
+    'text_comparison.cpp',
     'work_spread.cpp',
     'wrong_pattern.cpp',
     # What builds and runs.
     'answer_program.cpp',
+    'answer_sources.cpp',
     'case_runs.cpp',
     'check_exercise.cpp',
     'epilogue.cpp',
     'exercise_program.cpp',
     'linked_run.cpp',
     'parallel.cpp',
+    'program_outputs.cpp',
+    'program_reference.cpp',
     'program_units.cpp',
     'recorded_reference.cpp',
     'reference_run.cpp',
@@ -31,7 +35,9 @@ judge_dep = declare_dependency(
     'untrusted.cpp',
     # What proves a course.
     'authoring/expected_verdicts.cpp',
+    'authoring/makefile_words.cpp',
     'authoring/mutants.cpp',
+    'authoring/program_import.cpp',
     'authoring/selfcheck.cpp',
     'authoring/skeleton_choice.cpp',
     'authoring/source_outline.cpp',
@@ -44,6 +50,7 @@ judge_dep = declare_dependency(
 judge_tests = [
   'authoring/expected_verdicts_test.cpp',
   'authoring/mutants_test.cpp',
+  'authoring/program_import_test.cpp',
   'case_judgement_test.cpp',
   'check_verdict_test.cpp',
   'comparison_test.cpp',
@@ -52,6 +59,7 @@ judge_tests = [
   'requirements_test.cpp',
   'run_verdict_test.cpp',
   'student_view_test.cpp',
+  'text_comparison_test.cpp',
   'work_spread_test.cpp',
 ]
 test('judge', executable('judge_test', judge_tests, dependencies: [judge_dep, test_main_dep], kwargs: unit_test))

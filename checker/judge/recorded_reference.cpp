@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
 
@@ -15,6 +17,8 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "outputs are recorded as they lie in memory");
 
 constexpr std::string_view recorded_title = "memlings reference results, format ";
+/// By `OutputForm`.
+constexpr std::array<std::string_view, 3> output_words{"output", "text", "loose-text"};
 
 /// Names may hold any byte, and a line may not.
 std::string escaped_name(std::string_view name) {
@@ -70,8 +74,9 @@ std::string case_text(const ReferenceCase& recorded) {
   for (const std::string& rule : expected_rules) text += fmt::format("expect {}\n", escaped_name(rule));
   for (const auto& [measure, value] : measures) text += fmt::format("measure {} {}\n", value, escaped_name(measure));
   for (const Output& output : outputs) {
-    text += fmt::format("output {} {} {} {} {}\n", static_cast<int>(output.element), output.tolerance,
-                        output.row_length, to_base64(output.bytes), escaped_name(output.name));
+    text += fmt::format("{} {} {} {} {} {}\n", output_words.at(static_cast<std::size_t>(output.form)),
+                        static_cast<int>(output.element), output.tolerance, output.row_length, to_base64(output.bytes),
+                        escaped_name(output.name));
   }
   return text;
 }
@@ -91,12 +96,13 @@ bool add_line(std::string_view kind, RecordedLine& line, Reference& cases) {
   } else if (kind == "measure") {
     const auto value = line.number<double>();
     cases.back().measures[line.name()] = value;
-  } else if (kind == "output") {
+  } else if (const auto* word = std::ranges::find(output_words, kind); word != output_words.end()) {
     const auto element = line.number<unsigned>();
     if (element > memlings_f64) return false;
     Output output{.element = static_cast<MemlingsElement>(element),
                   .tolerance = line.number<double>(),
-                  .row_length = line.number<std::uint64_t>()};
+                  .row_length = line.number<std::uint64_t>(),
+                  .form = static_cast<OutputForm>(word - output_words.begin())};
     std::optional<std::string> bytes = from_base64(line.word());
     if (!bytes) return false;
     output.bytes = std::move(*bytes);

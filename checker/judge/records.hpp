@@ -57,8 +57,8 @@ void serialize(auto& record, Requirement& value) {
 }
 
 void serialize(auto& record, Output& value) {
-  auto& [name, element, bytes, tolerance, row_length] = value;
-  record(name, element, bytes, tolerance, row_length);
+  auto& [name, element, bytes, tolerance, row_length, form] = value;
+  record(name, element, bytes, tolerance, row_length, form);
 }
 
 void serialize(auto& record, ReferenceCase& value) {

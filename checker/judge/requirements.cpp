@@ -201,8 +201,8 @@ void validate_case_names(const Exercise& exercise, const Reference& reference) {
   for (const Requirement& requirement : exercise.requirements) {
     for (const std::string& name : requirement.cases) {
       if (std::none_of(reference.begin(), reference.end(), [&](const ReferenceCase& it) { return it.name == name; })) {
-        refuse(requirement,
-               fmt::format("names the case \"{}\", which {} does not have", name, exercise.driver.string()));
+        refuse(requirement, fmt::format("names the case \"{}\", which {} does not have", name,
+                                        exercise.program ? "the exercise" : exercise.driver.string()));
       }
     }
   }

@@ -1,7 +1,8 @@
+#include <unistd.h>
+
 #include "judge/erased_mistakes.hpp"
 #include "judge/judge.hpp"
 #include "judge/linked_run.hpp"
-#include "judge/parallel.hpp"
 #include "judge/program_units.hpp"
 #include "judge/run_verdict.hpp"
 #include "support/errors.hpp"
@@ -10,33 +11,8 @@
 namespace memlings {
 namespace {
 
-/// The mistakes of all files, or else the first reason why one was not compiled.
-std::optional<Refusal> joint_refusal(const std::vector<Object>& objects) {
-  std::optional<Refusal> joint;
-  for (const Object& object : objects) {
-    if (!object.refusal) continue;
-    if (!joint) joint = Refusal{.reason = object.refusal->reason};
-    joint->findings.insert(joint->findings.end(), object.refusal->findings.begin(), object.refusal->findings.end());
-  }
-  if (joint && !joint->findings.empty()) joint->reason.clear();
-  return joint;
-}
-
-std::vector<Object> compile_all(const Toolchain& toolchain, const std::vector<Unit>& units) {
-  std::vector<Object> objects(units.size());
-  for_each_index(units.size(), jobs_for_one_check(),
-                 [&](std::size_t i) { objects[i] = compile(toolchain, units[i].sources, units[i].options); });
-  return objects;
-}
-
 Executable link_all(const Toolchain& toolchain, const std::vector<Unit>& units, const std::vector<Object>& objects) {
-  std::vector<const Object*> linked;
-  Snapshot sources;
-  for (std::size_t i = 0; i < units.size(); ++i) {
-    linked.push_back(&objects[i]);
-    sources.insert(sources.end(), units[i].sources.begin(), units[i].sources.end());
-  }
-  return {toolchain, linked, nullptr, std::move(sources)};
+  return {toolchain, addresses_of(objects), nullptr, sources_in(units)};
 }
 
 std::optional<sandbox::Policy> sandbox_for_reruns() {
@@ -86,7 +62,7 @@ Verdict link_and_run(const Toolchain& toolchain, const RunRequest& request, cons
   const Stopwatch stopwatch;
   Execution execution = run_linked(toolchain, executable,
                                    {.arguments = request.arguments,
-                                    .inherits_standard_input = true,
+                                    .standard_input = STDIN_FILENO,
                                     .card = request.card,
                                     .limits = request.is_attended ? attended_run_limits() : run_limits(request.budget),
                                     .cores = request.cores,

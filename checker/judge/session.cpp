@@ -6,11 +6,12 @@
 #include <deque>
 #include <future>
 
+#include "course/answer_files.hpp"
 #include "course/installed.hpp"
 #include "course/skeletons.hpp"
-#include "course/stored_files.hpp"
 #include "judge/parallel.hpp"
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {
@@ -80,7 +81,7 @@ void Session::repair_progress(const std::atomic<bool>& cancelled,
   if (!progress.needs_rebuild()) return;
   std::vector<Answer> edited;
   for (const Exercise* exercise : course.exercises()) {
-    const std::optional<std::string> source = read_if_possible(exercise->file);
+    const std::optional<std::string> source = read_work(*exercise, exercise->file);
     if (source && source != original_skeleton(*exercise) && !progress.is_done(*exercise)) {
       edited.push_back({exercise, shown_path(exercise->file)});
     }
@@ -123,7 +124,10 @@ std::string Session::shown_path(const fs::path& path) const {
 
 bool Session::is_own_file(const Answer& answer) const {
   std::error_code missing;
-  return has_workspace() && fs::equivalent(answer.file, answer.exercise->file, missing);
+  const Exercise& exercise = *answer.exercise;
+  const bool is_own_folder = fs::equivalent(answer.file, answer_folder(exercise, exercise.file), missing);
+  return has_workspace() &&
+         (fs::equivalent(answer.file, exercise.file, missing) || (exercise.program && is_own_folder));
 }
 
 Attempt Session::check(const Answer& answer, std::uint64_t seed, const std::atomic<bool>& cancelled) const {
@@ -134,11 +138,18 @@ Attempt Session::check(const Answer& answer, std::uint64_t seed, const std::atom
   if (fs::absolute(answer.file).lexically_normal() == exercise.file && !fs::exists(answer.file)) {
     throw UsageError(fmt::format("{} is missing; `memlings reset {}` writes the skeleton there", shown, exercise.name));
   }
-  Attempt attempt{.source = read_if_possible(answer.file)};
+  Attempt attempt{.source = read_answer(exercise, answer.file)};
   attempt.verdict =
       check_exercise(installation, exercise, {.file = shown, .seed = seed, .supervision = {.cancelled = &cancelled}});
   if (!attempt.verdict.exercise) attempt.verdict.exercise = {.name = exercise.name, .seed = seed};
-  if (attempt.source != read_if_possible(answer.file)) attempt.source.reset();
+  if (exercise.program && attempt.verdict.status == Status::compile_error && !attempt.verdict.findings.empty()) {
+    for (const std::string& name : includes_left_out(exercise, answer.file)) {
+      attempt.verdict.findings.front().notes.push_back({{},
+                                                        fmt::format("{} is not used, as only {} can be handed in", name,
+                                                                    joined(exercise.program->submit, " and "))});
+    }
+  }
+  if (attempt.source != read_answer(exercise, answer.file)) attempt.source.reset();
   return attempt;
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compile/toolchain.hpp"
+#include "judge/answer_sources.hpp"
 #include "judge/records.hpp"
 #include "support/errors.hpp"
 #include "support/sandbox/permissions.hpp"
@@ -21,15 +22,18 @@ void cut_list(auto& items, std::size_t most) {
   if (items.size() > most) items.resize(most);
 }
 
-void fit_finding(Finding& finding, const std::string& file) {
-  if (finding.where.file != file) {
+void fit_finding(Finding& finding, const std::string& file, const std::set<std::string>& other_files) {
+  const auto is_foreign = [&](const SourceLine& where) {
+    return where.file != file && !other_files.contains(where.file);
+  };
+  if (is_foreign(finding.where)) {
     finding.where = {file, 0};
     finding.column = 0;
   }
   for (std::string* text : {&finding.message, &finding.detail, &finding.help}) cut_text(*text);
   cut_list(finding.notes, 12);
   for (Note& note : finding.notes) {
-    if (note.where.file != file) note = {.message = std::move(note.message)};
+    if (is_foreign(note.where)) note = {.message = std::move(note.message)};
     cut_text(note.message);
   }
 }
@@ -43,13 +47,14 @@ Verdict over_checkers_limit(const std::string& file, const std::string& amount) 
 
 }  // namespace
 
-Verdict check_in_worker(const ContainedCheck& check, const CheckRequest& request) {
+Verdict check_in_worker(const ContainedCheck& check, const Exercise& exercise, const CheckRequest& request) {
   using Ending = sandbox::WorkerResult::Ending;
   const std::string file = request.file;
+  const std::set<std::string> known = files_known_to_author(exercise, file, request.text);
   const sandbox::WorkerLimits limits{.cancelled = request.supervision.cancelled};
-  const sandbox::WorkerResult result =
-      sandbox::run_in_worker([&](const auto& cancelled) { return to_record(fit_to_show(check(cancelled), file)); },
-                             plain_temporary_dir(), limits);
+  const sandbox::WorkerResult result = sandbox::run_in_worker(
+      [&](const auto& cancelled) { return to_record(fit_to_show(check(cancelled), file, known)); },
+      plain_temporary_dir(), limits);
   switch (result.ending) {
     case Ending::finished:
       if (Verdict verdict; from_record(result.value, verdict)) return verdict;
@@ -68,11 +73,11 @@ Verdict check_in_worker(const ContainedCheck& check, const CheckRequest& request
   return {.reason = fmt::format("the checker was ended by signal {} while it judged this file", result.signal)};
 }
 
-Verdict fit_to_show(Verdict verdict, const std::string& file) {
+Verdict fit_to_show(Verdict verdict, const std::string& file, const std::set<std::string>& other_files) {
   cut_text(verdict.reason);
   cut_text(verdict.compiler_output, std::size_t{16} << 10);
   cut_list(verdict.findings, 20);
-  for (Finding& finding : verdict.findings) fit_finding(finding, file);
+  for (Finding& finding : verdict.findings) fit_finding(finding, file, other_files);
   cut_list(verdict.kernels, 32);
   for (KernelCounts& kernel : verdict.kernels) cut_text(kernel.name, 100);
   if (verdict.exercise) {

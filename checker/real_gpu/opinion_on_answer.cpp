@@ -94,19 +94,21 @@ std::string timing_line(const char* whose, const std::optional<Timing>& timing) 
 }
 
 void ask_about_answer(const CardUse& use, const Exercise& exercise, const CheckRequest& request, Opinion& opinion) {
+  if (exercise.program) throw StaysAway{"for a whole program, use `memlings run --device gpu`"};
+  if (!exercise.has_solution()) throw StaysAway{"this exercise comes without the solution that a card needs"};
   refuse_special_cards(exercise.card);
   const Toolchain toolchain(use.installation, use.cancelled);
   const CheckSetup setup(toolchain, exercise, request.seed);
-  const Unit answer = setup.answer(request.file, request.text);
+  const AnswerSources answer = setup.answer(request.file, request.text);
   const AnswerProgram simulated(setup, answer);
   if (const auto& refusal = simulated.refusal())
     throw StaysAway{refusal->reason.empty() ? "it does not compile" : refusal->reason};
   const Reference& reference = simulated.reference();
   const bool uses_shared_memory = require_every_case_to_end(simulated);
 
-  const CardProgram program(toolchain, use.card, {answer, setup.driver});
+  const CardProgram program(toolchain, use.card, {answer.units.front(), *setup.driver});
   refuse_managed_memory(use, program);
-  const CardProgram solution(toolchain, use.card, {setup.solution, setup.driver});
+  const CardProgram solution(toolchain, use.card, {setup.solution.units.front(), *setup.driver});
   refuse_managed_memory(use, solution);
 
   std::vector<CardRequest> requests;
@@ -115,7 +117,7 @@ void ask_about_answer(const CardUse& use, const Exercise& exercise, const CheckR
     requests.push_back({{case_command, std::to_string(index), std::to_string(request.seed)}});
     if (reference[index].work > reference[largest].work) largest = index;
   }
-  compare_cases(program, solution, reference, requests, answer.sources.front().spelling, opinion);
+  compare_cases(program, solution, reference, requests, answer.file, opinion);
   if (opinion.has_right_results) {
     opinion.answer_time = time_case(program, requests[largest]);
     opinion.reference_time = time_case(solution, requests[largest]);

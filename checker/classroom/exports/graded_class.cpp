@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "classroom/exports/feedback_zip.hpp"
+#include "course/answer_files.hpp"
 #include "support/text.hpp"
 
 namespace memlings::classroom {
@@ -47,11 +48,15 @@ void write_results(GradedClass& graded) {
   for (const Student& student : graded.intake.students) {
     for (const auto& [exercise, handed_in] : student.answers) {
       if (handed_in.answer.empty()) continue;
-      files.update(fmt::format("sources/{}/{}.cu", student.folder, exercise), results.answer_text(handed_in.answer));
+      for (const auto& [name, text] : files_to_hand_in(exercise, results.answer_text(handed_in.answer))) {
+        files.update(fmt::format("sources/{}/{}", student.folder, name), text);
+      }
     }
   }
   for (const auto& [exercise, task] : graded.plan.skeletons) {
-    files.update(fmt::format("skeletons/{}.cu", exercise), results.answer_text(task.answer));
+    for (const auto& [name, text] : files_to_hand_in(exercise, results.answer_text(task.answer))) {
+      files.update("skeletons/" + name, text);
+    }
   }
   files.remove_stale(result_folders());
   files.write("intake.csv", intake_csv(graded));

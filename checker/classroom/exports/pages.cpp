@@ -5,6 +5,7 @@
 
 #include "classroom/exports/graded_class.hpp"
 #include "classroom/exports/html.hpp"
+#include "classroom/scoring/kept_answer.hpp"
 #include "classroom/text_forms.hpp"
 #include "judge/student_view.hpp"
 #include "output/markup.hpp"
@@ -15,12 +16,8 @@ namespace memlings::classroom {
 namespace {
 
 std::string check_text(const Verdict& verdict, const std::string& file, const std::string& source) {
-  const std::vector<std::string_view> lines = lines_of(source);
   Page page({});
-  write_check(page, verdict, [&](const SourceLine& where) -> std::optional<std::string> {
-    if (where.file != file || static_cast<std::size_t>(where.line) > lines.size()) return std::nullopt;
-    return std::string(lines[static_cast<std::size_t>(where.line) - 1]);
-  });
+  write_check(page, verdict, quote_from_answer(source, file));
   return page.text();
 }
 

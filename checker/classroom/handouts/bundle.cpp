@@ -9,6 +9,8 @@
 #include "course/hidden_cases.hpp"
 #include "course/lesson_material.hpp"
 #include "course/own_sources.hpp"
+#include "course/skeletons.hpp"
+#include "course/tasks.hpp"
 #include "course/toml_table.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -37,14 +39,35 @@ std::string manifest_entry(const Exercise& exercise) {
   for (const std::string& hint : exercise.hints) hints += fmt::format("  {},\n", toml_string(hint));
   std::string text = fmt::format("\n[[exercise]]\nname = {}\npoints = {}\nhints = [\n{}]\n", toml_string(exercise.name),
                                  exercise.points, hints);
-  const TomlTable manifest = TomlTable::read(exercise.course_file.parent_path() / "lesson.toml");
+  const TomlTable manifest = TomlTable::read(exercise.lesson_folder() / "lesson.toml");
   for (const TomlTable& table : manifest.tables("exercise")) {
     if (table.text("name") != exercise.name) continue;
     for (const std::string& key : table.keys()) {
-      if (key != "name" && key != "points" && key != "hints") text += fmt::format("{} = {}\n", key, table.spelled(key));
+      const bool is_dropped = key == "parameter" && exercise.parameters.empty();
+      if (is_dropped || key == "name" || key == "points" || key == "hints" || key == "given") continue;
+      text += fmt::format("{} = {}\n", key, table.spelled(key));
     }
   }
+  if (!exercise.program) return text;
+  // Students' own files will come to lie among these.
+  text += "given = [\n";
+  for (const std::string& name : exercise.program->given) text += fmt::format("  {},\n", toml_string(name));
+  text += "]\n";
   return text;
+}
+
+void add_program_parts(const Exercise& exercise, std::map<std::string, std::string>& contents) {
+  // Git must not change the line ends in data.
+  contents[fs::path("lessons") / exercise.lesson / exercise.name / ".gitattributes"] = "* -text\n";
+  if (exercise.hidden_cases.size() > 1) {
+    throw UsageError(fmt::format("`{}` has hidden cases in {} and in {}; put them into one", exercise.name,
+                                 exercise.hidden_cases[0].string(), exercise.hidden_cases[1].string()));
+  }
+  for (const fs::path& cases : exercise.hidden_cases) {
+    for (const fs::path& name : files_under(cases.parent_path(), fs::directory_options::follow_directory_symlink)) {
+      contents[hidden_cases_name(exercise).parent_path() / name] = read_file(cases.parent_path() / name);
+    }
+  }
 }
 
 }  // namespace
@@ -77,15 +100,19 @@ Files lesson_files(const Course& course, const std::vector<Exercise>& exercises)
   for (const Exercise& exercise : exercises) {
     const Lesson& lesson = course.lesson_of(exercise);
     const fs::path target = fs::path("lessons") / lesson.name;
-    for (const fs::path& folder : {lesson.folder, exercise.course_file.parent_path()}) {
+    for (const fs::path& folder : {lesson.folder, exercise.lesson_folder()}) {
       if (!seen_folders.insert(folder).second) continue;
       for (const fs::path& name : shared_files(lesson, folder))
         contents.try_emplace(target / name, read_file(folder / name));
     }
     const std::string heading = fmt::format("format = {}\ntitle = {}\n", file_format, toml_string(lesson.title));
     contents.try_emplace(target / "lesson.toml", heading).first->second += manifest_entry(exercise);
-    contents[skeleton_name(exercise)] = original_skeleton(exercise);
-    contents[target / "checks" / exercise.driver.filename()] = read_file(exercise.driver);
+    for (auto& [name, bytes] : starting_files(exercise)) contents[target / name] = std::move(bytes);
+    if (exercise.program) {
+      add_program_parts(exercise, contents);
+      continue;
+    }
+    contents[target / "checks" / exercise.driver.filename()] = in_task(exercise.task, read_file(exercise.driver));
     if (!exercise.hidden_cases.empty()) contents[hidden_cases_name(exercise)] = hidden_source(exercise);
   }
   Files files;
@@ -94,7 +121,7 @@ Files lesson_files(const Course& course, const std::vector<Exercise>& exercises)
 }
 
 std::string skeleton_name(const Exercise& exercise) {
-  return fmt::format("lessons/{}/{}.cu", exercise.lesson, exercise.name);
+  return fs::path("lessons") / exercise.lesson / exercise.course_file.lexically_relative(exercise.lesson_folder());
 }
 
 }  // namespace memlings::classroom

@@ -21,7 +21,7 @@ Files program_files(const std::filesystem::path& home);
 /// `lessons/` with these exercises alone, with their points and hints. Their hidden cases go into `hidden/`.
 Files lesson_files(const Course& course, const std::vector<Exercise>& exercises);
 
-/// "lessons/LESSON/NAME.cu".
+/// "lessons/LESSON/NAME.cu", or the main file in "lessons/LESSON/NAME/".
 std::string skeleton_name(const Exercise& exercise);
 
 }  // namespace memlings::classroom

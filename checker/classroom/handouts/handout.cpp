@@ -6,10 +6,13 @@
 #include <set>
 
 #include "classroom/handouts/bundle.hpp"
+#include "classroom/text_forms.hpp"
 #include "course/hidden_cases.hpp"
 #include "course/lesson_material.hpp"
 #include "course/own_sources.hpp"
+#include "course/skeletons.hpp"
 #include "course/stored_files.hpp"
+#include "course/tasks.hpp"
 #include "course/workspace.hpp"
 #include "judge/authoring/skeleton_choice.hpp"
 #include "judge/judge.hpp"
@@ -60,6 +63,13 @@ void require_no_copy_of_secrets(const Course& course, const Files& files) {
     paths.push_back(exercise->solution);
     for (const fs::path& path : paths) secrets[path] = without_spaces(read_if_possible(path).value_or(""));
     skeletons.insert(skeleton_name(*exercise));
+    if (!exercise->program) continue;
+    const FileTexts skeleton = files_of(*exercise, original_skeleton(*exercise));
+    for (const auto& [name, text] : skeleton)
+      skeletons.insert(fs::path("lessons") / exercise->lesson / exercise->name / name);
+    for (const auto& [name, text] : files_of(*exercise, read_work(*exercise, exercise->solution).value_or(""))) {
+      if (is_source_file(name)) secrets[answer_folder(*exercise, exercise->solution) / name] = without_spaces(text);
+    }
   }
   for (const ZipEntry& file : files) {
     // An exercise may begin where an earlier one ended, and a page may work through one. Drivers are public anyway.
@@ -77,8 +87,13 @@ void warn_of_withheld_files(const Course& course, const Assignment& assignment, 
   std::set<fs::path> paths;
   for (const Exercise& exercise : assignment.exercises) {
     const Lesson& lesson = course.lesson_of(exercise);
-    for (const fs::path& folder : {lesson.folder, exercise.course_file.parent_path()}) {
+    for (const fs::path& folder : {lesson.folder, exercise.lesson_folder()}) {
       for (const fs::path& name : lesson_material(lesson, folder).withheld) paths.insert(folder / name);
+    }
+    for (const std::string& name : exercise.program.value_or(Program{}).withheld) {
+      request.on_warning(
+          fmt::format("{} is left out, as it may hold an answer; `given` in lesson.toml can take it along",
+                      (exercise.program->folder / name).string()));
     }
   }
   for (const fs::path& path : paths) {
@@ -100,9 +115,11 @@ std::string front_page(const fs::path& home, const Course& course, const Assignm
                        const std::string& package) {
   std::string rows;
   for (const Exercise& exercise : assignment.exercises) {
-    rows += fmt::format("| [{}](<lessons/{}/README.md>) | [`{}.cu`](<{}>) | {} |\n",
-                        markdown_text(course.lesson_of(exercise).title), exercise.lesson, exercise.name,
-                        skeleton_name(exercise), exercise.points);
+    rows += fmt::format(
+        "| [{}](<lessons/{}/README.md>) | [`{}`](<{}>) | {} |\n", markdown_text(course.lesson_of(exercise).title),
+        exercise.lesson,
+        exercise.program ? exercise.name + "/" + joined(exercise.program->submit, ", ") : answer_name(exercise),
+        skeleton_name(exercise), exercise.points);
   }
   const std::string due = assignment.due.empty() ? "" : fmt::format(" It is due at {}.", assignment.due);
   const std::string shortcut = fmt::format(
@@ -160,6 +177,50 @@ void copy_whole_or_not_at_all(const fs::path& draft, const fs::path& folder) {
   if (error) throw UsageError(fmt::format("cannot write to `{}`: {}", folder.string(), error.message()));
 }
 
+/// One repository.
+struct Copy {
+  std::string folder;  ///< Empty for the only one.
+  std::vector<Exercise> exercises;
+};
+
+std::vector<Copy> copies_of(const Assignment& assignment, const HandoutRequest& request) {
+  if (assignment.secret.empty() || assignment.students.empty()) return {{"", assignment.exercises}};
+  std::vector<Copy> copies;
+  std::set<std::string> folders;
+  std::map<std::pair<std::string, Task>, std::vector<std::string>> students_by_task;
+  for (const auto& [id, names] : assignment.students) {
+    Copy& copy = copies.emplace_back(Copy{plain_file_name(id)});
+    while (!folders.insert(copy.folder).second) copy.folder += '_';
+    for (const Exercise& exercise : assignment.exercises) {
+      copy.exercises.push_back(with_task(exercise, draw_task(exercise, assignment.secret, id)));
+      if (!exercise.parameters.empty()) students_by_task[{exercise.name, copy.exercises.back().task}].push_back(id);
+    }
+  }
+  for (const auto& [task, ids] : students_by_task) {
+    if (ids.size() > 1)
+      request.on_warning(fmt::format("{} have drawn the same task for {}", joined(ids, " and "), task.first));
+  }
+  return copies;
+}
+
+/// A parameter may change nothing that counts, or undo the skeleton's mistake. One student's task stands for all.
+void require_telling_task(const Installation& installation, const Exercise& exercise, const HandoutRequest& request) {
+  if (exercise.task.empty()) return;
+  const auto status_of = [&](const std::string& text) {
+    const CheckRequest check{
+        .file = exercise.course_file, .supervision = {.cancelled = request.cancelled}, .text = text};
+    const Verdict verdict = check_exercise(installation, exercise, check);
+    if (verdict.status == Status::no_verdict) throw ToolError(fmt::format("{}: {}", exercise.name, verdict.reason));
+    return verdict.status;
+  };
+  if (status_of(original_skeleton(exercise)) != Status::failed) {
+    throw UsageError(fmt::format("with its parameters, the skeleton of {} passes or does not compile", exercise.name));
+  }
+  if (status_of(solution_text(with_task(exercise, {}))) == Status::passed) {
+    throw UsageError(fmt::format("the parameters of {} do not change its right answer", exercise.name));
+  }
+}
+
 }  // namespace
 
 void write_handout(const Installation& installation, const Course& course, Assignment assignment,
@@ -171,29 +232,38 @@ void write_handout(const Installation& installation, const Course& course, Assig
   settle_skeletons(installation, assignment.exercises,
                    {.is_strict = true, .cancelled = request.cancelled, .on_warning = request.on_warning});
   for (Exercise& exercise : assignment.exercises) exercise.hidden_cases.clear();
-  const Files lessons = lesson_files(course, assignment.exercises);
-  require_no_copy_of_secrets(course, lessons);
+  require_no_copy_of_secrets(course, lesson_files(course, assignment.exercises));
   warn_of_withheld_files(course, assignment, request);
+  std::vector<Copy> copies = copies_of(assignment, request);
+  for (Copy& copy : copies) {
+    for (Exercise& exercise : copy.exercises) exercise.parameters.clear();  // They may quote the solution.
+  }
+  for (const Exercise& exercise : copies.front().exercises) require_telling_task(installation, exercise, request);
 
-  Files program = program_files(home);
-  if (!package.empty()) give_package_to_container(program, package);
+  Files shared = program_files(home);
+  if (!package.empty()) give_package_to_container(shared, package);
   const std::string workflow = filled_template(home, "classroom/handouts/templates/check.yml", {{"PACKAGE", package}});
+  shared.insert(shared.end(), {{handout_file, assignment_toml(assignment)},
+                               {"lessons/.gitattributes", "*.reference binary\n"},
+                               {"README.md", front_page(home, course, assignment, package)},
+                               {".github/workflows/check.yml", workflow}});
 
   const ScratchDir draft;
-  write_files(draft.path(), program);
-  write_files(draft.path(), lessons);
-  write_files(draft.path(), {{handout_file, assignment_toml(assignment)},
-                             {"lessons/.gitattributes", "*.reference binary\n"},
-                             {"README.md", front_page(home, course, assignment, package)},
-                             {".github/workflows/check.yml", workflow}});
+  const std::size_t exercise_count = assignment.exercises.size();
+  const std::size_t total = copies.size() * exercise_count;
   std::atomic<std::size_t> recorded = 0;
-  for_each_index(assignment.exercises.size(), request.jobs, [&](std::size_t index) {
-    request.on_progress(recorded);
-    const Exercise& exercise = assignment.exercises[index];
-    const fs::path checks_dir = draft.path() / "lessons" / exercise.lesson / "checks";
+  for_each_index(total, request.jobs, [&](std::size_t index) {
+    request.on_progress(recorded, total);
+    const Copy& copy = copies[index / exercise_count];
+    const Exercise& exercise = copy.exercises[index % exercise_count];
+    const fs::path checks_dir = draft.path() / copy.folder / "lessons" / exercise.lesson / "checks";
     record_reference(installation, exercise, recorded_seeds, checks_dir / recorded_reference_path(exercise).filename());
-    request.on_progress(++recorded);
+    request.on_progress(++recorded, total);
   });
+  for (const Copy& copy : copies) {
+    write_files(draft.path() / copy.folder, shared);
+    write_files(draft.path() / copy.folder, lesson_files(course, copy.exercises));
+  }
 
   require_unused(request.folder);  // Recording takes a while.
   copy_whole_or_not_at_all(draft.path(), request.folder);

@@ -1,6 +1,5 @@
 #pragma once
 #include "classroom/assignment.hpp"
-#include "model/installation.hpp"
 
 namespace memlings::classroom {
 
@@ -9,11 +8,11 @@ struct PackedFile {
   const Exercise* exercise = nullptr;
   bool is_missing = false;
   bool is_untouched = false;
-  std::vector<std::string> own_headers;  ///< Included by the file, but never graded with it.
+  std::size_t file_count = 0;
+  std::vector<std::string> left_out;  ///< Included by the answer, but never graded with it.
 };
 
-/// Writes a flat zip of the student's files, byte for byte. Throws `UsageError` if there is none.
-std::vector<PackedFile> write_submission(const Installation& installation, const Assignment& assignment,
-                                         const std::filesystem::path& zip);
+/// Writes a zip of the student's files, byte for byte. Throws `UsageError` if there is none.
+std::vector<PackedFile> write_submission(const Assignment& assignment, const std::filesystem::path& zip);
 
 }  // namespace memlings::classroom

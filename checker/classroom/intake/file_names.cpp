@@ -120,18 +120,6 @@ std::size_t spelled_end(const std::string& stem, std::size_t start, const std::s
   return at;
 }
 
-/// What browsers and Canvas add to a name that is taken: " (1)", "-1", both, or from the eighth on a UUID.
-std::optional<int> copy_number_in(const std::string& suffix) {
-  constexpr std::size_t uuid_length = 36;
-  constexpr int first_with_uuid = 8;
-  if (suffix.size() == uuid_length + 1 && suffix.find_first_not_of("-0123456789abcdef") == not_found) {
-    return first_with_uuid;
-  }
-  if (suffix.size() > 12 || suffix.find_first_not_of(" _-()0123456789") != not_found) return std::nullopt;
-  const std::size_t digits = suffix.find_first_of("0123456789");
-  return digits == not_found ? 0 : static_cast<int>(std::strtol(suffix.substr(digits, 4).c_str(), nullptr, 10));
-}
-
 }  // namespace
 
 std::string name_of(Layout layout) {
@@ -154,6 +142,17 @@ std::optional<Sender> SenderNames::sender_of(const std::string& top_name) const 
 bool is_cuda_file(const std::string& file_name) {
   const std::string lower = lower_case(file_name);
   return lower.ends_with(".cu") || lower.ends_with(".cu.txt");
+}
+
+std::optional<int> copy_number_in(const std::string& suffix) {
+  constexpr std::size_t uuid_length = 36;
+  constexpr int first_with_uuid = 8;
+  if (suffix.size() == uuid_length + 1 && suffix.find_first_not_of("-0123456789abcdef") == not_found) {
+    return first_with_uuid;
+  }
+  if (suffix.size() > 12 || suffix.find_first_not_of(" _-()0123456789") != not_found) return std::nullopt;
+  const std::size_t digits = suffix.find_first_of("0123456789");
+  return digits == not_found ? 0 : static_cast<int>(std::strtol(suffix.substr(digits, 4).c_str(), nullptr, 10));
 }
 
 std::optional<NameMatch> match_exercise(const std::string& file_name, const std::vector<std::string>& exercises) {

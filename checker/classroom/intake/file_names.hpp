@@ -51,6 +51,10 @@ struct NameMatch {
 /// Whether it ends in `.cu`, or in the `.cu.txt` that Notepad makes of that.
 bool is_cuda_file(const std::string& file_name);
 
+/// The number in what browsers and Canvas add to a name that is taken: " (1)", "-1", both, or from the eighth on a
+/// UUID.
+std::optional<int> copy_number_in(const std::string& suffix);
+
 /// The longest of `exercises` that the name holds as whole words.
 std::optional<NameMatch> match_exercise(const std::string& file_name, const std::vector<std::string>& exercises);
 

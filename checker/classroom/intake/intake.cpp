@@ -8,6 +8,7 @@
 
 #include "classroom/intake/attempts.hpp"
 #include "classroom/intake/file_list.hpp"
+#include "classroom/intake/program_names.hpp"
 #include "classroom/intake/submission.hpp"
 #include "classroom/text_forms.hpp"
 #include "compile/source_text.hpp"
@@ -45,12 +46,14 @@ std::string text_of(const std::string& bytes, const std::string& name, const Res
 void keep_text(SubmittedFile& file, const std::string& bytes, const ResultsFolder& results) {
   try {
     const std::string text = text_of(bytes, file.own_name, results);
-    if (trimmed(text).empty()) throw UsageError("it is empty");
+    if (trimmed(text).empty() && is_cuda_file(file.own_name)) throw UsageError("it is empty");
+    file.entry.contents = fingerprint(bytes);
     file.answer = results.keep_answer(text);
     file.likeness = likeness_of(text);
   } catch (const UsageError& error) {
+    // Any other file matters only if an answer needs it.
     file.entry = {.path = file.entry.path,
-                  .kind = FoundEntry::Kind::refused,
+                  .kind = is_cuda_file(file.own_name) ? FoundEntry::Kind::refused : FoundEntry::Kind::file,
                   .problem = error.what(),
                   .contents = fingerprint(bytes)};
   }
@@ -72,7 +75,8 @@ SubmittedFiles gather(const IntakeRequest& request, const Course& course, const 
       .download = request.download,
       .skipped_folder = results.root(),
       .course_parts = course_parts(request.home, course),
-      .wants_bytes = [&](const std::string& name) { return match_exercise(name, wanted).has_value(); },
+      .wants_bytes =
+          [&](const std::string& name) { return match_exercise(name, wanted) || may_be_part(name, syllabus); },
       .on_entry = keep,
       .wants_fingerprint =
           [&](const std::string& name) {
@@ -89,9 +93,10 @@ struct Level {
   std::size_t depth = 0;
   std::string parent;  ///< The folder that holds it all.
   std::vector<std::string> names;
-  std::set<std::string> holders;    ///< Folders and archives.
-  std::set<std::string> answering;  ///< Those of them that hold a .cu file.
-  std::set<std::string> prefixes;   ///< Of the answers that lie loose; "" for a plain name.
+  std::set<std::string> holders;      ///< Folders and archives.
+  std::set<std::string> answering;    ///< Those of them that hold a .cu file.
+  std::set<std::string> own_folders;  ///< Those that hold one answer, as `submit` packs it; "" for the level itself.
+  std::set<std::string> prefixes;     ///< Of the answers that lie loose; "" for a plain name.
 };
 
 Level level_at(const SubmittedFiles& files, std::size_t depth, const std::string& parent, const Syllabus& syllabus) {
@@ -106,8 +111,18 @@ Level level_at(const SubmittedFiles& files, std::size_t depth, const std::string
     names.insert(name);
     if (!is_loose || file.entry.kind == FoundEntry::Kind::folder || is_refused) level.holders.insert(name);
     if (!is_loose && is_cuda_file(path.back())) level.answering.insert(name);
-    if (const auto match = is_loose ? match_exercise(name, syllabus.course_exercises) : std::nullopt) {
+    if (const auto match = is_loose ? match_exercise(name, syllabus.answer_stems) : std::nullopt) {
       level.prefixes.insert(match->prefix);
+    }
+    const std::string inner = joined({path.begin() + static_cast<std::ptrdiff_t>(depth), path.end()}, "/");
+    for (const auto& [exercise_name, exercise] : syllabus.assigned) {
+      const std::string main_file = answer_name(*exercise);
+      if (exercise->program && !is_loose && path.back() == std::filesystem::path(main_file).filename()) {
+        level.answering.insert(name);
+      }
+      if ((exercise->program && inner == main_file) || inner == exercise_name + "/" + main_file) {
+        level.own_folders.insert(is_loose ? "" : name);
+      }
     }
   }
   level.names.assign(names.begin(), names.end());
@@ -119,6 +134,7 @@ bool is_one_submission(const Level& level, const Course& course) {
   for (const Lesson& lesson : course.lessons()) {
     if (level.answering.contains(lesson.name)) return true;
   }
+  if (!level.own_folders.empty() && std::ranges::includes(level.own_folders, level.answering)) return true;
   return level.answering.contains("lessons") || (level.answering.empty() && level.prefixes.size() == 1);
 }
 
@@ -140,7 +156,7 @@ Level class_level(const SubmittedFiles& files, const IntakeRequest& request, con
 std::optional<Sender> owner_in_folders(const SubmittedFile& file, const Level& level, const Syllabus& syllabus) {
   const std::string& top = file.entry.path[level.depth];
   if (level.holders.contains(top)) return Sender{.name = without_archive_ending(top)};
-  const std::optional<NameMatch> match = match_exercise(top, syllabus.course_exercises);
+  const std::optional<NameMatch> match = match_exercise(top, syllabus.answer_stems);
   if (!match || match->prefix.empty()) return std::nullopt;
   return Sender{.name = match->prefix};
 }
@@ -153,7 +169,7 @@ std::string label_of(const Sender& sender) {
 
 Intake take_in(const IntakeRequest& request, const Course& course, const Assignment& assignment,
                const ResultsFolder& results) {
-  const Syllabus syllabus(course, assignment);
+  const Syllabus syllabus(request, course, assignment, results);
   SubmittedFiles files = gather(request, course, syllabus, results);
   const Level level = class_level(files, request, course, syllabus);
   const SenderNames senders(level.names, request.layout);
@@ -230,7 +246,8 @@ std::string name_of(FileNote::Outcome outcome) {
 std::string likeness_of(std::string_view source) {
   // Runs of spaces become one, as leaving them out could join two words.
   std::string words;
-  for (const char letter : trimmed(source)) {
+  const std::string code = code_of(source);
+  for (const char letter : trimmed(code)) {
     const bool is_space = letter == ' ' || letter == '\t' || letter == '\n';
     if (!is_space || (!words.ends_with(' ') && !words.ends_with('\n'))) words += is_space ? ' ' : letter;
     if (letter == '\n') words.back() = '\n';

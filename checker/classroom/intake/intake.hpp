@@ -102,6 +102,8 @@ struct IntakeRequest {
   std::optional<Layout> layout;
   std::filesystem::path home;  ///< Of the course, whose own files come back in each clone of it.
   const std::atomic<bool>* cancelled = nullptr;
+  std::optional<std::vector<std::string>>
+      senders;  ///< What a roster may call the one student, in place of their label.
 };
 
 /// Finds the students and their answers, which it keeps in `results`. Throws `UsageError` if there are none.
@@ -111,7 +113,7 @@ Intake take_in(const IntakeRequest& request, const Course& course, const Assignm
 /// Gives each of `students` a `folder` for their label.
 void name_folders(std::vector<Student>& students);
 
-/// A fingerprint that two sources share if only their spacing differs.
+/// A fingerprint that two answers share if only their spacing differs.
 std::string likeness_of(std::string_view source);
 
 }  // namespace memlings::classroom

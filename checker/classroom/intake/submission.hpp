@@ -1,6 +1,8 @@
 #pragma once
 #include "classroom/intake/intake.hpp"
 #include "classroom/intake/walk.hpp"
+#include "classroom/tasks/own_tasks.hpp"
+#include "course/answer_files.hpp"
 
 namespace memlings::classroom {
 
@@ -16,14 +18,21 @@ struct SubmittedFile {
 
 /// What files are matched with.
 struct Syllabus {
-  Syllabus(const Course& course, const Assignment& assignment);
+  Syllabus(const IntakeRequest& request, const Course& course, const Assignment& assignment,
+           const ResultsFolder& results);
 
+  const ResultsFolder& results;
+  std::filesystem::path home;
+  std::optional<std::vector<std::string>> senders;  ///< See `IntakeRequest`.
+  OwnTasks tasks;
+  std::map<std::string, const Exercise*> programs;  ///< Those of the whole course.
+  std::vector<std::string> answer_stems;            ///< `course_exercises`, and those of assigned programs' main files.
   std::vector<std::string> course_exercises;
   std::map<std::string, const Exercise*> assigned;
-  std::map<std::string, std::string> skeletons;  ///< The likeness of each assigned exercise's skeleton.
+  std::map<std::string, FileTexts> skeletons;  ///< Of the assigned exercises, decoded.
 };
 
-/// Chooses one of `files` for each exercise, and notes what became of every one.
+/// Chooses among `files` the answer to each exercise, and notes what became of every one.
 void sort_submission(Student& student, const std::vector<SubmittedFile>& files, const Syllabus& syllabus);
 
 /// The note on a file that is not graded, whoever's it is. Nothing for a folder.

@@ -8,6 +8,7 @@
 
 #include "classroom/handouts/bundle.hpp"
 #include "compile/snapshot.hpp"
+#include "course/answer_files.hpp"
 #include "course/own_sources.hpp"
 #include "support/environment.hpp"
 #include "support/errors.hpp"
@@ -35,6 +36,12 @@ bool runs_on_gradescope(const std::string& program) {
 
 /// The solution, and the headers that lie beside it.
 void add_solution(const Exercise& exercise, Files& files) {
+  if (exercise.program) {
+    for (const auto& [name, bytes] : files_of(exercise, solution_text(exercise))) {
+      files.push_back({fs::path("solutions") / exercise.lesson / exercise.name / name, bytes});
+    }
+    return;
+  }
   const fs::path folder = exercise.solution.parent_path();
   for (const SourceCopy& copy : take_snapshot(exercise.solution, std::nullopt, {})) {
     const fs::path name = fs::path("solutions") / exercise.lesson / fs::path(copy.spelling).lexically_relative(folder);

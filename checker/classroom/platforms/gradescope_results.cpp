@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
 #include "classroom/intake/intake.hpp"
 #include "classroom/platforms/gradescope_json.hpp"
-#include "compile/source_text.hpp"
+#include "classroom/scoring/kept_answer.hpp"
 #include "compile/toolchain.hpp"
+#include "course/stored_files.hpp"
 #include "judge/judge.hpp"
 #include "judge/student_view.hpp"
 #include "output/terminal/verdict_text.hpp"
@@ -35,14 +37,23 @@ std::string cut_short(const std::string& text) {
 }
 
 std::string feedback_on(const Verdict& verdict, const std::string& file, const std::string& source) {
-  const std::vector<std::string_view> lines = lines_of(source);
   Page page({});
-  write_check(page, verdict, [&](const SourceLine& where) -> std::optional<std::string> {
-    if (where.file != file || where.line < 1 || static_cast<std::size_t>(where.line) > lines.size())
-      return std::nullopt;
-    return std::string(lines[static_cast<std::size_t>(where.line) - 1]);
-  });
+  write_check(page, verdict, quote_from_answer(source, file));
   return cut_short(page.text());
+}
+
+/// What Gradescope calls the student, or the members of their group. Nothing in a submission can change that file.
+std::vector<std::string> senders_in(const fs::path& root) {
+  const auto metadata =
+      nlohmann::json::parse(read_if_possible(root / "submission_metadata.json").value_or(""), nullptr, false);
+  std::vector<std::string> names;
+  if (!metadata.contains("users")) return names;
+  for (const nlohmann::json& user : metadata["users"]) {
+    for (const char* key : {"email", "sid"}) {
+      if (user.contains(key) && user[key].is_string()) names.push_back(user[key]);
+    }
+  }
+  return names;
 }
 
 /// `grade` guesses from a download's shape whose files are whose, so it is shown a class: this student's folder and an
@@ -55,7 +66,9 @@ Student take_in_alone(const GradescopeRun& run, const fs::path& home, const Cour
       capture({.arguments = {"cp", "-a", "--", run.root / "submission/.", download.path() / "submission"}},
               {.cancelled = run.cancelled});
   if (!copy.succeeded()) throw ToolError("the submission could not be copied: " + copy.output);
-  return take_in({download.path(), Layout::folders, home, run.cancelled}, course, assignment, store).students.back();
+  return take_in({download.path(), Layout::folders, home, run.cancelled, senders_in(run.root)}, course, assignment,
+                 store)
+      .students.back();
 }
 
 std::string remarks_on(const Student& student) {
@@ -71,7 +84,7 @@ std::string remarks_on(const Student& student) {
 std::optional<TestResult> result_without_check(const Exercise& exercise, const Student& student) {
   const auto zero = [&](const std::string& reason) { return TestResult{&exercise, {.explanation = reason}}; };
   const auto file = student.answers.find(exercise.name);
-  if (file == student.answers.end()) return zero(fmt::format("no file {}.cu was handed in", exercise.name));
+  if (file == student.answers.end()) return zero(fmt::format("no file {} was handed in", answer_name(exercise)));
   if (file->second.is_unread) return ungraded(exercise, file->second.file + ": " + file->second.problem);
   if (file->second.answer.empty()) return zero(file->second.problem);
   if (file->second.is_untouched) return zero("this is the skeleton, unchanged");
@@ -145,12 +158,9 @@ class Autograder {
   /// With `grade`'s own limits. Where the container is smaller, the system kills a step, and that is no verdict.
   Verdict checked(const Exercise& exercise, const std::string& text) const {
     try {
-      return check_exercise(installation_, exercise,
-                            {.file = exercise.name + ".cu",
-                             .seed = run_.seed,
-                             .supervision = {.cancelled = run_.cancelled},
-                             .text = text,
-                             .untrusted = sandbox::Policy{mechanism_}});
+      return check_kept_answer(
+          installation_, exercise, text,
+          {.seed = run_.seed, .supervision = {.cancelled = run_.cancelled}, .untrusted = sandbox::Policy{mechanism_}});
     } catch (const std::exception& error) {
       run_.tell_staff(fmt::format("{}: {}\n", exercise.name, error.what()));  // It may name a hidden case.
       return {.reason = "the exercise could not be checked; the staff can read why in the autograder's output"};
@@ -158,7 +168,7 @@ class Autograder {
   }
 
   TestResult graded(const Exercise& exercise, const std::string& answer) const {
-    const Verdict skeleton = checked(exercise, decode_source(original_skeleton(exercise), exercise.name));
+    const Verdict skeleton = checked(exercise, kept_skeleton(exercise));
     const Verdict verdict = checked(exercise, answer);
     const Score score = score_of(verdict, skeleton, exercise.points, assignment_.rubric_of(exercise));
     const std::string file = exercise.name + ".cu";

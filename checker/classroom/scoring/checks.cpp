@@ -4,8 +4,8 @@
 #include <set>
 
 #include "classroom/scoring/conditions.hpp"
+#include "classroom/scoring/kept_answer.hpp"
 #include "classroom/scoring/score.hpp"
-#include "compile/source_text.hpp"
 #include "course/stored_files.hpp"
 #include "judge/judge.hpp"
 #include "judge/parallel.hpp"
@@ -22,13 +22,11 @@ Verdict check_task(const Grading& grading, const CheckTask& task, bool only_comp
       std::find_if(exercises.begin(), exercises.end(), [&](auto& it) { return it.name == task.exercise; });
   if (exercise == exercises.end()) throw UsageError("the assignment no longer has the exercise " + task.exercise);
   try {
-    return check_exercise(grading.installation, *exercise,
-                          {.file = task.exercise + ".cu",
-                           .seed = grading.seed,
-                           .supervision = {.cancelled = &grading.cancelled},
-                           .text = grading.results.answer_text(task.answer),
-                           .untrusted = sandbox::Policy{grading.mechanism},
-                           .only_compiles = only_compiles});
+    return check_kept_answer(grading.installation, *exercise, grading.results.answer_text(task.answer),
+                             {.seed = grading.seed,
+                              .supervision = {.cancelled = &grading.cancelled},
+                              .untrusted = sandbox::Policy{grading.mechanism},
+                              .only_compiles = only_compiles});
   } catch (const std::exception& error) {
     return {.reason = error.what()};  // One file must not stop the class.
   }
@@ -74,9 +72,8 @@ CheckPlan plan_checks(const Grading& grading, const Intake& intake) {
   const Conditions conditions = conditions_of(grading);
   CheckPlan plan;
   for (const Exercise& exercise : grading.assignment.exercises) {
-    plan.skeletons[exercise.name] = {
-        exercise.name, conditions.at(exercise.name),
-        grading.results.keep_answer(decode_source(original_skeleton(exercise), exercise.name))};
+    plan.skeletons[exercise.name] = {exercise.name, conditions.at(exercise.name),
+                                     grading.results.keep_answer(kept_skeleton(exercise))};
   }
   std::set<std::string> planned;
   const auto add = [&](const CheckTask& task) {

@@ -6,9 +6,11 @@
 #include <array>
 #include <set>
 
+#include "classroom/scoring/kept_answer.hpp"
 #include "classroom/scoring/resemblance.hpp"
 #include "classroom/scoring/totals.hpp"
-#include "compile/source_text.hpp"
+#include "course/answer_files.hpp"
+#include "judge/answer_sources.hpp"
 #include "judge/judge_rules.hpp"
 
 namespace memlings::classroom {
@@ -59,10 +61,10 @@ Assessment assess(const Grading& grading, const CheckPlan& plan, const Exercise&
   return assessment;
 }
 
-Mark mark_without_check(const Student& student, const std::string& exercise) {
-  const auto found = student.answers.find(exercise);
+Mark mark_without_check(const Student& student, const Exercise& exercise) {
+  const auto found = student.answers.find(exercise.name);
   if (found == student.answers.end())
-    return {"missing", {.explanation = "no file called " + exercise + ".cu was found"}};
+    return {"missing", {.explanation = "no file called " + answer_name(exercise) + " was found"}};
   const HandedIn& file = found->second;
   if (file.is_untouched) return {"untouched", {.explanation = "the file is the untouched skeleton"}};
   if (!file.is_unread) return {"refused", {.explanation = "the file was refused: " + file.problem}};
@@ -80,7 +82,7 @@ void mark_exercise(ClassGrades& grades, const Grading& grading, const CheckPlan&
   for (StudentGrade& grade : grades.students) {
     const auto found = grade.student->answers.find(exercise.name);
     if (found == grade.student->answers.end() || found->second.answer.empty() || found->second.is_untouched) {
-      grade.marks.push_back(mark_without_check(*grade.student, exercise.name));
+      grade.marks.push_back(mark_without_check(*grade.student, exercise));
       continue;
     }
     const std::string& answer = found->second.answer;
@@ -95,14 +97,16 @@ void mark_exercise(ClassGrades& grades, const Grading& grading, const CheckPlan&
       mistake.count_by_exercise[exercise.name] += std::max<std::size_t>(grade.student->members.size(), 1);
     }
   }
-  const std::string reference = std::filesystem::exists(exercise.solution) ? read_source(exercise.solution) : "";
+  const std::string reference =
+      exercise.has_solution() ? code_of(decoded_answer(solution_text(exercise), exercise.solution)) : "";
   const std::string references_likeness = likeness_of(reference);
-  const ReferenceLikeness original(reference, grading.results.answer_text(plan.skeletons.at(exercise.name).answer));
+  const ReferenceLikeness original(reference, code_of(kept_skeleton(exercise)));
   IdenticalFiles same_code{.exercise = exercise.name, .is_reference = true, .differs_in_comments = true};
   for (const auto& [likeness, students] : students_by_likeness) {
     const bool is_reference = likeness == references_likeness;
     if (is_reference || students.size() > 1) grades.copies.push_back({exercise.name, students, is_reference});
-    if (!is_reference && original.has_same_code(grading.results.answer_text(answers_by_likeness.at(likeness)))) {
+    if (!is_reference &&
+        original.has_same_code(code_of(grading.results.answer_text(answers_by_likeness.at(likeness))))) {
       same_code.students.insert(same_code.students.end(), students.begin(), students.end());
     }
   }

@@ -51,7 +51,7 @@ Page header(const Session& session, const WatchState& state, const TextStyle& st
 }
 
 void write_pass(Page& page, const Session& session, const WatchState& state) {
-  page.gap().prose({{"remember: ", Ink::green}, {state.exercise->remember}}, 2);
+  if (!state.exercise->remember.empty()) page.gap().prose({{"remember: ", Ink::green}, {state.exercise->remember}}, 2);
   page.gap();
   if (state.exercise->has_solution()) {
     page.prose({{"Press `s` to compare your file with " + session.shown_path(state.exercise->solution)}}, 2);

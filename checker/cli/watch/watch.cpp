@@ -12,6 +12,7 @@
 #include "cli/watch/watch_report.hpp"
 #include "cli/watch/watched_answer.hpp"
 #include "course/skeletons.hpp"
+#include "support/text.hpp"
 
 namespace memlings {
 namespace {
@@ -215,8 +216,10 @@ void WatchLoop::view_memory() {
 
 void WatchLoop::reset() {
   try {
-    const std::optional<std::filesystem::path> backup = restore_skeleton(*state_.exercise);
-    state_.notice = backup ? "Your version is kept as " + session_.shown_path(*backup) : "The file is the skeleton.";
+    std::vector<std::string> backups;
+    for (const auto& backup : restore_skeleton(*state_.exercise)) backups.push_back(session_.shown_path(backup));
+    state_.notice =
+        backups.empty() ? "The file is the skeleton." : "Your version is kept as " + joined(backups, " and ");
   } catch (const std::runtime_error& error) {
     state_.notice = error.what();
   }

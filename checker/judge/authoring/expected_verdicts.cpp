@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compile/refusal.hpp"
+#include "course/answer_files.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 #include "support/wording.hpp"
@@ -33,6 +34,8 @@ std::vector<std::string> causes_of_failure(const Verdict& verdict) {
 
 bool meets_expectation(const Verdict& verdict, const std::string& expect) {
   if (expect == expect_pass) return verdict.status == Status::passed;
+  if (expect == expect_failure) return verdict.status == Status::failed;
+  if (expect == expect_no_pass) return verdict.status == Status::failed || verdict.status == Status::compile_error;
   const Status wanted = expect == compile_error_rule ? Status::compile_error : Status::failed;
   const std::vector<std::string> causes = causes_of_failure(verdict);
   return verdict.status == wanted && std::find(causes.begin(), causes.end(), expect) != causes.end();
@@ -46,13 +49,16 @@ std::string outcome_text(const Verdict& verdict) {
 
 std::string variant_text(std::string solution, const Variant& variant) {
   for (const auto& [old_text, new_text] : variant.replacements) {
-    const std::size_t at = solution.find(old_text);
-    if (at == std::string::npos || solution.find(old_text, at + 1) != std::string::npos) {
+    const std::string code = code_of(solution);
+    const std::size_t at = code.find(old_text);
+    if (at == std::string::npos || code.find(old_text, at + 1) != std::string::npos) {
       throw UsageError(fmt::format("{}:{}: the solution has `{}` {}", variant.declared_at.file,
                                    variant.declared_at.line, old_text,
                                    at == std::string::npos ? "nowhere" : "more than once"));
     }
-    solution.replace(at, old_text.size(), new_text);
+    solution = with_each_file(solution, [&from = old_text, &to = new_text](const std::string&, std::string text) {
+      return contains(text, from) ? text.replace(text.find(from), from.size(), to) : text;
+    });
   }
   return solution;
 }
@@ -64,6 +70,9 @@ std::vector<std::string> shortfalls(const Exercise& exercise, const Expectations
   const auto right_count = static_cast<std::size_t>(
       std::count_if(variants.begin(), variants.end(), [](const Variant& it) { return it.expect == expect_pass; }));
   std::vector<std::string> lacking;
+  if (expectations.skeleton == compile_error_rule) lacking.emplace_back("its skeleton has to compile");
+  if (exercise.is_added || exercise.program) return lacking;
+  if (exercise.remember.empty()) lacking.emplace_back("it has no `remember`");
   if (exercise.hints.size() != hint_count) {
     lacking.push_back(fmt::format("it has {}, and needs {}", counted(exercise.hints.size(), "hint"), hint_count));
   }
@@ -72,10 +81,7 @@ std::vector<std::string> shortfalls(const Exercise& exercise, const Expectations
         fmt::format("it has {}, and needs {}", counted(wrong_count, "wrong variant"), fewest_wrong_variants));
   }
   if (right_count == 0) lacking.emplace_back("it has no right variant");
-  if (expectations.skeleton.empty() || expectations.skeleton == expect_pass ||
-      expectations.skeleton == compile_error_rule) {
-    lacking.emplace_back("`[skeleton]` must name the reason for which its skeleton, which has to compile, fails");
-  }
+  if (expectations.skeleton.empty()) lacking.emplace_back("`[skeleton]` must name the reason for which it fails");
   return lacking;
 }
 

@@ -27,6 +27,8 @@ TEST_CASE("a replaced text must occur exactly once") {
 
 TEST_CASE("the standard asks for three hints, three wrong variants and a right one") {
   const Variant wrong{.expect = "leak"};
-  CHECK(shortfalls({.hints = {"a", "b", "c"}}, {"leak", {wrong, wrong, wrong, {.expect = "passed"}}}).empty());
-  CHECK(shortfalls({.hints = {"a"}}, {"compile-error", {wrong, wrong}}).size() == 4);
+  CHECK(shortfalls({.hints = {"a", "b", "c"}, .remember = "d"}, {"leak", {wrong, wrong, wrong, {.expect = "passed"}}})
+            .empty());
+  CHECK(shortfalls({.hints = {"a"}}, {"compile-error", {wrong, wrong}}).size() == 5);
+  CHECK(shortfalls({.is_added = true}, {}).empty());
 }

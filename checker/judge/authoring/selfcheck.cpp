@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <mutex>
 
-#include "compile/source_text.hpp"
+#include "course/answer_files.hpp"
+#include "course/skeletons.hpp"
+#include "course/tasks.hpp"
+#include "judge/answer_sources.hpp"
 #include "judge/authoring/expected_verdicts.hpp"
 #include "judge/authoring/mutants.hpp"
 #include "judge/judge.hpp"
@@ -21,6 +24,7 @@ struct Claim {
   std::string expect;
   CheckRequest check;
   int mutated_line = 0;
+  Task task;
   std::string why_harmless;  ///< Of a mutant that is listed as harmless.
 };
 
@@ -38,16 +42,59 @@ Claim claim_about(const Exercise& exercise, std::uint64_t seed, Proof::Kind kind
           {.file = exercise.solution, .seed = seed}};
 }
 
+std::string decoded_solution(const Exercise& exercise) {
+  return decoded_answer(solution_text(exercise), exercise.solution);
+}
+
+/// Names the first of the parameters' texts that would change nothing.
+std::string unused_parameter(const Exercise& exercise) {
+  std::vector<std::string> texts{decoded_solution(exercise)};
+  if (!exercise.program) texts.push_back(driver_source(exercise));
+  for (const auto& [name, bytes] : starting_files(exercise)) {
+    if (is_code_file(name)) texts.push_back(bytes);
+  }
+  for (const Parameter& parameter : exercise.parameters) {
+    for (const std::string& wanted : parameter.texts) {
+      const auto holds_it = [&](const std::string& text) {
+        return in_task({{wanted, ""}}, text) != in_task({{wanted, wanted}}, text);
+      };
+      if (std::ranges::any_of(texts, holds_it)) continue;
+      return fmt::format("{}:{}: none of the exercise's files has `{}`", parameter.declared_at.file,
+                         parameter.declared_at.line, wanted);
+    }
+  }
+  return {};
+}
+
+/// Two made-up students stand for all; the seed chooses them.
+void add_task_claims(const Exercise& exercise, std::uint64_t seed, std::vector<Claim>& claims) {
+  constexpr int most_classmates = 100;
+  const auto drawn = [&](int student) { return draw_task(exercise, std::to_string(seed), std::to_string(student)); };
+  const auto add = [&](const char* title, const char* expect, const Task& solved) {
+    Claim& claim = claims.emplace_back(claim_about(exercise, seed, Proof::Kind::task, title, expect));
+    claim.task = drawn(0);
+    claim.check.text = solution_text(with_task(exercise, solved));
+  };
+  add("a student's own task, solved", expect_pass, drawn(0));
+  if (std::string mistake = unused_parameter(exercise); !mistake.empty()) {
+    claims.back().proof.message = std::move(mistake);
+    claims.back().expect.clear();
+    return;
+  }
+  int classmate = 1;
+  while (classmate < most_classmates && drawn(classmate) == drawn(0)) ++classmate;
+  add("the public solution, for that task", expect_no_pass, {});
+  add("a classmate's solution, for that task", expect_no_pass, drawn(classmate));
+}
+
 void add_claims(const Exercise& exercise, const Expectations& expectations, std::uint64_t seed,
                 std::vector<Claim>& claims) {
-  if (!expectations.skeleton.empty()) {
-    CheckRequest& check =
-        claims.emplace_back(claim_about(exercise, seed, Proof::Kind::skeleton, "skeleton", expectations.skeleton))
-            .check;
-    check.file = exercise.file;
-    check.text = original_skeleton(exercise);
-  }
-  const std::string solution = read_source(exercise.solution);
+  const std::string expect = expectations.skeleton.empty() ? expect_failure : expectations.skeleton;
+  CheckRequest& check =
+      claims.emplace_back(claim_about(exercise, seed, Proof::Kind::skeleton, "skeleton", expect)).check;
+  check.file = exercise.file;
+  check.text = original_skeleton(exercise);
+  const std::string solution = decoded_solution(exercise);
   for (const Variant& variant : expectations.variants) {
     Claim& claim = claims.emplace_back(claim_about(exercise, seed, Proof::Kind::variant, variant.name, variant.expect));
     try {
@@ -57,12 +104,28 @@ void add_claims(const Exercise& exercise, const Expectations& expectations, std:
       claim.expect.clear();
     }
   }
+  if (!exercise.parameters.empty()) add_task_claims(exercise, seed, claims);
+}
+
+/// Each has the whole answer for its text. Of several files, a change names its own.
+std::vector<Mutant> mutants_of_solution(const Exercise& exercise) {
+  const FileTexts files = files_of(exercise, decoded_solution(exercise));
+  std::vector<Mutant> mutants;
+  for (const auto& [name, text] : files) {
+    for (Mutant& mutant : mutants_of(text)) {
+      FileTexts changed = files;
+      changed[name] = std::move(mutant.text);
+      mutants.push_back(
+          {files.size() > 1 ? name + ": " + mutant.change : mutant.change, mutant.line, answer_of(exercise, changed)});
+    }
+  }
+  return mutants;
 }
 
 void add_mutants(const Exercise& exercise, const Expectations& expectations, std::uint64_t seed,
                  std::vector<Claim>& claims) {
   std::vector<HarmlessChange> unused = expectations.harmless;
-  for (Mutant& mutant : mutants_of(read_source(exercise.solution))) {
+  for (Mutant& mutant : mutants_of_solution(exercise)) {
     Claim& claim = claims.emplace_back(claim_about(exercise, seed, Proof::Kind::mutant, mutant.change, expect_pass));
     claim.check.text = std::move(mutant.text);
     claim.mutated_line = mutant.line;
@@ -119,7 +182,7 @@ void judge_mutant(Claim& claim) {
 void prove(const Installation& installation, Claim& claim) {
   if (claim.expect.empty()) return;
   Proof& proof = claim.proof;
-  proof.verdict = check_exercise(installation, *claim.exercise, claim.check);
+  proof.verdict = check_exercise(installation, with_task(*claim.exercise, claim.task), claim.check);
   if (proof.kind == Proof::Kind::mutant) return judge_mutant(claim);
   proof.holds = meets_expectation(proof.verdict, claim.expect);
   proof.message = fmt::format("expected {}, and got {}", claim.expect == expect_pass ? "a pass" : claim.expect,

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "course/skeletons.hpp"
-#include "course/stored_files.hpp"
 #include "judge/authoring/expected_verdicts.hpp"
 #include "judge/judge.hpp"
 #include "judge/parallel.hpp"
@@ -22,7 +21,12 @@ struct Choice {
 
 /// Git and editors change line ends unasked.
 bool is_same_text(const std::string& one, const std::string& other) {
-  return lines_of(without_byte_order_mark(one)) == lines_of(without_byte_order_mark(other));
+  const auto plain = [](const std::string&, const std::string& text) {
+    std::string lines;
+    for (const std::string_view line : lines_of(without_byte_order_mark(text))) lines.append(line).append("\n");
+    return lines;
+  };
+  return with_each_file(one, plain) == with_each_file(other, plain);
 }
 
 class Chooser {
@@ -32,7 +36,7 @@ class Chooser {
         exercise_(exercise),
         use_(use),
         kept_(original_skeleton(exercise)),
-        present_(read_if_possible(exercise.course_file).value_or(kept_)),
+        present_(read_work(exercise, exercise.course_file).value_or(kept_)),
         file_(exercise.course_file.string()) {}
 
   Choice choose() const { return is_same_text(present_, kept_) ? for_one_version() : for_two_versions(); }
@@ -53,7 +57,7 @@ class Chooser {
   }
 
   Choice for_one_version() const {
-    const bool is_the_solution = is_same_text(kept_, read_if_possible(exercise_.solution).value_or(""));
+    const bool is_the_solution = is_same_text(kept_, read_work(exercise_, exercise_.solution).value_or(""));
     if (!use_.is_strict && !exercise_.is_added && !is_the_solution && !is_attempt(exercise_, present_)) return {};
     const Verdict verdict = check(kept_);
     if (verdict.status == Status::no_verdict) return without_verdict(verdict);

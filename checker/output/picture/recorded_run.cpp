@@ -38,9 +38,9 @@ RecordedRun record_case(const Installation& installation, const Exercise& exerci
                         const Verdict& verdict) {
   const Toolchain toolchain(installation, request.supervision.cancelled);
   const CheckSetup setup(toolchain, exercise, request.seed);
-  const Unit answer = setup.answer(request.file, request.text);
+  const AnswerSources answer = setup.answer(request.file, request.text);
   RecordedRun run{.title = exercise.name};
-  add_users_files(run.sources, answer.sources);
+  for (const Unit& unit : answer.units) add_users_files(run.sources, unit.sources);
   if (verdict.status == Status::compile_error || !verdict.exercise) return run;
 
   const AnswerProgram program(setup, answer);

@@ -1,6 +1,7 @@
 """Which pages the site has, and in which order."""
 
 import functools
+import html
 import json
 import re
 from dataclasses import dataclass, field
@@ -27,6 +28,8 @@ PARTS: dict[str, dict[str, str]] = {
         "platforms": "Handing out and in",
         "gradescope": "",
         "authoring": "",
+        "programs": "",
+        "tasks": "",
         "common": "The common/ headers",
         "site": "",
         "CHANGELOG": "",
@@ -101,6 +104,11 @@ def behind_a_click(summary: str, markdown: str) -> str:
 
 def as_cell(text: str) -> str:
     return re.sub(r"([^\w\s]|_)", r"\\\1", text, flags=re.A)
+
+
+def fenced_files(files: dict[str, str]) -> str:
+    """Each under its name, if there are several."""
+    return "\n\n".join((f"`{name}`\n\n" if len(files) > 1 else "") + fenced(text, "cuda") for name, text in files.items())
 
 
 class Book:
@@ -209,20 +217,24 @@ class Book:
 
     def describe(self, exercise: dict[str, Any]) -> str:
         name, file = exercise["name"], Path(exercise["file"])
-        for text in (exercise["skeleton"], exercise["solution"]):
-            self.texts.check_size(file, len(text.encode()))
-        blocks = [
-            f"# {name}",
-            f"Edit `lessons/{file.parent.name}/{file.name}`, and check it with `memlings check {name}`.",
-            fenced(exercise["skeleton"], "cuda"),
-        ]
+        for part in ("skeleton", "given", "solution"):
+            for text in exercise[part].values():
+                self.texts.check_size(file, len(text.encode()))
+        edited = " and ".join(f"`{exercise['folder']}/{own}`" for own in exercise["skeleton"])
+        blocks = [f"# {name}", f"Edit {edited}, and check it with `memlings check {name}`."]
+        blocks.append(fenced_files(exercise["skeleton"]))
+        if exercise["given"]:
+            blocks += ["## The rest of the program", "These files are not yours to change."]
+            blocks += [behind_a_click(html.escape(given), fenced(text, "cuda")) for given, text in exercise["given"].items()]
+        if exercise["cases"]:
+            blocks += ["## Cases", fenced("".join(f"{case}\n" for case in exercise["cases"]), "text")]
         if exercise["requirements"]:
             blocks += ["## Requirements", "Besides the right result and no memory mistake, the checker asks that:"]
             blocks.append("\n".join(f"- {requirement}" for requirement in exercise["requirements"]))
         blocks += ["## Hints"] if exercise["hints"] else []
         blocks += [behind_a_click(f"Hint {place}", hint) for place, hint in enumerate(exercise["hints"], 1)]
         if exercise["solution"]:
-            blocks += ["## Solution", behind_a_click("The reference", fenced(exercise["solution"], "cuda"))]
+            blocks += ["## Solution", behind_a_click("The reference", fenced_files(exercise["solution"]))]
         return "\n\n".join(blocks)
 
     def may_publish(self, path: Path) -> bool:

@@ -34,14 +34,16 @@ double cpu_allowance(const Limits& limits, double counted_work) {
   return limits.host_cpu_seconds + seconds_per_allowance * counted_work / limit::counts_per_cpu_allowance;
 }
 
-bool holds_too_much(const std::filesystem::path& dir) {
+bool holds_too_much(const ExecutionRequest& request) {
   std::size_t count = 0;
   std::uint64_t size_in_bytes = 0;
   std::error_code failure;
-  for (std::filesystem::directory_iterator file(dir, failure); !failure && file != end(file); file.increment(failure)) {
+  for (std::filesystem::recursive_directory_iterator file(request.working_dir, failure); !failure && file != end(file);
+       file.increment(failure)) {
     std::error_code vanished;
     if (const std::uint64_t size = file->file_size(vanished); !vanished) size_in_bytes += size;
-    if (++count > limit::confined_files || size_in_bytes >= limit::confined_file_bytes) return true;
+    if (++count > limit::confined_files + request.given_files) return true;
+    if (size_in_bytes >= limit::confined_file_bytes + request.given_bytes) return true;
   }
   return false;
 }
@@ -75,7 +77,7 @@ Command Connection::command_for(int arena_descriptor) const {
       .arguments = request_.arguments,
       .environment = request_.environment,
       .working_dir = request_.working_dir,
-      .standard_input = request_.inherits_standard_input ? STDIN_FILENO : -1,
+      .standard_input = request_.standard_input,
       .standard_output = streams_[0].pipe.write_end.get(),
       .standard_error = streams_[1].pipe.write_end.get(),
       .inherited = {{childs_socket_.get(), layout::socket_descriptor}, {arena_descriptor, layout::arena_descriptor}},
@@ -213,7 +215,7 @@ void Connection::check_limits() {
 void Connection::count_idleness(double used_seconds) {
   // On a busy machine a program that wants to run still gets a share.
   constexpr double least_busy_share = 0.01;
-  const bool has_terminal = request_.inherits_standard_input && ::isatty(STDIN_FILENO) != 0;
+  const bool has_terminal = ::isatty(request_.standard_input) != 0;
   const std::optional<ThreadActivity> activity = was_quiet_ || has_terminal ? activity_of(program_id()) : std::nullopt;
   if (has_terminal && (!activity || activity->may_await_user)) {
     idle_seconds_ = 0;
@@ -232,7 +234,7 @@ void Connection::check_confined_limits(std::uint64_t threads) const {
     throw LimitReached{Termination::over_memory,
                        fmt::format("the host code runs more than {} threads", limit::confined_threads)};
   }
-  if (holds_too_much(request_.working_dir)) {
+  if (holds_too_much(request_)) {
     throw LimitReached{Termination::over_memory,
                        fmt::format("the host code writes more than {} or {} files",
                                    size_text(limit::confined_file_bytes), limit::confined_files)};

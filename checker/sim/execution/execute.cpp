@@ -151,7 +151,7 @@ void simulate(const ExecutionRequest& request, ProgramChannel& program, const Ar
   KernelTotals kernel_totals(result.kernels);
   context.observers.add(kernel_totals);
   Measures measures(context);
-  if (!request.driver_file.empty()) context.observers.add(measures);
+  if (request.counts_measures) context.observers.add(measures);
   if (request.supervision.observer) context.observers.add(request.supervision.observer(context, sources));
 
   result.stopped_at = sources[Ending(conversation, log, result, request.confinement.has_value()).await()];

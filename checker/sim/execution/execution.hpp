@@ -67,9 +67,10 @@ struct ExecutionRequest {
   std::vector<std::string> arguments;
   std::vector<std::string> environment;  ///< "NAME=value", added to ours.
   std::filesystem::path working_dir;     ///< Empty for ours.
-  bool inherits_standard_input = false;
+  int standard_input = -1;               ///< Our descriptor; -1 for no input.
   std::vector<std::string> library_dirs;  ///< Findings point outside these where they can; see `SourceMap`.
   std::string driver_file;                ///< Calls made from this source file alone count in no measure.
+  bool counts_measures = false;
   CardChoice card;
   bool holds_work_back = false;  ///< Queued work runs only when the host waits for it.
   bool hides_errors = false;     ///< A call that fails says that it succeeded.
@@ -82,15 +83,26 @@ struct ExecutionRequest {
   /// If set: the reference's measures. A program can disguise its calls as the driver's, so it is believed only as
   /// often as the driver made that call there.
   const std::map<std::string, double>* reference_measures = nullptr;
+  /// What the working folder starts with, which does not count as written.
+  std::size_t given_files = 0;
+  std::uint64_t given_bytes = 0;
 };
 
-/// What a driver handed over.
+/// How an output is compared.
+enum class OutputForm {
+  elements,
+  text,       ///< By lines and words. Whole numbers must be equal, and the others close.
+  loose_text  ///< The same, but whole numbers too need only be close.
+};
+
+/// What a driver handed over, or a whole program wrote.
 struct Output {
   std::string name;
   MemlingsElement element = memlings_u8;
   std::string bytes;
   double tolerance = 0;
   std::uint64_t row_length = 0;
+  OutputForm form = OutputForm::elements;
 };
 
 enum class Termination {

@@ -36,7 +36,7 @@ class CourseTest(unittest.TestCase):
         cls.proofs = json.loads(cls.process.stdout)["proofs"]
         cls.by_exercise = defaultdict(dict)
         for proof in cls.proofs:
-            if proof["subject"] != "standard":
+            if proof["subject"] != "standard" and not proof["subject"].endswith("for that task"):
                 cls.by_exercise[proof["exercise"]][proof["subject"]] = proof
 
     def test_every_claim_holds(self):

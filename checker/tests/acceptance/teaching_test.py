@@ -58,11 +58,14 @@ class SubmitTest(TeachingCase):
     def test_what_will_be_lacking_is_named(self):
         self.memlings("list")
         write(self.file.with_name("mine.h"), "")
-        write(self.file, '#include "mine.h"\n' + SOLUTION)
+        write(self.file.with_name("more.cu"), "")
+        write(self.file, '#include "mine.h"\n#include "more.cu"\n' + SOLUTION)
         self.file.with_name("wait_again.cu").unlink()
         output, errors = self.memlings("submit", *self.lab)
         self.assertRegex(output, r"missing .*wait_again.cu")
-        self.assertIn("your own mine.h", errors)
+        self.assertIn("your own more.cu", errors)
+        with zipfile.ZipFile(self.home / "submission.zip") as archive:
+            self.assertEqual(archive.namelist(), ["wait_first/mine.h", "wait_first/wait_first.cu"])
         self.memlings("submit", "--lessons", "wait_again", status=2)
 
     def test_it_never_replaces_a_source_file(self):

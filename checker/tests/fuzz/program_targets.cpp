@@ -46,6 +46,7 @@ std::string play(std::string_view script, std::string_view fat_binary, Execution
   static const std::map<std::string, double> no_calls_of_the_driver;
   request.limits.work = 150'000;
   request.driver_file = "driver.cpp";
+  request.counts_measures = true;
   request.reference_measures = &no_calls_of_the_driver;
   const Arena arena;
   ScriptedProgram program(script, fat_binary, arena);

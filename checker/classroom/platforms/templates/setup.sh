@@ -32,12 +32,14 @@ echo "The reference solutions, which must pass:"
 # apart, and grading may get another kernel than this one: so rehearse the last resort too, and only warn of a failure.
 read -ra options <<<'@OPTIONS@'
 rehearse() {
-  "$checker" gradescope --grade "$source_dir" --assignment "$source_dir/assignment.toml" --seed "$seed" \
+  "$checker" gradescope --grade "$source_dir" --assignment "$source_dir/rehearsal.toml" --seed "$seed" \
     "${options[@]}" >/dev/null || { echo "WARNING: $1:" && cat "$source_dir/results/results.json"; }
 }
 cp -r solutions "$source_dir/submission"
+# The solutions answer no student's own task.
+grep -v '^secret = ' "$source_dir/assignment.toml" >"$source_dir/rehearsal.toml"
 rehearse "the solutions could not all be graded here"
 if ((EUID == 0)); then
   MEMLINGS_SANDBOX=permissions rehearse "a kernel without Landlock could not grade the solutions"
 fi
-rm -rf "$source_dir/submission" "$source_dir/results"
+rm -rf "$source_dir/submission" "$source_dir/results" "$source_dir/rehearsal.toml"
