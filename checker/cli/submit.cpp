@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "classroom/handouts/student_zip.hpp"
 #include "cli/assignment_options.hpp"
 #include "cli/console.hpp"
@@ -32,6 +34,7 @@ int submit_command(const CommonOptions& common, SubmitOptions options) {
   }
   const classroom::Assignment assignment = choose_assignment(session.course, options.assignment);
   const std::vector<classroom::PackedFile> files = classroom::write_submission(assignment, zip);
+  const bool is_one_file_each = std::ranges::none_of(files, [](const auto& file) { return file.file_count > 1; });
   Page page = page_for(Channel::output);
   std::size_t packed = 0;
   std::size_t passed = 0;
@@ -49,7 +52,8 @@ int submit_command(const CommonOptions& common, SubmitOptions options) {
     }
   }
   page.gap().prose({{zip.string(), Ink::bold},
-                    {fmt::format(" holds {}, of which {} passed; hand it in", counted(packed, "file"), passed)}},
+                    {fmt::format(" holds {}, of which {} passed; hand it in",
+                                 counted(packed, is_one_file_each ? "file" : "answer"), passed)}},
                    2);
   if (passed < packed) page.prose({{"`memlings check --all` checks the files as they are now"}}, 2);
   print(Channel::output, page);

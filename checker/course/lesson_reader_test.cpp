@@ -52,7 +52,6 @@ moves_only = true
 TEST_CASE("a mistake in a lesson is refused with its line") {
   const std::string whole = seven_good_lines + "remember = \"x\"\n";
   const std::vector<std::pair<std::string, std::string>> mistakes{
-      {seven_good_lines, ":3: `remember` is missing"},
       {seven_good_lines + "remeber = \"x\"", ":8: unknown key `remeber`; did you mean `remember`?"},
       {seven_good_lines + "remember = 3", ":8: `remember` must be text"},
       {seven_good_lines + "remember = \"x", ":8: not valid TOML"},

@@ -59,7 +59,7 @@ Sheet read_roster(const std::filesystem::path& roster) {
   return sheet_of_list(with_plain_line_ends(without_byte_order_mark(decoded->text)), roster);
 }
 
-Names names_in(const Sheet& sheet, const SheetRow& row) {
+Names keys_in(const Sheet& sheet, const SheetRow& row) {
   const auto cell = [&](const std::string& heading) {
     const std::optional<std::size_t> column = sheet.column_named(heading);
     return column ? row.cell(*column) : "";
@@ -105,7 +105,7 @@ ClassList read_class_list(const std::filesystem::path& roster) {
   ClassList students;
   for (const SheetRow* row : sheet.data_rows()) {
     const std::string id = id_in(row->cell(id_column));
-    const Names names = names_in(sheet, *row);
+    const Names names = keys_in(sheet, *row);
     // Canvas has rows for the points possible and for how grades are posted.
     if (id.empty() && (names.empty() || names == Names{"pointspossible"})) continue;
     if (id.empty()) sheet.refuse(*row, fmt::format("this student has no `{}`", sheet.headings()[id_column]));

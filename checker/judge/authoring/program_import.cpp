@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <ranges>
-#include <regex>
 
 #include "compile/source_text.hpp"
 #include "compile/text_scan.hpp"
@@ -110,13 +109,15 @@ class Importer {
     return code;
   }
 
-  bool says(const std::string& name, const char* pattern) const {
-    const std::regex wanted(pattern);
-    const std::string code = code_only(files_.at(name));
-    // A pattern's search recurses, so it gets short lines only.
-    return std::ranges::any_of(lines_of(code), [&](std::string_view line) {
-      return line.size() < 1000 && std::regex_search(line.begin(), line.end(), wanted);
-    });
+  /// Whether the file's code has this name, and after it, but for spaces, `sequel`.
+  bool says(const std::string& name, std::string_view word, std::string_view sequel = "") const {
+    const std::string code = ' ' + code_only(files_.at(name)) + ' ';
+    for (std::size_t at = code.find(word); at != not_found; at = code.find(word, at + 1)) {
+      const std::string_view rest = std::string_view(code).substr(at + word.size());
+      if (!is_name_character(code[at - 1]) && !is_name_character(rest[0]) && trimmed(rest).starts_with(sequel))
+        return true;
+    }
+    return false;
   }
 
   void choose_sources() {
@@ -126,7 +127,7 @@ class Importer {
     }
     const auto is_named = [&](const std::string& name) { return is_among(fs::path(name).stem(), makefile_.stems); };
     const bool has_wildcards = std::ranges::any_of(makefile_.stems, [](auto& stem) { return contains(stem, "*"); });
-    const auto has_main = [&](const std::string& name) { return says(name, R"(\bmain\s*\()"); };
+    const auto has_main = [&](const std::string& name) { return says(name, "main", "("); };
     if (!has_wildcards && std::ranges::any_of(sources, [&](auto& name) { return is_named(name) && has_main(name); })) {
       std::erase_if(sources, [&](const std::string& name) { return !is_named(name); });
     }
@@ -222,11 +223,12 @@ class Importer {
       add_case(trimmed(line).empty() ? "no arguments" : line, "args = " + toml_list(words) + keys);
     }
     if (!request_.cases.empty()) return remark("cases: " + listed(request_.cases));
-    const auto any_says = [&](const char* pattern) {
-      return std::ranges::any_of(code_, [&](const auto& file) { return says(file.first, pattern); });
+    const auto any_says = [&](std::string_view word, std::string_view sequel = "") {
+      return std::ranges::any_of(code_, [&](const auto& file) { return says(file.first, word, sequel); });
     };
-    const bool takes_arguments = any_says(R"(\bargv\s*\[\s*1)");
-    const Names inputs = takes_arguments || any_says(R"(\b(cin|scanf|stdin|getchar)\b)") ? input_files() : Names();
+    const bool takes_arguments = any_says("argv", "[1");
+    const bool reads_input = any_says("cin") || any_says("scanf") || any_says("stdin") || any_says("getchar");
+    const Names inputs = takes_arguments || reads_input ? input_files() : Names();
     for (const std::string& name : inputs) {
       add_case(name, takes_arguments ? "args = " + toml_list({name}) : "stdin = " + toml_string(name));
     }
