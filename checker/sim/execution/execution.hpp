@@ -65,9 +65,9 @@ struct Supervision {
 struct ExecutionRequest {
   std::filesystem::path executable;
   std::vector<std::string> arguments;
-  std::vector<std::string> environment;  ///< "NAME=value", added to ours.
-  std::filesystem::path working_dir;     ///< Empty for ours.
-  int standard_input = -1;               ///< Our descriptor; -1 for no input.
+  std::vector<std::string> environment;   ///< "NAME=value", added to ours.
+  std::filesystem::path working_dir;      ///< Empty for ours.
+  int standard_input = -1;                ///< Our descriptor; -1 for no input.
   std::vector<std::string> library_dirs;  ///< Findings point outside these where they can; see `SourceMap`.
   std::string driver_file;                ///< Calls made from this source file alone count in no measure.
   bool counts_measures = false;
