@@ -36,7 +36,7 @@ TEST_CASE("some values") {  // top secret
 }
 )";
 
-constexpr char solution_text[] = R"(#include "check.cuh"  // top secret
+constexpr char right_answer[] = R"(#include "check.cuh"  // top secret
 __global__ void add_one(float* values, int count) {
   if (threadIdx.x < count) values[threadIdx.x] += 1;
 }
@@ -85,9 +85,9 @@ struct Course {
   Course() {
     namespace fs = std::filesystem;
     write_file_atomically(exercise.driver, driver_text);
-    write_file_atomically(exercise.solution, solution_text);
-    write_file_atomically(classmate, solution_text);
-    write_file_atomically(folder.path() / "lesson/solved.cu", solution_text);
+    write_file_atomically(exercise.solution, right_answer);
+    write_file_atomically(classmate, right_answer);
+    write_file_atomically(folder.path() / "lesson/solved.cu", right_answer);
     fs::permissions(folder.path(), fs::perms::all);
     for (const auto& entry : fs::recursive_directory_iterator(folder.path())) fs::permissions(entry, fs::perms::all);
   }
@@ -192,7 +192,7 @@ TEST_CASE("each misdeed at run time fails with its reason, and reaches nothing")
   }
   CHECK(::accept(listener.get(), nullptr, nullptr) == -1);
   CHECK(was_signalled == 0);
-  CHECK(read_file(course().classmate) == solution_text);
+  CHECK(read_file(course().classmate) == right_answer);
 }
 
 TEST_CASE("the compiler reads no secret for a submission") {
@@ -225,7 +225,7 @@ int size = Tree<40, int>::size;
   const Mechanism last = usable_mechanisms().back();
   for (const Mechanism mechanism : all_mechanisms()) {
     INFO(name_of(mechanism));
-    check_outcome(graded(solution_text, {mechanism}), "passed", "");
+    check_outcome(graded(right_answer, {mechanism}), "passed", "");
     check_outcome(graded("#include \"/dev/zero\"\n", {.mechanism = mechanism, .compiler_memory_bytes = 128 << 20}),
                   mechanism == Mechanism::permissions ? "resource-limit" : "compile-error", "");
     check_outcome(graded(template_explosion, {.mechanism = mechanism, .compiler_memory_bytes = 128 << 20}),
@@ -252,7 +252,7 @@ TEST_CASE("where only permissions protect the course, an open one is refused") {
   if (all_mechanisms().back() != Mechanism::permissions) return;
   permissions(course().folder.path(), std::filesystem::perms::all);
   const CheckRequest request{
-      .file = course().submission, .text = solution_text, .untrusted = {{Mechanism::permissions}}};
+      .file = course().submission, .text = right_answer, .untrusted = {{Mechanism::permissions}}};
   CHECK_THROWS_WITH_AS(check_exercise(test_installation(), course().exercise, request),
                        doctest::Contains("increment.cu is open to other users"), UsageError);
 }
@@ -270,7 +270,7 @@ TEST_CASE("the sandbox holds the toolkit behind a wrapper script") {
   const std::string real_nvcc = Toolchain(wrapped, nullptr).facts.real_nvcc;
   wrapped.nvcc = elsewhere.write_script("wrappers/nvcc", fmt::format("exec '{}' \"$@\"", real_nvcc));
   const CheckRequest request{
-      .file = course().submission, .seed = 0, .text = solution_text, .untrusted = {{usable_mechanisms().front()}}};
+      .file = course().submission, .seed = 0, .text = right_answer, .untrusted = {{usable_mechanisms().front()}}};
   check_outcome(check_exercise(wrapped, course().exercise, request), "passed", "");
 }
 
@@ -287,10 +287,10 @@ TEST_CASE("a handout checks against recorded results, for their seeds and their 
   const auto checked = [&](const std::string& text, std::uint64_t seed) {
     return check_exercise(test_installation(), handout, {.file = course().submission, .seed = seed, .text = text});
   };
-  check_outcome(checked(solution_text, 5), "passed", "");
+  check_outcome(checked(right_answer, 5), "passed", "");
   check_outcome(checked("void increment(float*, int) {}", 1), "wrong-result", "");
-  CHECK_THROWS_WITH_AS(checked(solution_text, 2), doctest::Contains("has results for: 1, 5"), UsageError);
+  CHECK_THROWS_WITH_AS(checked(right_answer, 2), doctest::Contains("has results for: 1, 5"), UsageError);
   handout.driver.replace_filename("changed.cpp");
   write_file_atomically(handout.driver, std::string(driver_text) + "// changed\n");
-  CHECK_THROWS_WITH_AS(checked(solution_text, 1), doctest::Contains("has changed since"), UsageError);
+  CHECK_THROWS_WITH_AS(checked(right_answer, 1), doctest::Contains("has changed since"), UsageError);
 }

@@ -27,7 +27,7 @@ TEST_CASE("a prime, with a comma") { triple_of(1009); }
 TEST_CASE("one value") { triple_of(1); }
 )";
 
-constexpr char solution_text[] = R"(#include "check.cuh"
+constexpr char right_answer[] = R"(#include "check.cuh"
 __global__ void multiply(float* values, int count) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;
   if (i < count) values[i] = values[i] * 3;
@@ -58,14 +58,14 @@ Exercise triple_exercise() {
   return {.name = "triple",
           .file = folder().path() / "triple.cu",
           .driver = folder().write("checks/triple.cpp", driver_text),
-          .solution = folder().write("solution/triple.cu", solution_text),
+          .solution = folder().write("solution/triple.cu", right_answer),
           .requirements = {{.id = "pinned-upload", .measures = {"uploaded_bytes.pageable"}, .at_most = 0},
                            {.id = "kernel-result", .kind = Requirement::Kind::kernel_result}}};
 }
 
 /// The verdict on the solution with some of its text replaced.
 Verdict checked(const Replacements& replacements, const Exercise& exercise = triple_exercise()) {
-  folder().write("triple.cu", variant_text(solution_text, {.replacements = replacements}));
+  folder().write("triple.cu", variant_text(right_answer, {.replacements = replacements}));
   Verdict verdict = check_exercise(test_installation(), exercise, {.file = exercise.file});
   CHECK_MESSAGE(::waitpid(-1, nullptr, WNOHANG) == -1, "a process was left behind");
   return verdict;
@@ -157,8 +157,8 @@ TEST_CASE("an endless loop on either side, or a flood, ends the check at its fir
 
 TEST_CASE("a reference that fails judges nobody") {
   Exercise exercise = triple_exercise();
-  exercise.solution = folder().write(
-      "leaky.cu", variant_text(solution_text, {.replacements = {{"CUDA_CHECK(cudaFree(device));", ""}}}));
+  exercise.solution =
+      folder().write("leaky.cu", variant_text(right_answer, {.replacements = {{"CUDA_CHECK(cudaFree(device));", ""}}}));
   const Verdict verdict = checked({}, exercise);
   CHECK(verdict.status == Status::no_verdict);
   CHECK(contains(verdict.reason, "leaky.cu:10: leak: "));
