@@ -114,12 +114,9 @@ void HostClocks::begin_function(Moment moment, const VectorClock& after) {
 }
 
 bool HostClocks::end_function() {
-  // What the function has learnt from other threads holds for the work behind it, which is queued already.
-  VectorClock learnt = known_;
-  learnt.drop(threads_.at(thread()).present.waited);
-  if (has_one_clock_) learnt.join(running_function_.value());
-  running_function_.reset();
-  wait_in_all(learnt);
+  VectorClock function;
+  function.join(std::exchange(running_function_, std::nullopt).value());
+  if (has_one_clock_) wait_in_all(function);
   return was_function_heard_;
 }
 

@@ -5,6 +5,24 @@
 #include "sim/device/context.hpp"
 
 namespace memlings {
+namespace {
+
+/// What the function has learnt from other threads holds for itself and for the work behind it.
+void pass_on_what_it_learnt(Scheduler& scheduler, Operation& function, bool was_stuck) {
+  VectorClock own = function.after;
+  own.join(function.moment);
+  VectorClock learnt = scheduler.clocks().waited_by_this();
+  learnt.drop(own);
+  if (learnt.empty()) return;
+  const Scheduler::StreamId stream = function.moment.stream;
+  // The order of work that is queued already cannot be changed, so then it holds for all.
+  if (was_stuck || function.runs_late || scheduler.mark(stream).work[stream] > function.moment.tick)
+    return scheduler.clocks().wait_in_all(learnt);
+  function.after.join(learnt);
+  scheduler.hold(stream, {learnt});
+}
+
+}  // namespace
 
 void HostFunctions::start(const std::shared_ptr<Operation>& function) {
   running_ = function;
@@ -31,6 +49,7 @@ void HostFunctions::end(bool was_stuck) {
   HostClocks& clocks = context_.scheduler.clocks();
   std::erase_if(stuck_, [&](Moment moment) { return clocks.waited_by_all().includes(moment); });
   if (was_stuck) stuck_.push_back(function->moment);
+  pass_on_what_it_learnt(context_.scheduler, *function, was_stuck);
   // Which of its accesses came before a signal is not known, so in doubt all did.
   if (clocks.end_function()) footprints_.clear();
   std::erase_if(footprints_, [](const Footprint& footprint) { return footprint.allocation->is_gone; });

@@ -429,3 +429,42 @@ SCENARIO(cannot_see_which_thread_polled_a_flag) {
   EXPECT(*value == 1);
   poller.join();
 }
+
+static void add_one_under_a_mutex(void* value) {
+  static std::mutex mutex;
+  const std::lock_guard<std::mutex> lock(mutex);
+  if (value != nullptr) ++*static_cast<int*>(value);
+}
+
+SCENARIO(a_mutex_of_host_functions_is_no_wait_of_the_host) {
+  int* value = pinned_zero();
+  const cudaStream_t first = new_stream(), second = new_stream();
+  add_one<<<1, 1, 0, first>>>(value);
+  cudaLaunchHostFunc(first, add_one_under_a_mutex, nullptr);
+  cudaLaunchHostFunc(second, add_one_under_a_mutex, nullptr);
+  *value = 0;  // error: missing-sync
+  cudaDeviceSynchronize();
+}
+
+SCENARIO(host_functions_of_two_streams_share_under_a_mutex) {
+  int* value = pinned_zero();
+  const cudaStream_t streams[] = {new_stream(), new_stream()};
+  for (int round = 0; round < 6; ++round) cudaLaunchHostFunc(streams[round % 2], add_one_under_a_mutex, value);
+  cudaDeviceSynchronize();
+  EXPECT(*value == 6);
+}
+
+SCENARIO(a_host_function_waits_for_one_of_another_stream) {
+  static sem_t is_done;
+  sem_init(&is_done, 0, 0);
+  int* value = pinned_zero();
+  const cudaStream_t first = new_stream(), second = new_stream();
+  add_one<<<1, 1, 0, first>>>(value);
+  cudaLaunchHostFunc(
+      first, [](void*) { sem_post(&is_done); }, nullptr);
+  cudaLaunchHostFunc(
+      second, [](void*) { sem_wait(&is_done); }, nullptr);
+  add_one<<<1, 1, 0, second>>>(value);
+  cudaStreamSynchronize(second);
+  EXPECT(*value == 2);
+}
