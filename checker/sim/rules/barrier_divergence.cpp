@@ -1,3 +1,4 @@
+#include <bit>
 #include <set>
 
 #include "sim/rules/rule.hpp"
@@ -38,13 +39,18 @@ class BarrierDivergence final : public Rule {
 
   void on_launch_end(const LaunchEnd& end) override {
     if (end.outcome.ending != ptx::Ending::deadlock) return;
-    log.add({.rule = "barrier-divergence",
-             .place = end.outcome.lanes.place,
-             .message =
-                 fmt::format("in {}, threads wait here for others that wait somewhere else", kernel_text(end.launch)),
-             .notes = {launch_note(end.launch)},
-             .help = "every lane in the mask of a `_sync` function must reach that call, with the same mask",
-             .kernel = &end.launch.kernel});
+    const ptx::Lanes& lanes = end.outcome.lanes;
+    const std::uint64_t thread = lanes.id.warp * ptx::warp_size + std::countr_zero(lanes.mask);
+    log.add(
+        {.rule = "barrier-divergence",
+         .place = lanes.place,
+         .message = fmt::format("in {}, the lanes {:#010x} of a warp wait here for threads that wait somewhere else",
+                                kernel_text(end.launch), lanes.mask),
+         .notes = {launch_note(end.launch)},
+         .help = "every lane in the mask of a `_sync` function must reach that call, with the same mask; for a call "
+                 "inside an `if`, get the mask from `__ballot_sync` before it",
+         .kernel = &end.launch.kernel,
+         .detail = "first in " + thread_text(end.launch.launch, lanes.id.block, thread)});
   }
 
  private:

@@ -14,7 +14,10 @@ Locks::Hold* Locks::Holder::hold() const {
 
 void Locks::start_launch() {
   blocks_.clear();
-  if (!words_.empty()) words_ = {};
+  if (words_.empty()) return;
+  words_ = {};
+  latest_openings_ = {};
+  opening_blocks_ = {};
 }
 
 void Locks::start_block(std::uint32_t slot) {
@@ -58,7 +61,24 @@ bool Locks::put(const Signal& signal, std::uint64_t value) {
   Word& word = words_.at(signal.word);
   if (value != word.free_value) return false;
   word.previous = std::exchange(word.present, std::nullopt);
+  word.plain_opening.reset();
+  if (latest_openings_.size() < limit::swapped_words) {
+    latest_openings_[thread_of(signal)] = order_.now();
+    opening_blocks_.insert(thread_of(signal) / order_.threads_per_block());
+  }
   return true;
+}
+
+std::optional<RaceCell> Locks::take_plain_opening(std::uint64_t word) {
+  const auto found = words_.find(word);
+  return found != words_.end() ? std::exchange(found->second.plain_opening, std::nullopt) : std::nullopt;
+}
+
+LockUse Locks::use_at(Thread thread, Tick tick) const {
+  if (latest_openings_.empty()) return LockUse::none;
+  if (const auto opening = latest_openings_.find(thread); opening != latest_openings_.end())
+    return tick > opening->second ? LockUse::after_opening : LockUse::none;
+  return opening_blocks_.contains(thread / order_.threads_per_block()) ? LockUse::beside_holder : LockUse::none;
 }
 
 bool Locks::is_held_by(const Signal& signal) const {

@@ -2,8 +2,10 @@
 #include <limits>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
+#include "sim/rules/races/race.hpp"
 #include "sim/rules/races/thread_order.hpp"
 
 namespace memlings {
@@ -26,6 +28,11 @@ class Locks {
   void take(const Signal& signal, std::uint64_t found, bool acquires);
   /// The thread leaves `value` in the word. Returns whether that opens a lock.
   bool put(const Signal& signal, std::uint64_t value);
+  /// Right after that, if it took a store that is neither atomic nor volatile.
+  void note_plain_opening(std::uint64_t word, const RaceCell& store) { words_.at(word).plain_opening = store; }
+  /// That store, once, unless the lock has been opened in another way since.
+  std::optional<RaceCell> take_plain_opening(std::uint64_t word);
+  LockUse use_at(Thread thread, Tick tick) const;
 
   bool is_held_by(const Signal& signal) const;
   bool is_lock(std::uint64_t word) const;
@@ -45,6 +52,7 @@ class Locks {
     std::optional<Hold> present;
     std::optional<Hold> previous;
     std::uint64_t free_value = 0;
+    std::optional<RaceCell> plain_opening;
   };
   /// Of the word that a thread took last.
   struct Holder {
@@ -64,6 +72,8 @@ class Locks {
   const ThreadOrder& order_;
   std::unordered_map<std::uint64_t, Word> words_;
   std::vector<Block> blocks_;  ///< By slot.
+  std::unordered_map<Thread, Tick> latest_openings_;
+  std::unordered_set<Thread> opening_blocks_;
 };
 
 }  // namespace memlings

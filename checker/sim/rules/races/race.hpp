@@ -8,6 +8,14 @@ namespace memlings {
 /// How far apart two threads are.
 enum class Distance : std::uint8_t { within_warp, within_block, across_blocks };
 
+/// What the earlier of two accesses has to do with the launch's locks.
+enum class LockUse : std::uint8_t {
+  none,
+  after_opening,  ///< Its thread had opened its lock again.
+  beside_holder,  ///< Its thread has opened no lock, but another of its block has.
+  opens_by_plain_store,
+};
+
 /// Two accesses to the same bytes that need an order, and have none.
 struct Race {
   const ptx::Access& access;  ///< The later one.
@@ -23,6 +31,7 @@ struct Race {
   bool is_launch_orderless = false;     ///< So far it has had no barrier, no atomic and no volatile access.
   bool is_ordered_by_luck = false;      ///< By a lock that would not order them, had the later one taken it first.
   std::uint64_t earlier_byte = 0;       ///< The offset of one that `earlier` stands for.
+  LockUse lock_use = LockUse::none;
 
   /// The earlier of the two that race. It takes a search.
   RaceCell rival(std::uint32_t threads_per_block) const {

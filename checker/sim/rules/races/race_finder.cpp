@@ -144,7 +144,7 @@ bool RaceFinder::visit_lanes(RaceCell cell, int lane, ptx::LaneMask lanes) {
   if (opens_lock && is_plain(cell.touch)) {
     const ThreadOrder::Signal signal{warp(), lane, word_at(begin)};
     order_.write(signal, {.opens_lock = true});
-    if (has_fences_) put_into_lock(signal, begin);
+    if (has_fences_ && put_into_lock(signal, begin)) locks_.note_plain_opening(signal.word, cell);
   }
   return opens_lock;
 }
@@ -358,6 +358,7 @@ void RaceFinder::tell(const RaceCell& earlier, Visit& visit, Thread later, Dista
   race.later.thread = later;
   race.earlier_byte = visit.offset - visit.offset % 4 + visit.byte + std::countr_zero<unsigned>(earlier.bytes);
   race.is_ordered_by_luck = is_ordered_by_luck;
+  race.lock_use = locks_.use_at(earlier.thread, earlier.tick);
   race.is_launch_orderless = is_orderless_;
   race.has_heard_since = earlier.tick < heard_[warp().slot].latest;
   race.is_under_one_lock =

@@ -70,7 +70,8 @@ class RaceFinder {
   bool may_signal(Touch touch) const;
   void visit_signals(std::span<const Run> runs, const RaceCell& model);
   std::uint64_t word_at(std::uint64_t offset) const;
-  void put_into_lock(const ThreadOrder::Signal& signal, std::uint64_t offset);
+  bool put_into_lock(const ThreadOrder::Signal& signal, std::uint64_t offset);
+  void check_plain_opening(const ThreadOrder::Signal& signal, RaceCell swap, std::uint64_t offset);
 
   // race_bytes.cpp: words whose bytes are used apart.
   bool takes_byte_visits(std::span<const Run> runs);

@@ -40,6 +40,10 @@ bool polls_a_volatile_flag(const Race& race, bool has_fences) {
          (has_fences || race.distance != Distance::within_warp);
 }
 
+bool opens_a_lock_plainly(const Race& race, bool) {
+  return race.lock_use == LockUse::opens_by_plain_store;
+}
+
 bool is_under_one_lock(const Race& race, bool) {
   return race.is_under_one_lock || race.is_ordered_by_luck;
 }
@@ -70,6 +74,7 @@ struct Row {
 
 /// The first row that applies counts. Any other race is an error. docs/rules/data-race.md has the table in words.
 constexpr Row rows[] = {
+    {opens_a_lock_plainly, RaceClass::plain_unlock},
     {stores_a_constant, RaceClass::harmless},
     {fills_a_tile_twice, RaceClass::harmless},
     {reads_what_its_warp_agreed_on, RaceClass::harmless},

@@ -4,7 +4,16 @@
 namespace memlings {
 
 /// How loudly to speak of a race. All but the first and the last are warnings.
-enum class RaceClass : std::uint8_t { harmless, unfenced_lock, lock_step, flag, equal_values, early_look, error };
+enum class RaceClass : std::uint8_t {
+  harmless,
+  plain_unlock,
+  unfenced_lock,
+  lock_step,
+  flag,
+  equal_values,
+  early_look,
+  error
+};
 
 /// `has_fences` is the kernel's.
 RaceClass class_of(const Race& race, bool has_fences);

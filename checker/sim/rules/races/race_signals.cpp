@@ -66,17 +66,27 @@ std::uint64_t RaceFinder::word_at(std::uint64_t offset) const {
   return access_->space == ptx::Space::shared ? std::uint64_t{1} << 63 | warp().block << 32 | address : address;
 }
 
-/// For a store, or an atomic that is no swap.
-void RaceFinder::put_into_lock(const ThreadOrder::Signal& signal, std::uint64_t offset) {
+/// For a store, or an atomic that is no swap. Returns whether it opens a lock.
+bool RaceFinder::put_into_lock(const ThreadOrder::Signal& signal, std::uint64_t offset) {
   const ptx::Access& access = *access_;
   std::uint64_t value = 0;
-  if (access.size > sizeof value || !locks_.is_held_by(signal)) return;
+  if (access.size > sizeof value || !locks_.is_held_by(signal)) return false;
   if (access.kind == AccessKind::store) {
     std::memcpy(&value, access.data + std::size_t{access.size} * signal.lane, access.size);
   } else {
     value = Rehearsal().next(access, signal.lane, run_->allocation->data + offset).after;
   }
-  locks_.put(signal, value);
+  return locks_.put(signal, value);
+}
+
+/// Such a store hands the lock over, as it does on today's cards, but it races with the swap that takes the lock next.
+void RaceFinder::check_plain_opening(const ThreadOrder::Signal& signal, RaceCell swap, std::uint64_t offset) {
+  const std::optional<RaceCell> store = locks_.take_plain_opening(signal.word);
+  swap.thread += signal.lane;
+  if (!store || order_.orders(store->thread, store->tick, warp(), swap.thread)) return;
+  Race race{*access_, *run_->allocation, offset, *store, swap, distance_to(store->thread)};
+  race.lock_use = LockUse::opens_by_plain_store;
+  on_race_(race);
 }
 
 void RaceFinder::visit_signals(std::span<const Run> runs, const RaceCell& model) {
@@ -108,6 +118,7 @@ void RaceFinder::visit_signals(std::span<const Run> runs, const RaceCell& model)
 
       const ThreadOrder::Signal signal{warp(), lane, word_at(offset), access.scope};
       if (!writes(cell.touch) && cell.touch != Touch::volatile_read) heard.note_poll(signal.word, cell.tick);
+      if (has_fences_ && is_swap && change.before != change.after) check_plain_opening(signal, cell, offset);
       if (hears && order_.has_handovers()) {
         const bool may_take_lock = is_swap && writes(cell.touch) && !access.acquires;
         order_.read(signal, {may_take_lock, may_take_lock && locks_.is_lock(signal.word)});

@@ -38,6 +38,13 @@ std::string help_for_error(const Race& race, const RaceSetting& setting) {
     return "a value that atomics build is complete only when all have run; if other blocks take part, read it after "
            "the kernel, else after a `__syncthreads()`";
   }
+  if (race.lock_use == LockUse::after_opening) {
+    return "the other thread had already released its lock; if that guards this data, release it after the last access";
+  }
+  if (race.lock_use == LockUse::beside_holder && race.distance == Distance::across_blocks) {
+    return "if one thread holds a lock for its whole block, call `__syncthreads()` after it takes the lock, and again "
+           "before it releases it";
+  }
   if (race.distance == Distance::across_blocks) return help_for_blocks(race, setting);
   // A warp's threads may be in a branch that the rest of the block never enters.
   const char* const barrier = race.distance == Distance::within_warp ? "`__syncwarp()`" : "`__syncthreads()`";
@@ -50,6 +57,8 @@ std::string help_for_error(const Race& race, const RaceSetting& setting) {
 
 std::string help_for(const Race& race, RaceClass race_class, const RaceSetting& setting) {
   switch (race_class) {
+    case RaceClass::plain_unlock:
+      return "the lock was released with a plain store, which the compiler may delay; release it with `atomicExch`";
     case RaceClass::unfenced_lock:
       return "a lock alone does not make its holder's writes visible; call `__threadfence()` right after taking it, "
              "and "

@@ -77,8 +77,47 @@ SCENARIO(lock_without_fences) {
   add_under_lock<true, false, false><<<5, 1>>>(zeroed(1), zeroed(1));
   add_under_lock<false, false, true><<<5, 1>>>(zeroed(1), zeroed(1));
 }
+
+// -- lock_that_a_plain_store_opens
+template <typename Word>
+__global__ void open_with_a_store(int* lock, int* sum) {
+  while (atomicCAS(lock, 0, 1) != 0) {  // warning: data-race; help: release it with `atomicExch`
+  }
+  __threadfence();
+  *sum += 2;
+  __threadfence();
+  *static_cast<Word*>(lock) = 0;
+}
 SCENARIO(lock_that_a_plain_store_opens) {
-  add_under_lock<true, true, true><<<5, 33>>>(zeroed(1), zeroed(1));
+  open_with_a_store<int><<<5, 33>>>(zeroed(1), zeroed(1));
+}
+SCENARIO(lock_that_a_volatile_store_opens) {
+  open_with_a_store<volatile int><<<5, 33>>>(zeroed(1), zeroed(1));
+}
+
+// -- lock_released_before_the_update
+__global__ void add_after_lock(int* lock, int* sum) {
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
+  __threadfence();
+  atomicExch(lock, 0);
+  *sum += 2;  // error: data-race; help: after the last access
+}
+SCENARIO(lock_released_before_the_update) {
+  add_after_lock<<<2, 1>>>(zeroed(1), zeroed(1));
+}
+
+// -- lock_released_before_the_block_is_done
+__global__ void add_row_and_hurry(int* lock, int* row) {
+  while (threadIdx.x == 0 && atomicCAS(lock, 0, 1) != 0) {
+  }
+  __threadfence();
+  __syncthreads();
+  row[threadIdx.x] += 1;  // error: data-race; help: before it releases it
+  if (threadIdx.x == 0) __threadfence(), atomicExch(lock, 0);
+}
+SCENARIO(lock_released_before_the_block_is_done) {
+  add_row_and_hurry<<<2, 64>>>(zeroed(1), zeroed(64));
 }
 
 // -- only_the_first_holder_lacks_a_fence

@@ -16,7 +16,7 @@ SCENARIO(mask_without_the_caller) {
 // -- lanes_that_go_to_another_call
 __global__ void shuffle_in_branch(int* out) {
   int value = out[threadIdx.x];
-  if (threadIdx.x < 16) value = __shfl_sync(full, value, 0);  // error: barrier-divergence
+  if (threadIdx.x < 16) value = __shfl_sync(full, value, 0);  // error: barrier-divergence; help: `__ballot_sync`
   __syncwarp();
   out[threadIdx.x] = value;
 }
