@@ -146,6 +146,14 @@ bool is_watched(std::uint64_t address, std::uint64_t size) {
                      [&](const Range& range) { return address < range.end && address + size > range.begin; });
 }
 
+std::uint64_t watched_bytes_from(std::uint64_t address) {
+  std::uint64_t end = address;
+  for (const Range& range : std::span(watched_ranges).first(watched_count)) {
+    if (range.begin <= address) end = std::max(end, range.end);
+  }
+  return end - address;
+}
+
 void drain_log(void (*receiver)(std::span<const protocol::CallStack>, std::span<const LoggedAccess>)) {
   const SpinLock lock(log_flag);
   if (entry_count == 0) return;

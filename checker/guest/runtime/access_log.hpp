@@ -7,6 +7,8 @@
 #include "guest/runtime/array_bounds.hpp"
 #include "guest/runtime/heap_checks.hpp"
 #include "guest/runtime/host_work.hpp"
+#include "guest/runtime/own_stack.hpp"
+#include "guest/runtime/stored_pattern.hpp"
 #include "guest/runtime/thread_clocks.hpp"
 
 namespace memlings::runtime {
@@ -40,6 +42,7 @@ void look_closer(std::uint64_t address, std::uint64_t size, protocol::HostAccess
   if (kind == protocol::HostAccessKind::signal && has_threads) note_signal(pointer);
   // How often a thread looks at a flag is a matter of timing.
   if (kind == protocol::HostAccessKind::read || kind == protocol::HostAccessKind::write) count_access(size);
+  if (is_write && address >= start_of_callers()) note_stack_store(address, size);
 }
 
 /// Ranges of the host's own memory that CUDA knows: registered ones, the stand-ins of device variables, and the data of
@@ -47,6 +50,8 @@ void look_closer(std::uint64_t address, std::uint64_t size, protocol::HostAccess
 void watch(std::uint64_t address, std::uint64_t size);
 void unwatch(std::uint64_t address, std::uint64_t size);
 bool is_watched(std::uint64_t address, std::uint64_t size);
+/// To the end of the longest range that holds the address; 0 if none does.
+std::uint64_t watched_bytes_from(std::uint64_t address);
 
 /// Passes the log to `receiver` unless it is empty, and clears it.
 void drain_log(void (*receiver)(std::span<const protocol::CallStack>, std::span<const protocol::LoggedAccess>));

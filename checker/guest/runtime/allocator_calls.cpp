@@ -18,6 +18,10 @@ extern "C" {
 void* memlings_malloc(std::size_t size) noexcept;
 void* memlings_realloc(void* block, std::size_t size) noexcept;
 void memlings_free(void* block) noexcept;
+void memlings_delete(void* block) noexcept;
+void memlings_delete_array(void* block) noexcept;
+void memlings_delete_sized(void* block, std::size_t) noexcept;
+void memlings_delete_sized_array(void* block, std::size_t) noexcept;
 
 [[gnu::weak, gnu::alias("memlings_malloc")]] void* malloc(std::size_t size) noexcept;
 [[gnu::weak, gnu::alias("memlings_realloc")]] void* realloc(void* block, std::size_t size) noexcept;
@@ -40,11 +44,22 @@ bool has_own_allocator() {
          !is_linked_as(::free, memlings_free);
 }
 
+/// It may well give the blocks of our `new` to `free`.
+bool has_own_delete() {
+  using Delete = void(void*) noexcept;
+  using SizedDelete = void(void*, std::size_t) noexcept;
+  return !is_linked_as<Delete>(::operator delete, memlings_delete) ||
+         !is_linked_as<Delete>(::operator delete[], memlings_delete_array) ||
+         !is_linked_as<SizedDelete>(::operator delete, memlings_delete_sized) ||
+         !is_linked_as<SizedDelete>(::operator delete[], memlings_delete_sized_array);
+}
+
 void* allocate(const BlockRequest& request) {
   return has_own_allocator() ? allocate_plain_block(request) : allocate_block(request);
 }
 
-void* allocate_or_throw(const BlockRequest& request) {
+void* allocate_or_throw(BlockRequest request) {
+  request.is_from_new = true;
   while (true) {
     if (void* block = has_own_allocator() ? std::malloc(request.size) : allocate_block(request)) return block;
     const std::new_handler handler = std::get_new_handler();
@@ -84,7 +99,7 @@ void* memlings_realloc(void* block, std::size_t size) noexcept {
 
 void memlings_free(void* block) noexcept {
   if (block == nullptr || !memlings::runtime::announce_release(block)) return;
-  memlings::runtime::release_block(block, trace_callers());
+  memlings::runtime::release_block(block, trace_callers(), !memlings::runtime::has_own_delete());
 }
 
 [[gnu::weak]] void* calloc(std::size_t count, std::size_t size) noexcept {
@@ -113,7 +128,7 @@ void memlings_free(void* block) noexcept {
 }
 }
 
-// The library's `new` would hide its caller from the trace. Its `delete` only jumps to `free`.
+// The library's `new` would hide its caller from the trace. Its `delete` could not be told from `free`.
 // NOLINTBEGIN(misc-new-delete-overloads,cert-dcl54-cpp)
 extern "C" void* memlings_new(std::size_t size) {
   // What is larger is a container's, which fills it at once.
@@ -127,4 +142,27 @@ extern "C" void* memlings_new(std::size_t size) {
   if (!memlings::runtime::is_linked_as<void*(std::size_t)>(::operator new, memlings_new)) return ::operator new(size);
   return memlings::runtime::allocate_or_throw({size, trace_callers(), Filling::poison});
 }
+
+extern "C" void memlings_delete(void* block) noexcept {
+  if (memlings::runtime::has_own_allocator()) return std::free(block);
+  if (block == nullptr || !memlings::runtime::announce_release(block)) return;
+  memlings::runtime::release_block(block, trace_callers());
+}
+
+extern "C" void memlings_delete_array(void* block) noexcept {
+  ::operator delete(block);
+}
+
+extern "C" void memlings_delete_sized(void* block, std::size_t) noexcept {
+  ::operator delete(block);
+}
+
+extern "C" void memlings_delete_sized_array(void* block, std::size_t) noexcept {
+  ::operator delete[](block);
+}
+
+[[gnu::weak, gnu::alias("memlings_delete")]] void operator delete(void* block) noexcept;
+[[gnu::weak, gnu::alias("memlings_delete_array")]] void operator delete[](void* block) noexcept;
+[[gnu::weak, gnu::alias("memlings_delete_sized")]] void operator delete(void* block, std::size_t) noexcept;
+[[gnu::weak, gnu::alias("memlings_delete_sized_array")]] void operator delete[](void* block, std::size_t) noexcept;
 // NOLINTEND(misc-new-delete-overloads,cert-dcl54-cpp)

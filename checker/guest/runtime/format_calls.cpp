@@ -7,8 +7,10 @@
 #include <cstdio>
 #include <cstring>
 #include <istream>
+#include <optional>
 
 #include "guest/runtime/observed_text.hpp"
+#include "guest/runtime/real_calls.hpp"
 
 using namespace memlings::runtime;
 using Kind = memlings::protocol::HostAccessKind;
@@ -46,17 +48,63 @@ bool has_cut_text(const char* format) {
   // NOLINTEND(clang-analyzer-valist.Uninitialized)
 }
 
-/// Returns `length`, which was meant to be printed. `room` counts the closing zero.
-[[gnu::always_inline]] inline int observe_printed(char* destination, std::size_t room, int length) {
-  if (length >= 0) observe(destination, std::min(static_cast<std::size_t>(length) + 1, room), Kind::write);
+/// `room` counts the closing zero.
+std::size_t bytes_printed(int length, std::size_t room) {
+  return length >= 0 ? std::min(static_cast<std::size_t>(length) + 1, room) : 0;
+}
+
+/// As `vsnprintf`, or with no `room` as `vsprintf`. `copy` is one of `values`.
+[[gnu::always_inline]] inline int print_into(char* destination, std::optional<std::size_t> room, const char* format,
+                                             std::va_list values, std::va_list copy) {
+  const std::size_t most = room.value_or(~std::size_t{0});
+  // An overrun must be told before it wipes out the call stack. Only a long text is formatted twice for that.
+  if (most != 0 && may_be_in_variable(destination)) {
+    std::array<char, 512> text;
+    const int length = std::vsnprintf(text.data(), std::min(most, text.size()), format, copy);
+    const std::size_t size = bytes_printed(length, most);
+    hold_to_variable(destination, size, Kind::write);
+    if (size != 0 && size <= text.size()) {
+      observe(destination, size, Kind::write);
+      __real_memcpy(destination, text.data(), size);
+      return length;
+    }
+  }
+  const int length =
+      room ? std::vsnprintf(destination, most, format, values) : std::vsprintf(destination, format, values);
+  observe(destination, bytes_printed(length, most), Kind::write);
   return length;
 }
 
-/// Only the first byte of each value that was assigned. With numbered values, it is not known which those were.
+/// Moves `format` past its next conversion that takes a target. Returns that one's letter, or 0 if a text's modifier
+/// changes what the target holds.
+char next_conversion(const char*& format) {
+  while ((format = ::strchrnul(format, '%'))[0] != '\0') {
+    const bool has_target = format[1] != '*' && format[1] != '%';
+    format += 1 + std::strspn(format + 1, "*'0123456789");
+    const std::size_t modifiers = std::strspn(format, "hlLqjztm");
+    format += modifiers;
+    const char letter = *format;
+    if (letter == '[') {
+      format += format[1] == '^' ? 2 : 1;
+      format = ::strchrnul(*format == ']' ? format + 1 : format, ']');
+    }
+    if (*format != '\0') ++format;
+    if (has_target) return modifiers == 0 || letter == 'n' ? letter : '\0';
+  }
+  return '\0';
+}
+
+/// A whole text, and the first byte of any other value that was assigned. With numbered values, it is not known which
+/// those were.
 [[gnu::always_inline]] inline void observe_scanned(const char* format, int assigned, std::va_list targets) {
   if (std::strchr(format, '$') != nullptr) return;
-  // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the caller starts it.
-  for (; assigned > 0; --assigned) observe(va_arg(targets, void*), 1, Kind::write);
+  while (assigned > 0) {
+    const char letter = next_conversion(format);
+    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the caller starts it.
+    const char* const target = va_arg(targets, char*);
+    observe_range(target, letter == 's' || letter == '[' ? __real_strlen(target) + 1 : 1, Kind::write);
+    if (letter != 'n') --assigned;
+  }
 }
 
 }  // namespace
@@ -69,7 +117,10 @@ bool has_cut_text(const char* format) {
   observe_printing(format, values); \
   va_end(values);                   \
   va_start(values, format);         \
+  std::va_list copy;                \
+  va_copy(copy, values);            \
   const int length = print;         \
+  va_end(copy);                     \
   va_end(values);                   \
   return length
 
@@ -121,11 +172,11 @@ int __wrap_fprintf(std::FILE* stream, const char* format, ...) {
 }
 
 int __wrap_sprintf(char* destination, const char* format, ...) {
-  PRINTS(observe_printed(destination, ~std::size_t{0}, std::vsprintf(destination, format, values)));
+  PRINTS(print_into(destination, std::nullopt, format, values, copy));
 }
 
 int __wrap_snprintf(char* destination, std::size_t room, const char* format, ...) {
-  PRINTS(observe_printed(destination, room, std::vsnprintf(destination, room, format, values)));
+  PRINTS(print_into(destination, room, format, values, copy));
 }
 
 SCANNERS(isoc99)

@@ -4,6 +4,8 @@
 
 #include "guest/protocol/poison.hpp"
 #include "guest/runtime/link.hpp"
+#include "guest/runtime/own_stack.hpp"
+#include "guest/runtime/stored_pattern.hpp"
 #include "model/limits.hpp"
 
 namespace memlings::runtime {
@@ -89,6 +91,9 @@ void note_download(const protocol::Rows& rows) {
   for (std::uint64_t row = 0; row < rows.height; ++row) {
     const std::uint64_t begin = rows.address + row * rows.pitch;
     if (const std::uint64_t end = first_forbidden(begin, begin + rows.width); end > begin) note_write(begin, end);
+    if (!is_in_own_stack(begin) && !is_in_first_threads_stack(begin)) continue;
+    note_stack_store(begin, rows.width);
+    settle_latest_store();
   }
 }
 

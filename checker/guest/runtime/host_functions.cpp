@@ -7,6 +7,7 @@
 #include <climits>
 #include <csignal>
 
+#include "guest/runtime/argument_snapshot.hpp"
 #include "guest/runtime/link.hpp"
 #include "guest/runtime/real_calls.hpp"
 #include "guest/runtime/thread_clocks.hpp"
@@ -23,6 +24,8 @@ constexpr std::uint32_t most_spins = 100'000;
 std::atomic<std::chrono::milliseconds> patience = 1000ms;
 
 protocol::Directive next_function;
+/// Whether all threads of the program's stand still while it runs, unless it gets stuck.
+bool will_run_alone = false;
 /// Threads are numbered from 1. Each runs one function, and then those that had to wait for it.
 Counter started_threads = 0;
 Counter finished_threads = 0;
@@ -31,6 +34,7 @@ Counter last_thread_to_let_go = 0;
 Counter ended_functions = 0;
 thread_local std::uint32_t own_number = 0;
 thread_local bool has_next_function = false;
+thread_local bool has_queued_function = false;
 thread_local std::uint32_t sleeps = 0;
 thread_local std::uint32_t spins = 0;
 
@@ -64,7 +68,10 @@ void* run_functions(void* number) {
     const auto [function, first, second, third] = next_function.function;
     adopt_clock_of_stream(static_cast<std::uint32_t>(next_function.status));
     call("memlingsFunctionBegins", {});
+    const std::uint64_t data = third != 0 ? third : first;  // A callback gets its stream first.
+    const ArgumentSnapshot snapshot(will_run_alone ? data : 0);
     reinterpret_cast<Function>(function)(first, second, third);
+    if (last_stuck_thread < own_number) snapshot.observe_changes();
     has_next_function = false;
     call("memlingsFunctionEnds", {word(last_stuck_thread >= own_number)});
     ++ended_functions;
@@ -91,11 +98,14 @@ void await_thread(std::uint32_t number) {
 
 void start_host_function(const protocol::Directive& directive) {
   next_function = directive;
+  const protocol::ThreadView view = current_view();
+  will_run_alone = view.is_alone != 0 && view.is_in_doubt == 0;
   if (is_in_host_function) {
     has_next_function = true;
     return;
   }
   has_threads = true;
+  has_queued_function = true;
   const std::uint32_t number = ++started_threads;
   pthread_t thread{};
   if (__real_pthread_create(&thread, nullptr, run_functions, reinterpret_cast<void*>(std::uint64_t{number})) != 0) {
@@ -103,6 +113,10 @@ void start_host_function(const protocol::Directive& directive) {
   }
   ::pthread_detach(thread);
   await_thread(number);
+}
+
+void note_end_of_thread() {
+  if (has_queued_function) call("memlingsThreadEnds", {});
 }
 
 void note_blocking() {

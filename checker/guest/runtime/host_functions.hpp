@@ -11,6 +11,8 @@ inline thread_local bool is_in_host_function = false;
 
 /// Follows the directive `start_function`, once the socket is free again.
 void start_host_function(const protocol::Directive& directive);
+/// The thread's own function has returned, and so has ended any local that it gave to a host function.
+void note_end_of_thread();
 
 /// The calling thread is about to block, to sleep, or to ask once more. These do nothing outside a host function.
 void note_blocking();

@@ -42,6 +42,7 @@ struct Header {
   bool is_poisoned;
   bool is_freed;
   bool has_huge_pages;
+  bool is_from_new;
 
   std::uint64_t begin() const { return word(this) + narrowest_guard; }
   std::uint64_t end_of_words() const { return begin() + round_up(size, word_bytes); }
@@ -71,6 +72,7 @@ std::array<HeldBlock, limit::held_blocks> held_blocks;
 std::size_t oldest_held = 0;
 std::size_t held_count = 0;
 std::uint64_t held_bytes = 0;
+std::atomic<bool> has_run_out_of_guards = false;
 
 /// Null unless a guarded block starts at the address.
 Header* header_of(std::uint64_t begin) {
@@ -164,6 +166,14 @@ std::uint64_t nearest_start(std::uint64_t address) {
   return 0;
 }
 
+/// For an address at which no guarded block starts.
+bool is_within_live_block(std::uint64_t address) {
+  // The search is too slow for each of countless plain blocks.
+  if (has_run_out_of_guards && address % alignof(std::max_align_t) == 0) return false;
+  const protocol::HeapBlock block = heap_block_around(address);
+  return block.begin != 0 && block.is_freed == 0;
+}
+
 /// The child of a `fork` has no thread that would give the flag back.
 [[gnu::constructor(101)]] void hold_heap_during_forks() {
   const auto take = [] {
@@ -190,7 +200,10 @@ void* allocate_block(const BlockRequest& request) {
   const std::uint64_t lead = round_up(guard, std::bit_ceil(request.alignment));
 
   const SpinLock lock(heap_flag);
-  if (capacity < limit::large_block_bytes && guard_bytes > limit::all_guard_bytes) return allocate_plain_block(request);
+  if (capacity < limit::large_block_bytes && guard_bytes > limit::all_guard_bytes) {
+    has_run_out_of_guards = true;
+    return allocate_plain_block(request);
+  }
   void* whole = allocate_plain_block(
       {.size = lead + capacity + guard, .filling = request.filling, .alignment = request.alignment});
   if (whole == nullptr) return nullptr;
@@ -208,7 +221,8 @@ void* allocate_block(const BlockRequest& request) {
             .made_by = request.made_by,
             // What a library allocates, it also fills unseen.
             .is_poisoned = request.filling == Filling::poison && request.made_by != 0 &&
-                           size <= limit::marked_block_bytes && poisoned_bytes + size <= limit::poisoned_bytes};
+                           size <= limit::marked_block_bytes && poisoned_bytes + size <= limit::poisoned_bytes,
+            .is_from_new = request.is_from_new};
   header.seal = header.right_seal();
   guard_bytes += 2 * guard;
   if (header.is_large() && large_count < large_blocks.size()) large_blocks[large_count++] = &header;
@@ -221,11 +235,13 @@ void* allocate_block(const BlockRequest& request) {
   return reinterpret_cast<void*>(begin);
 }
 
-void release_block(void* block, TraceNumber freed_by) {
+void release_block(void* block, TraceNumber freed_by, bool is_by_free) {
+  const auto report = [&] { report_misuse(protocol::HeapUse::release, word(block), 0, word(block)); };
   Header* header = header_of(word(block));
-  if (header == nullptr) return __libc_free(block);
+  if (header == nullptr) return is_within_live_block(word(block)) ? report() : __libc_free(block);
   if (!header->is_intact()) return;
-  if (header->is_freed) return report_misuse(protocol::HeapUse::release, word(block), 0, word(block));
+  if (header->is_freed) return report();
+  if (is_by_free && header->is_from_new) report();
   const SpinLock lock(heap_flag);
   header->is_freed = true;
   header->freed_by = freed_by;

@@ -15,14 +15,15 @@ struct BlockRequest {
   Filling filling = Filling::none;
   std::size_t alignment = alignof(std::max_align_t);
   std::size_t spare = 0;  ///< Room to grow in.
+  bool is_from_new = false;
 };
 
 /// Null if there is no room. Where guards would take too much memory, the block is a plain one of glibc's.
 void* allocate_block(const BlockRequest& request);
 /// A block with no guards.
 void* allocate_plain_block(const BlockRequest& request);
-/// These take plain blocks too.
-void release_block(void* block, TraceNumber freed_by);
+/// These take plain blocks too. `is_by_free` if the caller is sure to be no `delete`.
+void release_block(void* block, TraceNumber freed_by, bool is_by_free = false);
 void* resize_block(void* block, std::size_t size, TraceNumber resized_by);
 
 /// Of the guarded block that starts at the address.

@@ -5,20 +5,22 @@
 #include <istream>
 
 #include "guest/protocol/poison.hpp"
-#include "guest/runtime/access_log.hpp"
 #include "guest/runtime/link.hpp"
+#include "guest/runtime/variable_bounds.hpp"
 
 using memlings::runtime::observe;
+using memlings::runtime::observe_range;
+using memlings::runtime::settle_latest_store;
 using Kind = memlings::protocol::HostAccessKind;
 
 namespace {
 
 /// The compiler fills a large local this way, but so may the program. The device tells which, once for each place.
-[[gnu::noinline]] void announce_pattern_fill(void* destination, void* instruction) {
+[[gnu::noinline]] void announce_pattern_fill(void* destination, std::size_t size, void* instruction) {
   static std::array<std::atomic<void*>, 1021> announced;
   using memlings::runtime::word;
   if (announced[word(instruction) % announced.size()].exchange(instruction) == instruction) return;
-  memlings::runtime::call("memlingsPatternFill", {word(destination)});
+  memlings::runtime::call("memlingsPatternFill", {word(destination), size});
 }
 
 /// Of a read that returned `filled`. The system refuses one into device memory, which is the mistake to name.
@@ -48,21 +50,26 @@ std::istream* __real__ZNSi4readEPcl(std::istream*, char*, std::streamsize);
 std::ostream* __real__ZNSo5writeEPKcl(std::ostream*, const char*, std::streamsize);
 
 void* __wrap_memcpy(void* destination, const void* source, std::size_t size) {
-  observe(source, size, Kind::read);
-  observe(destination, size, Kind::write);
-  return __real_memcpy(destination, source, size);
+  observe_range(source, size, Kind::read);
+  observe_range(destination, size, Kind::write);
+  __real_memcpy(destination, source, size);
+  settle_latest_store();
+  return destination;
 }
 
 void* __wrap_memmove(void* destination, const void* source, std::size_t size) {
-  observe(source, size, Kind::read);
-  observe(destination, size, Kind::write);
-  return __real_memmove(destination, source, size);
+  observe_range(source, size, Kind::read);
+  observe_range(destination, size, Kind::write);
+  __real_memmove(destination, source, size);
+  settle_latest_store();
+  return destination;
 }
 
 void* __wrap_memset(void* destination, int value, std::size_t size) {
-  observe(destination, size, Kind::write);
+  observe_range(destination, size, Kind::write);
+  memlings::runtime::forget_latest_store();
   if (static_cast<std::uint8_t>(value) == memlings::pattern_of_locals) [[unlikely]]
-    announce_pattern_fill(destination, __builtin_return_address(0));
+    announce_pattern_fill(destination, size, __builtin_return_address(0));
   return __real_memset(destination, value, size);
 }
 
@@ -75,50 +82,52 @@ int __wrap_memcmp(const void* first, const void* second, std::size_t size) {
 std::size_t __wrap_fread(void* destination, std::size_t size, std::size_t count, std::FILE* stream) {
   const std::size_t filled = __real_fread(destination, size, count, stream);
   const bool was_refused = filled == 0 && std::ferror(stream) != 0;
-  observe(destination, was_refused ? size * count : size * filled, Kind::write);
+  observe_range(destination, was_refused ? size * count : size * filled, Kind::write);
   return filled;
 }
 
 std::size_t __wrap_fwrite(const void* source, std::size_t size, std::size_t count, std::FILE* stream) {
-  observe(source, size * count, Kind::read);
+  observe_range(source, size * count, Kind::read);
   return __real_fwrite(source, size, count, stream);
 }
 
 ssize_t __wrap_read(int descriptor, void* destination, std::size_t size) {
   const ssize_t filled = __real_read(descriptor, destination, size);
-  observe(destination, bytes_meant(destination, size, filled), Kind::write);
+  observe_range(destination, bytes_meant(destination, size, filled), Kind::write);
   return filled;
 }
 
 ssize_t __wrap_write(int descriptor, const void* source, std::size_t size) {
-  observe(source, size, Kind::read);
+  observe_range(source, size, Kind::read);
   return __real_write(descriptor, source, size);
 }
 
 ssize_t __wrap_pread(int descriptor, void* destination, std::size_t size, off_t offset) {
   const ssize_t filled = __real_pread(descriptor, destination, size, offset);
-  observe(destination, bytes_meant(destination, size, filled), Kind::write);
+  observe_range(destination, bytes_meant(destination, size, filled), Kind::write);
   return filled;
 }
 
 ssize_t __wrap_pwrite(int descriptor, const void* source, std::size_t size, off_t offset) {
-  observe(source, size, Kind::read);
+  observe_range(source, size, Kind::read);
   return __real_pwrite(descriptor, source, size, offset);
 }
 
 void __wrap_qsort(void* elements, std::size_t count, std::size_t size, int (*compare)(const void*, const void*)) {
-  if (count > 1) observe(elements, count * size, Kind::write);
+  if (count > 1) observe_range(elements, count * size, Kind::write);
   __real_qsort(elements, count, size, compare);
+  // The comparisons have made stores of their own since.
+  memlings::runtime::note_stack_store(memlings::runtime::word(elements), count * size);
 }
 
 std::istream* __wrap__ZNSi4readEPcl(std::istream* stream, char* destination, std::streamsize size) {
   __real__ZNSi4readEPcl(stream, destination, size);
-  observe(destination, static_cast<std::size_t>(stream->gcount()), Kind::write);
+  observe_range(destination, static_cast<std::size_t>(stream->gcount()), Kind::write);
   return stream;
 }
 
 std::ostream* __wrap__ZNSo5writeEPKcl(std::ostream* stream, const char* source, std::streamsize size) {
-  if (size > 0) observe(source, static_cast<std::size_t>(size), Kind::read);
+  if (size > 0) observe_range(source, static_cast<std::size_t>(size), Kind::read);
   return __real__ZNSo5writeEPKcl(stream, source, size);
 }
 }

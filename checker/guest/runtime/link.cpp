@@ -161,7 +161,8 @@ void describe(const protocol::Rows& range) {
 }
 
 void list_unwritten(const protocol::Rows& range) {
-  const std::span runs = unwritten_runs(range.address, range.width);
+  const bool is_in_block = heap_block_around(range.address).begin != 0;
+  const std::span runs = (is_in_block ? unwritten_runs : runs_of_fresh_pattern)(range.address, range.width);
   const std::uint64_t count = runs.size();
   std::array pieces{piece(&count, sizeof count), piece(runs.data(), runs.size_bytes())};
   move_all(::writev, pieces);
@@ -255,10 +256,11 @@ Answer exchange(const Request& request, const protocol::CallStack& stack) {
 int call(const char* name, const protocol::Words& words, const protocol::CallStack* made_at) {
   if (!is_connected) return cudaErrorInitializationError;
   const KeptErrno kept;
+  settle_latest_store();  // Before a fresh local takes its place.
   protocol::CallStack here;
   if (made_at == nullptr) capture(here);
   Request request{.kind = RequestKind::call, .read_bytes = unreported_read_bytes, .words = words};
-  std::strncpy(request.name.data(), name, request.name.size() - 1);
+  __real_memcpy(request.name.data(), name, ::strnlen(name, request.name.size() - 1));
   if (made_at != nullptr) enclose_frames(request, word(__builtin_dwarf_cfa()), *made_at);
 
   while (true) {

@@ -10,12 +10,14 @@
 #include "guest/protocol/layout.hpp"
 #include "guest/runtime/arena_windows.hpp"
 #include "guest/runtime/link.hpp"
+#include "guest/runtime/stored_pattern.hpp"
 
 namespace memlings::runtime {
 namespace {
 
 void on_signal(int signal, siginfo_t* info, void*) {
   if (signal == SIGSEGV && info->si_code == SEGV_MAPERR && open_window_for_fault(word(info->si_addr))) return;
+  forget_latest_store();
   report_signal(signal, word(info->si_addr));
   end_by_signal(signal);
 }

@@ -7,6 +7,7 @@
 
 using memlings::runtime::observe;
 using memlings::runtime::observe_first_character;
+using memlings::runtime::observe_range;
 using memlings::runtime::observe_text;
 using Kind = memlings::protocol::HostAccessKind;
 
@@ -52,20 +53,23 @@ int __wrap_strncmp(const char* first, const char* second, std::size_t most) {
 }
 
 char* __wrap_strcpy(char* destination, const char* source) {
-  observe(destination, observe_text(source) + 1, Kind::write);
+  observe_range(destination, observe_text(source) + 1, Kind::write);
   return __real_strcpy(destination, source);
 }
 
 char* __wrap_strncpy(char* destination, const char* source, std::size_t size) {
   if (size != 0) observe_first_character(source);
   observe(source, std::min(::strnlen(source, size) + 1, size), Kind::read);
-  observe(destination, size, Kind::write);
+  observe_range(destination, size, Kind::write);
   return __real_strncpy(destination, source, size);
 }
 
 char* __wrap_strcat(char* destination, const char* source) {
   char* const end = destination + observe_text(destination);
-  observe(end, observe_text(source) + 1, Kind::write);
+  const std::size_t size = observe_text(source) + 1;
+  // From the start, since the end may be the variable's last byte.
+  memlings::runtime::hold_to_variable(destination, static_cast<std::size_t>(end - destination) + size, Kind::write);
+  observe(end, size, Kind::write);
   return __real_strcat(destination, source);
 }
 
@@ -81,7 +85,7 @@ int __wrap_fputs(const char* text, std::FILE* stream) {
 
 char* __wrap_fgets(char* destination, int size, std::FILE* stream) {
   char* const line = __real_fgets(destination, size, stream);
-  if (line != nullptr) observe(line, __real_strlen(line) + 1, Kind::write);
+  if (line != nullptr) observe_range(line, __real_strlen(line) + 1, Kind::write);
   return line;
 }
 }

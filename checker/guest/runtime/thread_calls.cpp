@@ -23,6 +23,7 @@ class StateWithClock final : public ThreadState {
   void _M_run() override {
     adopt(clock_);
     state_->_M_run();
+    note_end_of_thread();
   }
 
  private:
@@ -39,7 +40,9 @@ struct ThreadStart {
 void* run_with_clock(void* start) {
   const ThreadStart own = *std::unique_ptr<ThreadStart>(static_cast<ThreadStart*>(start));
   adopt(own.clock);
-  return own.function(own.argument);
+  void* const result = own.function(own.argument);
+  note_end_of_thread();
+  return result;
 }
 
 template <typename Lock>

@@ -45,7 +45,6 @@ device_dep = declare_dependency(
     'transfer.cpp',
     'transfer_checks.cpp',
     'transfer_run.cpp',
-    'unwritten_locals.cpp',
     'use_index.cpp',
     'vector_clock.cpp',
     'quick/quick_pass.cpp',

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "sim/device/unwritten_locals.hpp"
-
 namespace memlings {
 namespace {
 
@@ -85,9 +83,8 @@ bool check_extent(const Call& call, Transfer& transfer, PointerRole role) {
   }
   // Rows that overlap could be countless.
   const bool has_few_rows = side.rows.height <= bad.size / side.slices;
-  if (range.object && role == PointerRole::source && has_few_rows) {
-    const auto runs = range.may_be_unwritten ? call.context.host.unwritten_in(side.rows.address, bad.size)
-                                             : unwritten_in_local(call.context, side.rows.address, bad.size);
+  if (range.object && range.may_be_unwritten && role == PointerRole::source && has_few_rows) {
+    const auto runs = call.context.host.unwritten_in(side.rows.address, bad.size);
     if (!runs.empty()) transfer.unwritten = {*range.object, in_packed_rows(side, runs)};
   }
   if (range.is_mapped) return true;

@@ -5,9 +5,11 @@
 #include <cstring>
 #include <utility>
 
+#include "guest/protocol/poison.hpp"
 #include "model/limits.hpp"
 #include "sim/device/dispatch.hpp"
 #include "sim/execution/unseen_order.hpp"
+#include "sim/execution/unwritten_locals.hpp"
 #include "support/wording.hpp"
 
 namespace memlings {
@@ -180,6 +182,10 @@ std::optional<cudaError_t> Conversation::serve_one(const Request& request) {
     tell_of_heap_misuse(site, request.words);
     return cudaSuccess;
   }
+  if (site.name == "memlingsVariableRange") {
+    check_variable_range(site, request.words);
+    return cudaSuccess;
+  }
   if (serve_driver(site, request.words)) return cudaSuccess;
   const bool seems_drivers = !site.is_students() && site.is_of_runtime();
   if (seems_drivers && !is_believed_drivers(site.name)) {
@@ -278,12 +284,21 @@ HostRange Conversation::describe(std::uint64_t address, std::uint64_t size) {
   const auto description = channel_.receive_value<protocol::Description>();
   HostRange range{description.is_mapped != 0, symbolizer_.object_of(description.block),
                   description.may_be_unwritten != 0};
-  if (!range.object) range.object = local_at(address);
+  if (!range.object) {
+    range.object = local_at(address);
+    range.may_be_unwritten = range.object && !context_.stores_pattern_of_locals && size <= limit::marked_block_bytes;
+  }
   if (!range.object) range.object = symbolizer_.static_at(address);
   return range;
 }
 
 std::vector<protocol::ByteRun> Conversation::unwritten_in(std::uint64_t address, std::uint64_t size) {
+  const std::optional<HostObject> local = local_at(address);
+  // The compiler fills a lone number with a store like the program's own, so only its value can tell.
+  if (local && is_scalar(debug_information(), local->type_entry)) {
+    if (read_bytes(address, size) != std::string(size, static_cast<char>(pattern_of_locals))) return {};
+    return unwritten_numbers(debug_information(), *local, address, std::array{protocol::ByteRun{0, size}});
+  }
   direct(DirectiveKind::list_unwritten, {address, size});
   const auto count = channel_.receive_value<std::uint64_t>();
   require_sound(count <= protocol::max_unwritten_runs);
@@ -294,7 +309,7 @@ std::vector<protocol::ByteRun> Conversation::unwritten_in(std::uint64_t address,
     require_sound(run.offset >= end && run.offset < size && run.size - 1 < size - run.offset);
     end = run.offset + run.size;
   }
-  return runs;
+  return local ? unwritten_numbers(debug_information(), *local, address, runs) : runs;
 }
 
 void Conversation::tell_of_heap_misuse(const CallSite& site, const protocol::Words& words) {
@@ -304,6 +319,24 @@ void Conversation::tell_of_heap_misuse(const CallSite& site, const protocol::Wor
   if (!block) return;
   context_.observers.tell(&Observer::on_heap_misuse,
                           HeapMisuse{site, static_cast<protocol::HeapUse>(words[0]), words[1], words[2], *block});
+}
+
+/// A library function is given a range that may start in a variable. The program learns where it need not ask again.
+void Conversation::check_variable_range(const CallSite& site, const protocol::Words& words) {
+  const std::uint64_t address = words[0];
+  const std::uint64_t size = words[1];
+  context_.spend(work_cost::call);
+  std::optional<HostObject> variable;
+  if (site.is_students()) variable = symbolizer_.declared_local_at(address, stack_);
+  if (site.is_students() && !variable) variable = symbolizer_.static_at(address);
+  std::array settled{address, address + size};
+  if (variable && variable->holds(address, size)) {
+    settled = {variable->address, variable->address + variable->size};
+  } else if (variable) {
+    const protocol::HeapUse use = words[2] != 0 ? protocol::HeapUse::write : protocol::HeapUse::read;
+    context_.observers.tell(&Observer::on_heap_misuse, HeapMisuse{site, use, address, size, *variable});
+  }
+  write({words[3], sizeof settled}, reinterpret_cast<const std::byte*>(settled.data()));
 }
 
 HostPosition Conversation::position() {

@@ -69,6 +69,7 @@ class Conversation final : public HostProgram {
   /// False if the call is not one of a driver's.
   bool serve_driver(const CallSite& site, const protocol::Words& words);
   void tell_of_heap_misuse(const CallSite& site, const protocol::Words& words);
+  void check_variable_range(const CallSite& site, const protocol::Words& words);
   std::string read_bytes(std::uint64_t address, std::uint64_t size);
   void direct(protocol::DirectiveKind kind, const Rows& rows, std::int32_t status = 0);
 

@@ -8,6 +8,25 @@
 namespace memlings {
 namespace {
 
+/// The program wrote the debug information, so a type may contain itself.
+constexpr int most_steps = 2000;
+
+Dwarf_Word attribute_of(Dwarf_Die& die, unsigned name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word value = 0;
+  ::dwarf_formudata(::dwarf_attr(&die, name, &attribute), &value);
+  return value;
+}
+
+/// Returns its size, or 0 if it cannot be read.
+Dwarf_Word find_type_of(Dwarf_Die& owner, Dwarf_Die& type) {
+  Dwarf_Attribute attribute;
+  Dwarf_Word size = 0;
+  const bool is_read = ::dwarf_formref_die(::dwarf_attr(&owner, DW_AT_type, &attribute), &type) != nullptr &&
+                       ::dwarf_peel_type(&type, &type) == 0 && ::dwarf_aggregate_size(&type, &size) == 0;
+  return is_read ? size : 0;
+}
+
 class TypeReader {
  public:
   HostType read(Dwarf_Die& type) {
@@ -17,13 +36,6 @@ class TypeReader {
   }
 
  private:
-  static Dwarf_Word attribute_of(Dwarf_Die& die, unsigned name) {
-    Dwarf_Attribute attribute;
-    Dwarf_Word value = 0;
-    ::dwarf_formudata(::dwarf_attr(&die, name, &attribute), &value);
-    return value;
-  }
-
   std::vector<Dwarf_Die> children_of(Dwarf_Die& parent) {
     std::vector<Dwarf_Die> children;
     Dwarf_Die child;
@@ -40,11 +52,9 @@ class TypeReader {
 
   /// Returns its size.
   Dwarf_Word visit_type_of(Dwarf_Die& owner) {
-    Dwarf_Attribute attribute;
     Dwarf_Die type;
-    Dwarf_Word size = 0;
-    if (take_step() && ::dwarf_formref_die(::dwarf_attr(&owner, DW_AT_type, &attribute), &type) != nullptr &&
-        ::dwarf_peel_type(&type, &type) == 0 && ::dwarf_aggregate_size(&type, &size) == 0) {
+    const Dwarf_Word size = take_step() ? find_type_of(owner, type) : 0;
+    if (size != 0) {
       visit(type);
     } else {
       has_only_numbers_ = false;
@@ -83,10 +93,76 @@ class TypeReader {
 
   HostType type_;
   bool has_only_numbers_ = true;
-  int steps_left_ = 2000;  ///< The program wrote the debug information, so a type may contain itself.
+  int steps_left_ = most_steps;
+};
+
+class FloatingFinder {
+ public:
+  FloatingMembers find(Dwarf_Die type) {
+    Dwarf_Word size = 0;
+    ::dwarf_aggregate_size(&type, &size);
+    while (size != 0 && ::dwarf_tag(&type) == DW_TAG_array_type && --steps_left_ > 0) {
+      Dwarf_Die array = type;
+      size = find_type_of(array, type);
+    }
+    visit(type, 0, size);
+    std::sort(members_.begin(), members_.end(), [](auto a, auto b) { return a.offset < b.offset; });
+    return {size, members_};
+  }
+
+ private:
+  void visit(Dwarf_Die& type, Dwarf_Word offset, Dwarf_Word size) {
+    if (size == 0 || --steps_left_ <= 0) return;
+    const int tag = ::dwarf_tag(&type);
+    if (tag == DW_TAG_array_type) return visit_array(type, offset, size);
+    if (tag == DW_TAG_structure_type || tag == DW_TAG_class_type) return visit_members(type, offset);
+    if (tag == DW_TAG_base_type && attribute_of(type, DW_AT_encoding) == DW_ATE_float && (size == 4 || size == 8))
+      members_.push_back({offset, size});
+  }
+
+  void visit_array(Dwarf_Die& array, Dwarf_Word offset, Dwarf_Word size) {
+    Dwarf_Die element;
+    const Dwarf_Word step = find_type_of(array, element);
+    const std::size_t first = members_.size();
+    visit(element, offset, step);
+    const std::size_t count = members_.size() - first;
+    for (Dwarf_Word shift = step; count != 0 && shift < size && members_.size() < protocol::max_unwritten_runs;
+         shift += step) {
+      for (std::size_t index = first; index < first + count; ++index)
+        members_.push_back({members_[index].offset + shift, members_[index].size});
+    }
+  }
+
+  void visit_members(Dwarf_Die& owner, Dwarf_Word offset) {
+    Dwarf_Die member;
+    for (int end = ::dwarf_child(&owner, &member); end == 0 && --steps_left_ > 0;
+         end = ::dwarf_siblingof(&member, &member)) {
+      // A static member has no offset, and a virtual base has an expression.
+      Dwarf_Attribute attribute;
+      Dwarf_Word own_offset = 0;
+      if (::dwarf_formudata(::dwarf_attr(&member, DW_AT_data_member_location, &attribute), &own_offset) != 0) continue;
+      Dwarf_Die type;
+      const Dwarf_Word size = find_type_of(member, type);
+      visit(type, offset + own_offset, size);
+    }
+  }
+
+  std::vector<protocol::ByteRun> members_;
+  int steps_left_ = most_steps;
 };
 
 }  // namespace
+
+bool is_scalar(Dwarf* program, std::uint64_t entry) {
+  Dwarf_Die type;
+  return entry != 0 && ::dwarf_offdie(program, entry, &type) != nullptr && ::dwarf_tag(&type) == DW_TAG_base_type;
+}
+
+FloatingMembers read_floating_members(Dwarf* program, std::uint64_t entry) {
+  Dwarf_Die type;
+  return entry != 0 && ::dwarf_offdie(program, entry, &type) != nullptr ? FloatingFinder().find(type)
+                                                                        : FloatingMembers{};
+}
 
 HostType read_type(Dwarf* program, std::uint64_t entry) {
   Dwarf_Die type;

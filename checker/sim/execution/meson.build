@@ -19,6 +19,7 @@ sim_dep = declare_dependency(
     'symbolizer.cpp',
     'thread_activity.cpp',
     'unseen_order.cpp',
+    'unwritten_locals.cpp',
     'virtual_tables.cpp',
     'work_counter.cpp',
     dependencies: execution_needs,

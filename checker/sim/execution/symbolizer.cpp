@@ -12,14 +12,34 @@
 namespace memlings {
 namespace {
 
+/// The innermost scope around an instruction of a lambda or a local class. libdw does not look for those, since they
+/// are described within a function whose code lies elsewhere.
+std::optional<Dwarf_Die> nested_scope_at(Dwarf_Die& parent, std::uint64_t instruction, int depth, bool is_in_function) {
+  constexpr int deepest_scope = 64;
+  Dwarf_Die child;
+  for (int end = ::dwarf_child(&parent, &child); end == 0 && depth < deepest_scope;
+       end = ::dwarf_siblingof(&child, &child)) {
+    const int tag = ::dwarf_tag(&child);
+    const bool is_code = tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine;
+    const bool is_local_class = is_in_function && (tag == DW_TAG_structure_type || tag == DW_TAG_class_type);
+    if (!is_code && !is_local_class && tag != DW_TAG_namespace) continue;
+    if (const auto inner = nested_scope_at(child, instruction, depth + 1, is_in_function || is_code)) return inner;
+    if (is_code && ::dwarf_haspc(&child, instruction) == 1) return child;
+  }
+  return std::nullopt;
+}
+
 /// The scopes around an instruction, innermost first.
 class Scopes {
  public:
   /// The concrete ones lead from inlined code to its caller; the others lead to where it was written.
   Scopes(Dwarf_Die& unit, std::uint64_t instruction) {
     Dwarf_Die* written = nullptr;
-    if (::dwarf_getscopes(&unit, instruction, &written) > 0)
+    if (::dwarf_getscopes(&unit, instruction, &written) > 0 && ::dwarf_tag(written) != DW_TAG_compile_unit) {
       count_ = std::max(0, ::dwarf_getscopes_die(written, &scopes_));
+    } else if (std::optional<Dwarf_Die> nested = nested_scope_at(unit, instruction, 0, false)) {
+      count_ = std::max(0, ::dwarf_getscopes_die(&*nested, &scopes_));
+    }
     std::free(written);
   }
   Scopes(const Scopes&) = delete;
@@ -256,6 +276,16 @@ std::optional<HostObject> Symbolizer::local_at(std::uint64_t address, std::span<
     }
   }
   return std::nullopt;
+}
+
+std::optional<HostObject> Symbolizer::declared_local_at(std::uint64_t address, std::span<const protocol::Frame> stack) {
+  std::optional<HostObject> local = local_at(address, stack);
+  if (!local) return std::nullopt;
+  const auto owner = std::find_if(stack.rbegin(), stack.rend(),
+                                  [&](const protocol::Frame& frame) { return frame.stack_pointer <= address; });
+  if (owner == stack.rend() || sources_[line_at(owner->instruction).place].line < sources_[local->place].line)
+    return std::nullopt;
+  return local;
 }
 
 bool Symbolizer::has_ended(const HostObject& local, std::span<const protocol::Frame> then,

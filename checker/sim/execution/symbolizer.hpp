@@ -25,6 +25,8 @@ class Symbolizer {
   Place inlining_caller(std::span<const protocol::Frame> stack);
   bool has_drivers_frame(std::span<const protocol::Frame> stack);
   std::optional<HostObject> local_at(std::uint64_t address, std::span<const protocol::Frame> stack);
+  /// The same, but only once its function has reached its declaration. Until then a temporary may have its room.
+  std::optional<HostObject> declared_local_at(std::uint64_t address, std::span<const protocol::Frame> stack);
   /// Whether a local of the stack `then` is sure to be out of scope in the same thread's stack `now`.
   bool has_ended(const HostObject& local, std::span<const protocol::Frame> then, std::span<const protocol::Frame> now);
   std::optional<HostObject> static_at(std::uint64_t address);

@@ -27,8 +27,8 @@ class DoubleFree final : public Rule {
   }
 
   void on_heap_misuse(const HeapMisuse& misuse) override {
-    if (misuse.use != protocol::HeapUse::release) return;
-    const Place first = misuse.block.freed_at.value_or(Place::unknown);
+    if (misuse.use != protocol::HeapUse::release || !misuse.block.freed_at) return;
+    const Place first = *misuse.block.freed_at;
     const bool is_by_caller = is_moved(Concern::bad_release, misuse.site) && first != Place::unknown;
     log.add({.rule = "double-free",
              .place = is_by_caller ? first : misuse.site.place,

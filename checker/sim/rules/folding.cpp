@@ -19,6 +19,11 @@ bool followed_a_mistake_of_the_host(const Mistake& cause, const Mistake& consequ
   return cause.kernel == nullptr && consequence.kernel == nullptr && came_later(cause, consequence);
 }
 
+/// A smashed call stack leaves the crash without a line.
+bool followed_an_overrun_of_the_host(const Mistake& cause, const Mistake& consequence) {
+  return consequence.place == Place::unknown && followed_a_mistake_of_the_host(cause, consequence);
+}
+
 bool is_later_warning(const Mistake& cause, const Mistake& consequence) {
   return consequence.severity == Severity::warning && came_later(cause, consequence);
 }
@@ -52,6 +57,7 @@ constexpr Explanation explanations[] = {
     {"out-of-bounds", "null-pointer", loaded_that_pointer},
     {"uninitialized-read", "null-pointer", loaded_that_pointer},
     {"out-of-bounds", "crash", followed_a_mistake_of_the_host},
+    {"out-of-bounds", "null-pointer", followed_an_overrun_of_the_host},
     {"use-after-free", "crash", followed_a_mistake_of_the_host},
     {"use-after-free", "uninitialized-read", followed_a_failed_call},
     {"use-after-free", "use-after-free", is_repeat},

@@ -62,7 +62,8 @@ class OutOfBounds final : public Rule {
 
   void on_heap_misuse(const HeapMisuse& misuse) override {
     const HostObject& block = misuse.block;
-    if (block.freed_at || misuse.use == protocol::HeapUse::print) return;
+    if (block.freed_at || misuse.use == protocol::HeapUse::print || misuse.use == protocol::HeapUse::release) return;
+    if (!block.name.empty()) return add_overrun_of_variable(misuse);
     const bool is_before = misuse.address < block.address;
     const std::string how = is_before
                                 ? fmt::format("{} before the start", counted(block.address - misuse.address, "byte"))
@@ -73,7 +74,7 @@ class OutOfBounds final : public Rule {
              .place = is_by_caller ? block.place : misuse.site.place,
              .message = fmt::format("{} {} {} of a heap block of {}", is_by_caller ? "the caller" : "the host",
                                     verb_for(misuse), how, counted(block.size, "byte")),
-             .notes = {caller_note(misuse.site), host_object_note(block)},
+             .notes = {accessor_note(misuse.site), host_object_note(block)},
              .help = is_before ? "the index is negative here; guard the first elements"
                                : "the last of `n` elements has the index `n - 1`, and `malloc` takes a size in bytes",
              .allocation_address = block.address});
@@ -86,7 +87,7 @@ class OutOfBounds final : public Rule {
          .place = overrun.site.place,
          .message = fmt::format("the host {} outside its variable `{}`, at index {}{}",
                                 overrun.is_write ? "writes" : "reads", overrun.variable.name, overrun.index, length),
-         .notes = {caller_note(overrun.site), host_object_note(overrun.variable)},
+         .notes = {accessor_note(overrun.site), host_object_note(overrun.variable)},
          .help = overrun.index < 0 ? "the index is negative here; guard the first elements"
                                    : "the last of `n` elements has the index `n - 1`",
          .allocation_address = overrun.variable.address});
@@ -95,6 +96,25 @@ class OutOfBounds final : public Rule {
  private:
   static constexpr const char* overflow_help =
       "the index may have overflowed an `int`; compute sizes and offsets in `size_t`";
+
+  static Remark accessor_note(const CallSite& access) {
+    return {access.caller, access.caller != Place::unknown ? "the function that does this was called from here" : ""};
+  }
+
+  void add_overrun_of_variable(const HeapMisuse& misuse) {
+    const HostObject& variable = misuse.block;
+    log.add({.rule = "out-of-bounds",
+             .place = misuse.site.place,
+             .message = fmt::format("the host {} {} at offset {}, past the end of its variable `{}`, which has {}",
+                                    verb_for(misuse), counted(misuse.size, "byte"), misuse.address - variable.address,
+                                    variable.name, counted(variable.size, "byte")),
+             .notes = {accessor_note(misuse.site), host_object_note(variable)},
+             .help = variable.is_pointer
+                         ? "this is the address of a pointer variable; pass the pointer itself, without `&`"
+                         : "the variable must hold all of it; sizes are in bytes, and a text needs one more for its "
+                           "closing zero",
+             .allocation_address = variable.address});
+  }
 
   static std::string overrun_text(const Location& location, std::uint32_t size) {
     const Allocation& allocation = *location.allocation;

@@ -120,11 +120,12 @@ class UninitializedRead final : public Rule {
         if (const Upload* upload = upload_to(use.location)) {
           mistake.notes = {{upload->call, "this copy brought bytes that the host had not written"},
                            host_object_note(upload->source)};
-          mistake.help = upload->source.name.empty()
-                             ? "memory from `malloc` or `new` is not zero; fill all of it before the copy, or use "
-                               "`calloc` or a `std::vector`"
-                             : "a local variable does not start at zero; fill all of it before the copy, or declare it "
-                               "with `= {}`";
+          mistake.help =
+              upload->source.name.empty()
+                  ? "memory from `malloc`, `new` or a vector's `reserve` is not zero; fill all of it before the "
+                    "copy, or use `calloc` or the vector's `resize`"
+                  : "a local variable does not start at zero; fill all of it before the copy, or declare it "
+                    "with `= {}`";
         }
       } else if (use.origin.is_printed) {
         mistake.message =

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "sim/rules/rule.hpp"
@@ -40,7 +41,10 @@ class UseAfterFree final : public Rule {
 
   void on_heap_misuse(const HeapMisuse& misuse) override {
     const HostObject& block = misuse.block;
-    if (!block.freed_at || misuse.use == protocol::HeapUse::release) return;
+    const bool is_access = misuse.use == protocol::HeapUse::read || misuse.use == protocol::HeapUse::write;
+    if (!is_access) return;
+    if (!block.freed_at) return overrun_blocks_.push_back(block);
+    if (may_be_overrun(misuse.address)) return;
     const bool is_by_caller =
         is_moved(Concern::host_access, misuse.site.place_author) && *block.freed_at != Place::unknown;
     add(is_by_caller ? *block.freed_at : misuse.site.place,
@@ -94,12 +98,21 @@ class UseAfterFree final : public Rule {
         .allocation_address = block.address};
   }
 
+  /// An index that has left one block may land in any neighbour. A wrong `sizeof` is off by a small factor.
+  bool may_be_overrun(std::uint64_t address) const {
+    return std::any_of(overrun_blocks_.begin(), overrun_blocks_.end(), [&](const HostObject& block) {
+      const std::uint64_t distance = std::max(address, block.address) - std::min(address, block.address);
+      return distance < 4096 + 64 * block.size;
+    });
+  }
+
   void add(Place place, Mistake mistake) {
     mistake.rule = "use-after-free";
     mistake.place = place;
     log.add(std::move(mistake));
   }
 
+  std::vector<HostObject> overrun_blocks_;
   std::set<Place> misused_loans_;  ///< The calls that queued their host functions.
 };
 

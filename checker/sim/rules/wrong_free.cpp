@@ -30,6 +30,25 @@ class WrongFree final : public Rule {
     log.add(std::move(mistake));
   }
 
+  void on_heap_misuse(const HeapMisuse& misuse) override {
+    const HostObject& block = misuse.block;
+    if (misuse.use != protocol::HeapUse::release || block.freed_at) return;
+    const auto offset = static_cast<std::int64_t>(misuse.address - block.address);
+    const bool is_by_caller = is_moved(Concern::bad_release, misuse.site) && block.place != Place::unknown;
+    log.add(
+        {.rule = "wrong-free",
+         .place = is_by_caller ? block.place : misuse.site.place,
+         .message =
+             offset == 0
+                 ? "`free` cannot release memory from `new`"
+                 : fmt::format("`free` or `delete` is given a pointer to offset {} of a heap block, not to its start",
+                               offset),
+         .notes = {host_object_note(block)},
+         .help = offset == 0 ? "release it with `delete`, or with `delete[]` if it is an array"
+                             : "keep the pointer that the allocation returned, and free that; what `new[]` returned "
+                               "goes to `delete[]`"});
+  }
+
  private:
   static void describe(Mistake& mistake, const BadRelease& bad, const Allocation& allocation) {
     const std::string call = call_text(bad.call);

@@ -1,4 +1,5 @@
 // What the program asks about its own variables, which only the debug information knows.
+#include "guest/protocol/poison.hpp"
 #include "sim/device/call.hpp"
 
 namespace memlings {
@@ -58,13 +59,20 @@ void stray_index(Call& call, Pointer pointer, std::uint64_t size, bool is_write,
   call.context.observers.tell(&Observer::on_array_overrun, ArrayOverrun{call.site, is_write, index, length, *overrun});
 }
 
-/// A `memset` stores the pattern of fresh locals. The compiler's own has the line of the variable's declaration.
-void pattern_fill(Call& call, Pointer pointer) {
+/// The compiler's own `memset` has the line of the variable's declaration, and is the first to fill the whole of it.
+bool is_compilers_fill(const Call& call, const HostObject& local, std::uint64_t size) {
+  constexpr std::uint64_t largest_fill_without_call = 8192;
+  return local.place == call.site.place && size == local.size && size > largest_fill_without_call &&
+         call.get<std::uint32_t>({local.address + size / 2}) != pattern_of_locals * 0x0101'0101U;
+}
+
+/// A `memset` is about to store the pattern of fresh locals.
+void pattern_fill(Call& call, Pointer pointer, std::uint64_t size) {
   const std::span stack = call.context.host.stack();
   const bool is_in_stack =
       !stack.empty() && pointer.address >= stack.front().stack_pointer && pointer.address < stack.back().stack_pointer;
   const std::optional<HostObject> local = call.context.host.local_at(pointer.address);
-  const bool is_compilers = local ? local->place == call.site.place : is_in_stack;
+  const bool is_compilers = local ? is_compilers_fill(call, *local, size) : is_in_stack;
   if (!is_compilers) call.context.stores_pattern_of_locals = true;
 }
 

@@ -100,6 +100,9 @@ void end_function(Call& call, bool was_stuck) {
   call.context.host_functions.end(was_stuck);
 }
 
+/// As before any call, the data that the thread has lent to host functions is looked at.
+void end_thread(Call&) {}
+
 void cannot_start_thread(Call&) {
   throw Halt(Halt::Cause::over_memory, "the program has no room for the thread of a host function");
 }
@@ -139,6 +142,7 @@ constexpr CallRow stream_rows[] = {
     {"cudaStreamAddCallback", typed<add_callback>},
     {"memlingsFunctionBegins", typed<begin_function>, true, true},
     {"memlingsFunctionEnds", typed<end_function>, true, true},
+    {"memlingsThreadEnds", typed<end_thread>, true},
     {"memlingsCannotStartThread", typed<cannot_start_thread>, true},
     {"memlingsPoll", typed<poll>, true, true},
 };

@@ -38,3 +38,16 @@ SCENARIO(cannot_see_an_erased_mistake_that_leaves_the_result_right) {
   fill_one_too_many<<<1, 1>>>(zeroed(5), out);
   EXPECT(fetched(out) == 1);
 }
+
+__global__ void find_positive(const int* in, int count, int* out) {
+  int position;
+  for (int index = 0; index < count; ++index) {
+    if (in[index] > 0) position = index;
+  }
+  *out = position;
+}
+SCENARIO(cannot_see_an_unset_local_that_is_only_stored) {
+  int* out = zeroed(1);
+  find_positive<<<1, 1>>>(zeroed(8), 8, out);
+  fetched(out);
+}

@@ -354,3 +354,29 @@ SCENARIO(cannot_see_the_host_compute_with_unwritten_bytes) {
   int* counts = (int*)malloc(4 * sizeof(int));
   EXPECT(++counts[0] != 1);
 }
+
+SCENARIO(overrun_lands_in_a_freed_neighbour) {
+  char* first = (char*)calloc(3000, 1);
+  char* second = (char*)calloc(3000, 1);
+  const long distance = second - first;
+  free(second);
+  sink = first[3000];  // error: out-of-bounds
+  sink = first[distance];
+}
+
+SCENARIO(scans_a_word_that_is_too_long) {
+  sscanf("temperature", "%s", (char*)malloc(8));  // error: out-of-bounds
+}
+
+SCENARIO(frees_a_pointer_that_has_moved) {
+  int* values = (int*)calloc(8, sizeof(int));
+  free(values + 3 + sink);  // error: wrong-free; help: keep the pointer
+  free(values + 4 + sink);  // error: wrong-free
+  free(values + 8 + sink);  // error: wrong-free
+  free(values);
+}
+
+SCENARIO(frees_what_new_made) {
+  void* volatile values = new float[8];
+  free(values);  // error: wrong-free; help: `delete[]`
+}

@@ -1,6 +1,7 @@
 // The host's local and static variables: their mistakes, and the correct code nearest to them.
 #include <algorithm>
 #include <array>
+#include <string>
 #include <thread>
 
 #include "scenario.cuh"
@@ -131,6 +132,51 @@ SCENARIO(cannot_see_a_host_index_that_stays_in_its_variable) {
   sink = table[0][4 + sink];
 }
 
+SCENARIO(copies_too_much_into_a_local) {
+  float many[10] = {}, few[5];
+  memcpy(few, many, sink + sizeof many);  // error: out-of-bounds; help: must hold all of it
+}
+
+SCENARIO(copies_more_each_round_from_a_static) {
+  char copy[100];
+  for (size_t size = 20; size <= sizeof scores + 1; ++size) memcpy(copy, scores, size);  // error: out-of-bounds
+}
+
+SCENARIO(wipes_out_the_call_stack) {
+  int values[8];
+  memset(values, 0, sink + 8 * sizeof values);  // error: out-of-bounds
+}
+
+SCENARIO(texts_outgrow_their_arrays) {
+  static char name[12], word[8], joined[4] = "ab", scanned[4];
+  sprintf(name, "result_%04d.txt", sink);               // error: out-of-bounds
+  strcpy(word, std::string("too long!").c_str());       // error: out-of-bounds
+  strcat(strcpy(joined, "ab"), sink == 0 ? word : "");  // error: out-of-bounds
+  sscanf("1 apples", "%*d %s", scanned);                // error: out-of-bounds
+}
+
+SCENARIO(prints_over_the_call_stack) {
+  char name[4];
+  sprintf(name, "%0200d", sink);  // error: out-of-bounds
+}
+
+SCENARIO(fills_variables_to_their_ends_through_libraries) {
+  char name[6], rest[3], long_text[1000];
+  int table[3][4], count = 0;
+  EXPECT(sprintf(name, "%05d", sink) == 5 && snprintf(name, sizeof name, "%09d", sink) == 9 && strlen(name) == 5);
+  EXPECT(sprintf(long_text, "%0999d", sink) == 999 && strlen(long_text) == 999);
+  EXPECT(sscanf("5% apple ]b", "%*d%% %n%5s %2[]b%]", &count, name, rest) == 2 && strcmp(rest, "]b") == 0);
+  memset(table[0], 0, sink + sizeof table);
+  for (int round = 0; round < 1'000'000; ++round) memcpy(table[round % 3], scores, sink + sizeof table[0]);
+  EXPECT(fread(name, 1, sink + 100, fmemopen(rest, 2, "r")) == 2);
+}
+
+SCENARIO(cannot_see_a_late_overrun_by_a_call_that_was_right_before) {
+  static char first[8], second[8], small[4];
+  char copy[8];
+  for (int round = 0; round < 20; ++round) memcpy(copy, round == 19 ? small : round % 2 ? first : second, sink + 8);
+}
+
 template <typename T>
 T* uploaded(const T* values, int count) {
   T* copy = nullptr;
@@ -191,6 +237,75 @@ SCENARIO(uploads_values_that_look_unwritten) {
   int distances[50000];
   memset(distances, 0xfe, sizeof distances);
   EXPECT(set_among(distances, 50000) == 50000);
+}
+
+SCENARIO(uploads_the_pattern_after_any_kind_of_write) {
+  int stored[4], from_file[4], copied[4], downloaded[4], by_thread[4], sorted[4] = {1, 2, ~0x01010101, ~0x01010101};
+  for (int& value : stored) value = ~0x01010101;
+  EXPECT(set_among(stored, 4) == 4);
+  EXPECT(fread(from_file, 4, 4, fmemopen(stored, sizeof stored, "r")) == 4 && set_among(from_file, 4) == 4);
+  memcpy(copied, stored, sink + sizeof copied);
+  cudaMemcpy(downloaded, uploaded(stored, 4), sizeof downloaded, cudaMemcpyDeviceToHost);
+  qsort(sorted, 4, 4, [](const void* a, const void* b) { return *(const int*)a - *(const int*)b; });
+  std::thread([&] {
+    int own[4];
+    for (int index = 0; index < 4; ++index) own[index] = stored[index];
+    EXPECT(set_among(own, 4) == 4);
+    for (int index = 0; index < 4; ++index) by_thread[index] = stored[index];
+  }).join();
+  EXPECT(set_among(copied, 4) + set_among(downloaded, 4) + set_among(sorted, 4) + set_among(by_thread, 4) == 16);
+}
+
+#define FILLED_ON_ONE_LINE(name, count) \
+  int name[count];                      \
+  memset(name, 0xfe, sizeof name)
+SCENARIO(sets_the_pattern_on_the_line_of_a_declaration) {
+  FILLED_ON_ONE_LINE(values, 8);
+  EXPECT(set_among(values, 8) == 8);
+}
+SCENARIO(sets_the_pattern_on_the_line_of_a_large_declaration) {
+  FILLED_ON_ONE_LINE(values, 5000);
+  EXPECT(set_among(values, 5000) == 5000);
+}
+
+// -- uploads_structs_with_a_member_unset
+struct Body {
+  char tag;
+  double position;
+  int number;
+  float mass;
+};
+__global__ void test_masses(const Body* bodies, int* total) {
+  if (bodies[threadIdx.x].mass > 0) atomicAdd(total, 1);  // error: uninitialized-read
+}
+SCENARIO(uploads_structs_with_a_member_unset) {
+  std::array<Body, 8> bodies;
+  for (Body& body : bodies) body.tag = 'a', body.position = body.number = 1;
+  test_masses<<<1, 1>>>(uploaded(&bodies[5], 3), zeroed(1));
+}
+SCENARIO(uploads_structs_whose_unset_members_are_not_used) {
+  Body bodies[8];
+  for (Body& body : bodies) body.mass = 1;
+  test_masses<<<1, 8>>>(uploaded(bodies, 8), zeroed(1));
+}
+
+__global__ void test_mass(Body body, int* total) {
+  if (body.mass > 0) atomicAdd(total, 1);
+}
+SCENARIO(cannot_see_an_unset_member_of_a_kernels_argument) {
+  Body body;
+  body.number = 1;
+  test_mass<<<1, 1>>>(body, zeroed(1));
+}
+
+void point_to_a_local(const int** pointer) {
+  const int values[16] = {1};
+  *pointer = values;
+}
+SCENARIO(cannot_see_an_upload_from_a_function_that_has_returned) {
+  const int* values = nullptr;
+  point_to_a_local(&values);
+  uploaded(values, 16);
 }
 
 SCENARIO(uploads_an_unwritten_local_that_the_kernel_fills) {

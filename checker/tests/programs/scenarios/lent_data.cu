@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <future>
 #include <memory>
@@ -96,6 +97,46 @@ SCENARIO(given_a_local_of_a_block_that_ends) {
     cudaLaunchHostFunc(nullptr, add_job, &job);  // error: use-after-free
   }
   cudaDeviceSynchronize();
+}
+
+SCENARIO(given_a_local_of_a_thread_that_ends) {
+  std::thread([] {
+    int number = 5;
+    cudaLaunchHostFunc(nullptr, add_number, &number);  // error: use-after-free
+  }).join();
+  cudaDeviceSynchronize();
+}
+
+SCENARIO(a_thread_waits_before_it_ends) {
+  std::thread([] {
+    int number = 5;
+    cudaLaunchHostFunc(nullptr, add_number, &number);
+    while (cudaStreamQuery(nullptr) != cudaSuccess) {
+    }
+  }).join();
+}
+
+// -- time_read_too_early
+using Clock = std::chrono::steady_clock;
+void stamp(void* time) {
+  *static_cast<Clock::time_point*>(time) = Clock::now();
+}
+SCENARIO(time_read_too_early) {
+  Clock::time_point start = Clock::now(), end = start;
+  cudaLaunchHostFunc(nullptr, stamp, &end);
+  sink = end > start;  // error: missing-sync
+  cudaDeviceSynchronize();
+}
+
+SCENARIO(works_beside_a_time_until_the_wait) {
+  struct {
+    Clock::time_point end;
+    int rounds = 0;
+  } timer;
+  cudaLaunchHostFunc(nullptr, stamp, &timer);
+  ++timer.rounds;
+  cudaDeviceSynchronize();
+  EXPECT(timer.end <= Clock::now());
 }
 
 SCENARIO(given_a_block_that_is_freed) {
