@@ -2,22 +2,15 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <utility>
 
-#include "guest/protocol/poison.hpp"
 #include "guest/runtime/heap_marks.hpp"
-#include "guest/runtime/own_stack.hpp"
 #include "guest/runtime/thread_clocks.hpp"
 
 namespace memlings::runtime {
 namespace {
 
-struct Store {
-  std::uint64_t begin = 0;
-  std::uint64_t end = 0;
-};
-
-constinit thread_local Store latest_store;
 /// Words that share an entry, like later frames in the same place, can hide a mistake but invent none.
 std::array<std::atomic<bool>, std::size_t{1} << 21> stored_words;
 std::array<protocol::ByteRun, protocol::max_unwritten_runs> runs;
@@ -46,7 +39,10 @@ bool is_word_of_pattern(std::uint64_t address) {
   if (has_left_pattern || owns_entry) is_stored(begin).store(has_left_pattern, std::memory_order_relaxed);
 }
 
-[[gnu::always_inline]] inline void mark_pattern(Store store) {
+void mark_pattern(StackStore store) {
+  const std::uint64_t size = store.end - store.begin;
+  if (size > sizeof size && std::memchr(reinterpret_cast<const void*>(store.begin), pattern_of_locals, size) == nullptr)
+    return;
   for (std::uint64_t at = store.begin; at < store.end; at = round_up(at + 1, word_bytes)) {
     if (is_pattern(at) || is_stored(at).load(std::memory_order_relaxed)) [[unlikely]]
       mark_word(at, store.end);
@@ -54,7 +50,7 @@ bool is_word_of_pattern(std::uint64_t address) {
 }
 
 /// This thread may end before it can look, so any value counts.
-[[gnu::noinline]] void mark_store_into_another_stack(Store store) {
+[[gnu::noinline]] void mark_store_into_another_stack(StackStore store) {
   for (std::uint64_t at = store.begin; at < store.end; at = round_up(at + 1, word_bytes))
     is_stored(at).store(true, std::memory_order_relaxed);
 }
@@ -63,12 +59,15 @@ bool is_word_of_pattern(std::uint64_t address) {
 
 void note_stack_store(std::uint64_t address, std::uint64_t size) {
   if (size > deepest_stack_bytes) return;
-  if (is_in_own_stack(address)) return mark_pattern(std::exchange(latest_store, {address, address + size}));
+  if (is_in_own_stack(address)) {
+    end_of_own_stack = std::max(end_of_own_stack, address + 1);
+    return mark_pattern(std::exchange(latest_store, {address, address + size}));
+  }
   if (is_in_first_threads_stack(address)) mark_store_into_another_stack({address, address + size});
 }
 
 void settle_latest_store() {
-  mark_pattern(std::exchange(latest_store, {}));
+  if (latest_store.begin != 0) mark_pattern(std::exchange(latest_store, {}));
 }
 
 void forget_latest_store() {

@@ -20,7 +20,7 @@ struct Site {
   std::uint32_t questions;
 };
 
-constinit thread_local std::array<Site, 127> sites{};
+constinit thread_local std::array<Site, 128> sites{};
 constinit thread_local bool is_asking = false;
 std::atomic<std::uint32_t> question_count = 0;
 
@@ -41,7 +41,7 @@ std::atomic<std::uint32_t> question_count = 0;
 void check_variable_range(std::uint64_t address, std::uint64_t size, bool is_write, std::uint64_t instruction) {
   if (question_count.load(std::memory_order_relaxed) >= most_questions) return;
   const std::uint64_t key = 2 * instruction + word(is_write);
-  std::size_t index = key % sites.size();
+  std::size_t index = (key * 0x9e37'79b9'7f4a'7c15 >> 40) % sites.size();
   // Two sites of one loop must not keep pushing each other out.
   for (int step = 0; step < 4 && sites[index].key != key && sites[index].key != 0; ++step)
     index = (index + 1) % sites.size();

@@ -1,6 +1,7 @@
 // Variables have no guards, so a library function's range is held to the bounds that the debug information gives.
 #pragma once
 #include "guest/runtime/access_log.hpp"
+#include "guest/runtime/own_stack.hpp"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming): the linker's names.
 extern "C" char __data_start[], _end[];
