@@ -168,7 +168,7 @@ struct HostAccess {
   bool is_volatile = false;
 };
 
-/// The host left a block of its own heap, used one that it has freed, or printed a value that nothing wrote to one.
+/// The host left a block or a variable of its own, freed one wrongly or used it after that, or printed unwritten bytes.
 struct HeapMisuse {
   CallSite site;
   protocol::HeapUse use = protocol::HeapUse::read;
