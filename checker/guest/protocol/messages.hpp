@@ -87,7 +87,8 @@ enum class DirectiveKind : std::uint32_t {
   print,           ///< `rows.width` bytes follow, for the descriptor `status`.
   watch,           ///< Log accesses to `rows.width` bytes at `rows.address`.
   unwatch,         ///< Undo one `watch` of the same bytes.
-  list_unwritten,  ///< Send a count and that many `ByteRun`s, of `rows.width` bytes of a block or local at `rows.address`.
+  list_unwritten,  ///< Send a count and that many `ByteRun`s, of `rows.width` bytes of a block or local at
+                   ///< `rows.address`.
   map,             ///< `rows.width` bytes of the arena at `rows.address` are now in use.
   unmap,
 };
