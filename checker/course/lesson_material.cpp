@@ -18,10 +18,22 @@ bool is_for_reading(const fs::path& name) {
   return endings.contains(ending_of(name));
 }
 
-bool is_compiled(const fs::path& path) {
-  std::string start(4, '\0');
+std::string start_of(const fs::path& path, std::size_t size) {
+  std::string start(size, '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start;
+}
+
+bool is_compiled(const fs::path& path) {
+  const std::string start = start_of(path, 4);
   return start == "\177ELF" || start == "!<ar";
+}
+
+/// Under whatever name, as an old version in `notes.txt` is.
+bool holds_a_kernel(const fs::path& path) {
+  std::string start = start_of(path, 256 << 10);
+  std::erase(start, '\0');  // So that UTF-16 counts too.
+  return contains(start, "__global__") || contains(start, "__device__");
 }
 
 /// Code, what a compiler or memlings makes of code, and what may have either inside.
@@ -75,7 +87,7 @@ bool sounds_private(const fs::path& name) {
 }
 
 bool may_hold_a_programs_answer(const fs::path& folder, const fs::path& name) {
-  return sounds_private(name) || is_source_file(name) || is_made_of_code(folder, name);
+  return sounds_private(name) || is_source_file(name) || is_made_of_code(folder, name) || holds_a_kernel(folder / name);
 }
 
 LessonMaterial lesson_material(const Lesson& lesson, const fs::path& folder) {

@@ -28,6 +28,14 @@ TEST_CASE("a page takes its pictures, listings, headers and data along") {
   CHECK(as_names(material_with(names).given) == names);
 }
 
+TEST_CASE("a program's file that holds a kernel may hold its answer, whatever its name") {
+  const ScratchDir lab;
+  write_file_atomically(lab.path() / "old.txt", "__global__ void add(float* a) { *a += 1; }");
+  write_file_atomically(lab.path() / "data.txt", "1 2 3");
+  CHECK(may_hold_a_programs_answer(lab.path(), "old.txt"));
+  CHECK_FALSE(may_hold_a_programs_answer(lab.path(), "data.txt"));
+}
+
 TEST_CASE("what may hold an answer or the hints is withheld") {
   const Names names{"pin_it (copy).cu", "mine.CU",        "old/pin_it.cu",      "pin_it.txt", "a.out",
                     "report.html",      "submission.zip", "lesson - Copy.toml", "fix.patch",  "Solutions/notes.md"};

@@ -45,7 +45,7 @@ std::string check_html(const std::string& text) {
 std::string total_sentence(const StudentGrade& grade, int possible) {
   if (grade.total) return fmt::format("{} of {} points", grade.total_text(), possible);
   if (!grade.outdated_overrides.empty()) {
-    return "Your files changed after your instructor had set points for them. Your instructor will look again.";
+    return "Your instructor set points for other files than those that now count. Your instructor will look again.";
   }
   const bool is_checked = std::ranges::all_of(grade.marks, [](const Mark& mark) { return mark.score.is_settled; });
   return is_checked ? "The total waits for your instructor."

@@ -63,7 +63,7 @@ void count_attempt(Student& student, std::size_t index, AttemptChoice choice, co
     if (other == index) continue;
     others.push_back(attempts[other].handed_in + (attempts[other].days_late > 0 ? " (late)" : ""));
     if (!most_points.empty())
-      others.back() += ", for which the checker gives at most " + points_text(most_points[other]);
+      others.back() += ", whose total after any penalty is at most " + points_text(most_points[other]);
   }
   Student& counted_attempt = attempts[index];
   counted_attempt.group = student.group;

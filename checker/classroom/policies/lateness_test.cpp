@@ -66,6 +66,8 @@ TEST_CASE_FIXTURE(LateClass, "a mistake in a sheet of times is reported with its
   CHECK_THROWS_WITH(days("s1,2026-03-01\ns2,soon\n"), doctest::Contains("t.csv:3: `soon` is no time"));
   CHECK_THROWS_WITH(days("", "student,due\ns1,2025-03-04\n"),
                     doctest::Contains("e.csv:2: 2025-03-04 23:59:59 is no ext"));
+  CHECK_THROWS_WITH(days("", "student,due,dyas\ns1,,2\n"), "e.csv:2: this row has nothing under `due` or `days`");
+  CHECK_THROWS_WITH(days("", "student,days\ns1,1,5\n"), "e.csv:2: `1, 5` is no number of days");
   CHECK_THROWS_WITH(days("", "student,until\ns1,2026-03-04\n"), "e.csv:1: one heading must be `due` or `days`");
   CHECK_THROWS_WITH(days(""), doctest::Contains("nothing shows when anybody handed in"));
 }

@@ -81,8 +81,9 @@ std::optional<std::string> due_after_days(const Sheet& sheet, const SheetRow& ro
   constexpr double most_days = 10'000;  // More is a date that a spreadsheet has saved as a number.
   const std::optional<std::size_t> column = sheet.column_named("days");
   if (!column || row.cell(*column).empty()) return std::nullopt;
-  const std::optional<double> days = number_in(row.cell(*column));
-  if (!days || *days > most_days) sheet.refuse(row, fmt::format("`{}` is no number of days", row.cell(*column)));
+  const std::string typed = sheet.cell_with_spill(row, *column);
+  const std::optional<double> days = typed == row.cell(*column) ? number_in(typed) : std::nullopt;
+  if (!days || *days > most_days) sheet.refuse(row, fmt::format("`{}` is no number of days", typed));
   return later_by(due, static_cast<std::int64_t>(*days * seconds_a_day));
 }
 
@@ -103,7 +104,7 @@ void add_extensions(Intake& intake, const Sheet& sheet, const Assignment& assign
     const std::optional<TypedTime> date = dates.time_in(*row);
     const std::optional<std::string> after_days = due_after_days(sheet, *row, assignment.due);
     if (date && after_days) sheet.refuse(*row, "give `due` or `days`, not both");
-    if (!date && !after_days) continue;
+    if (!date && !after_days) sheet.refuse(*row, "this row has nothing under `due` or `days`");
     const std::string due = date ? date->time : after_days.value_or("");
     if (due < assignment.due) {
       sheet.refuse(*row, fmt::format("{} is no extension, as the work is due at {}", due, assignment.due));

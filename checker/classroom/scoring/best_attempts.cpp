@@ -21,6 +21,8 @@ double most_points(const StudentGrade& grade, const Assignment& assignment) {
     const Mark& mark = grade.marks[index];
     sum += mark.score.is_settled && !mark.is_unread ? mark.score.points : assignment.exercises[index].points;
   }
+  // The penalty is taken from points by hand too, and those are given only once an attempt is chosen.
+  for (const HandPart& part : assignment.by_hand) sum += part.points;
   return rounded_points(sum - assignment.late.penalty(grade.student->days_late.value_or(0), sum));
 }
 

@@ -63,8 +63,7 @@ Verdict under_rubric(Verdict verdict, const Rubric& rubric) {
   if (!verdict.exercise) return verdict;
   for (Criterion& judged_case : verdict.exercise->cases) judged_case.is_gate = rubric.gates.contains(judged_case.name);
   for (Criterion& requirement : verdict.exercise->requirements) {
-    const bool has_points =
-        rubric.requirement_weights.contains(requirement.id) || rubric.bonus.contains(requirement.id);
+    const bool has_points = rubric.requirement_weights.contains(requirement.id);
     requirement.is_gate = rubric.gates.contains(requirement.id) || (requirement.is_gate && !has_points);
   }
   return without_hidden_details(std::move(verdict));

@@ -188,6 +188,7 @@ TEST_CASE("a bonus is not needed for full marks, and needs right results") {
   CHECK(under(rubric, failed_with("++", "+-")).points == 100);
   CHECK(under(rubric, failed_with("++", "+-")).has_passed);
   CHECK(under(rubric, failed_with("+-", "++")).points == 18);
+  CHECK(under(rubric, failed_with("++", "+X")).points == 0);
 }
 
 }  // namespace memlings::classroom

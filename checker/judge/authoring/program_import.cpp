@@ -207,6 +207,15 @@ class Importer {
     return names;
   }
 
+  /// The last name in the parameters of `main`.
+  std::string name_of_arguments() const {
+    const auto file = std::ranges::find_if(code_, [&](const auto& it) { return says(it.first, "main", "("); });
+    std::string code = code_only(file->second);
+    code.resize(std::min(code.size(), code.find(')', code.find(" main("))));
+    const auto last = std::find_if(code.rbegin(), code.rend(), is_name_character);
+    return {std::find_if_not(last, code.rend(), is_name_character).base(), last.base()};
+  }
+
   void add_case(const std::string& name, const std::string& key) {
     result_.exercise.keys += fmt::format("\n[[exercise.case]]\nname = {}\n{}\n", toml_string(name), key);
   }
@@ -226,7 +235,7 @@ class Importer {
     const auto any_says = [&](std::string_view word, std::string_view sequel = "") {
       return std::ranges::any_of(code_, [&](const auto& file) { return says(file.first, word, sequel); });
     };
-    const bool takes_arguments = any_says("argv", "[1");
+    const bool takes_arguments = any_says("argv", "[1") || any_says(name_of_arguments(), "[1");
     const bool reads_input = any_says("cin") || any_says("scanf") || any_says("stdin") || any_says("getchar");
     const Names inputs = takes_arguments || reads_input ? input_files() : Names();
     for (const std::string& name : inputs) {
