@@ -16,7 +16,7 @@ concurrency:
 jobs:
   tests:
     runs-on: ubuntu-24.04
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
         with:
@@ -25,4 +25,4 @@ jobs:
         run: sudo apt-get update && sudo apt-get install -y --no-install-recommends bubblewrap cmark-gfm doxygen
       # The launcher fetches the pinned toolchain with the runner's conda. The browser tests run in .ci/run.
       - name: Run the tests
-        run: PATH="$PATH:$CONDA/condabin" env -u CI ./memlings test
+        run: PATH="$PATH:$CONDA/condabin" env -u CI ./memlings test --setup thorough

@@ -72,5 +72,5 @@ foreach name : ['untrusted', 'whole_path']
     dependencies: [judge_dep, test_main_dep],
     kwargs: unit_test,
   )
-  test(name, program, depends: [runtime_lib, driver_lib], timeout: 600)
+  test(name, program, depends: [runtime_lib, driver_lib], env: {'MALLOC_PERTURB_': '0'}, timeout: 600)
 endforeach

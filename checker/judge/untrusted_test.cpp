@@ -107,9 +107,11 @@ const Course& course() {
 }
 
 /// Those of `grade`, and Gradescope's last resort if other users can reach this build and its toolchain.
+/// Only the thorough tests take more than the first.
 const std::vector<Mechanism>& all_mechanisms() {
   static const std::vector<Mechanism> all = [] {
     std::vector<Mechanism> found = usable_mechanisms();
+    if (std::getenv("MEMLINGS_THOROUGH") == nullptr) return std::vector{found.front()};
     try {
       sandbox::require_reach(sandbox::nobody, Toolchain(test_installation(), nullptr).readable_by_tools());
       if (sandbox::is_usable(Mechanism::permissions)) found.push_back(Mechanism::permissions);

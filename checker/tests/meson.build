@@ -1,9 +1,13 @@
+add_test_setup('usual', exclude_suites: ['thorough'], is_default: true)
+add_test_setup('thorough', env: {'MEMLINGS_THOROUGH': '1'})
+
 # For the tests in Python; see under_test.py.
 checker_test = {
   'env': {
     'MEMLINGS_UNDER_TEST': memlings.full_path(),
     'PYTHONPATH': meson.current_source_dir(),
     'PYTHONDONTWRITEBYTECODE': '1',
+    'MALLOC_PERTURB_': '0', # Meson's own value slows the compilers.
     'NVCC': nvcc.full_path(),
   },
   'depends': installed_targets + [fake_libcuda],

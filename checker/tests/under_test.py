@@ -7,11 +7,19 @@ import sys
 import unittest
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TypeVar
 
 PROJECT = Path(__file__).resolve().parents[2]
 MEMLINGS = os.path.abspath(os.environ["MEMLINGS_UNDER_TEST"])
 BUILD = Path(MEMLINGS).parents[2]
 ENVIRONMENT = {**os.environ, "MEMLINGS_HOME": str(PROJECT), "MEMLINGS_CACHE": str(BUILD / "cache")}
+IS_THOROUGH = "MEMLINGS_THOROUGH" in os.environ
+Test = TypeVar("Test")
+
+
+def thorough(test: Test) -> Test | None:
+    """Leaves a slow test, or a class of them, to `./memlings test --setup thorough`."""
+    return test if IS_THOROUGH else None
 
 
 def memlings(*words: object, status: int | None = None, typed: str = "", cwd: Path | None = None,

@@ -49,7 +49,7 @@ LOOKS = {"index": "front", "cheat-sheet": "sheet"}
 # Dot files, backups, cases, and the manifest, which has every hint.
 PRIVATE = re.compile(r"(^|/)\.|\.backup-|~$|^hidden/|^lessons/[^/]+/(checks/|lesson\.toml)")
 ANSWERS = re.compile(r"solutions/|checker/tests/acceptance/|docs/sample-class/download/")
-TEST_FILE = re.compile(r"(^|/)(tests/|testing/|test_|sample_course\.)|_test\.\w+$")
+TEST_FILE = re.compile(r"(^|/)(tests/|testing/|test_|sample_\w+\.hpp)|_test\.\w+$")
 API_OPENING = """# API reference
 
 What the headers of `checker/` declare, with their comments: a page for each folder, and here the types in it. Private

@@ -15,7 +15,7 @@ from trial_home import SKELETON, SOLUTION, WAIT, write
 from other_user import CHECKER, DROP_ROOT, can_read_toolchain
 from small_container import hide_landlock, hold_to_memory
 from teaching_case import POSITIVE_ONLY, TeachingCase
-from under_test import MEMLINGS, need_from_machine
+from under_test import MEMLINGS, need_from_machine, thorough
 
 GRADESCOPE_BYTES = 768_000_000
 SEED = "7654321"
@@ -96,6 +96,7 @@ class GradescopeTest(TeachingCase):
         (self.root / "source/memlings/.memlings/build/checker/cli/memlings").unlink()
         self.assertIn("did not start", self.grade({"wait_first.cu": SOLUTION})["output"])
 
+    @thorough
     def test_grade_gives_the_same_scores_and_a_small_container_none(self):
         self.set_up_autograder()
         submissions = {
@@ -125,6 +126,7 @@ class GradescopeTest(TeachingCase):
             self.assertRegex(results["tests"][0]["output"], "^NOT GRADED.*" + words)
         self.assertEqual(self.grade(large)["score"], 6)
 
+    @thorough
     def test_without_landlock_and_bubblewrap_file_permissions_keep_the_secrets(self):
         self.scratch.chmod(0o755)
         need_from_machine(can_read_toolchain(DROP_ROOT, CHECKER, self.top), "root, and a build that other users can reach")

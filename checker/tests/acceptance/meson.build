@@ -4,6 +4,6 @@ foreach script : found.stdout().strip().split('\n')
   name = import('fs').stem(script).replace('_test', '')
   # This one uses every core by itself.
   own = name == 'selfcheck' ? {'suite': 'course', 'is_parallel': false, 'timeout': 3600} : {}
-  # The longest start first, so that no core waits for them at the end.
-  test(name, python, args: script, priority: name in ['site', 'gradescope'] ? 1 : 0, kwargs: checker_test + own)
+  own += name in ['abuse', 'install'] ? {'suite': 'thorough'} : {}
+  test(name, python, args: script, kwargs: checker_test + own)
 endforeach

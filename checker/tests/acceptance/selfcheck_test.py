@@ -1,12 +1,17 @@
-"""The whole course is proved, and its variants earn points in the order that docs/scores.md states."""
+"""The course is proved, and its variants earn points in the order that docs/scores.md states."""
 
 import json
 import unittest
 from collections import defaultdict
 
-from under_test import PROJECT, memlings
+from under_test import IS_THOROUGH, PROJECT, memlings
 
 KINDS = ("dodges", "wrong", "memory-error", "untidy", "passes")
+
+
+def last_of_each_lesson():
+    listed = json.loads(memlings("list", "--json", cwd=PROJECT).stdout)
+    return list({exercise["lesson"]: exercise["name"] for exercise in listed["exercises"]}.values())
 
 
 def kind_of(verdict):
@@ -32,7 +37,8 @@ class CourseTest(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         # `--shipped` keeps this true in a checkout where a student has edited the exercises.
-        cls.process = memlings("selfcheck", "--shipped", "--json", cwd=PROJECT, seconds=3600)
+        names = [] if IS_THOROUGH else last_of_each_lesson()
+        cls.process = memlings("selfcheck", *names, "--shipped", "--json", cwd=PROJECT, seconds=3600)
         cls.proofs = json.loads(cls.process.stdout)["proofs"]
         cls.by_exercise = defaultdict(dict)
         for proof in cls.proofs:

@@ -14,7 +14,7 @@ import unittest
 from pathlib import Path
 
 from picture_browser import Browser, find_chromium
-from under_test import ENVIRONMENT, MEMLINGS, PROJECT, need, need_program
+from under_test import ENVIRONMENT, MEMLINGS, PROJECT, need, need_program, thorough
 
 SKELETON = '// </script><script>console.log("ran")</script> \\endcode @endcode ```\n/** @brief kept */\nint answer;\n'
 ODD_PAGE = r"""# Mail me@example.org about <b>
@@ -241,6 +241,7 @@ class OwnCourseTest(unittest.TestCase):
         self.assertEqual(pages_with_solution(), [])
         self.assertEqual({file.name for file in folder.iterdir()}, {"CNAME", *(file.name for file in site.iterdir())})
 
+    @thorough
     def test_a_page_saved_on_windows_gives_the_same_chapter(self):
         for encoding in ("utf-8-sig", "utf-16", "cp1252"):
             with self.subTest(encoding=encoding):
@@ -248,6 +249,7 @@ class OwnCourseTest(unittest.TestCase):
                 memlings("docs", "--out", saved / "site", "--course", saved)
                 self.assertEqual(read(saved / "site/lesson-90-own.html"), read(site / "lesson-90-own.html"))
 
+    @thorough
     def test_all_of_a_lessons_texts_may_be_saved_in_another_encoding(self):
         words = "显存中的数据必须先复制到主机内存，然后才能在主机上读取。每个线程处理一个元素。"
         for encoding in ("gbk", "utf-16"):
@@ -261,6 +263,7 @@ class OwnCourseTest(unittest.TestCase):
                 expected = [f"// {words}\n// {part}/90-own/own.cu" for part in ("lessons", "solutions")]
                 self.assertEqual(listings_in(saved / "site/exercise-own.html"), expected)
 
+    @thorough
     def test_a_linked_file_that_cannot_be_a_page_is_named(self):
         linking = make_course(scratch / "linking", b"[a](data.bin) [b](../../old.txt) [c](large.txt)")
         (linking / "lessons/90-own/data.bin").write_bytes(bytes(range(256)))
@@ -271,6 +274,7 @@ class OwnCourseTest(unittest.TestCase):
         for cause in ("`data.bin` is left out", "old.txt is not UTF-8", "large.txt is too large"):
             self.assertIn(cause, process.stderr)
 
+    @thorough
     def test_a_students_edit_is_not_published_and_a_missing_image_is_named(self):
         edited = make_course(scratch / "edited", b"![gone](gone.png)")
         memlings("list", "--course", edited)
@@ -347,6 +351,7 @@ class BrowserTest(unittest.TestCase):
             time.sleep(0.02)
         return self.browser.evaluate("[...document.querySelectorAll('.results a')].map(a => a.getAttribute('href'))")
 
+    @thorough
     def test_pages_fit_a_phone_and_load_whole_from_the_disk(self):
         # Rules and exercises are alike among themselves.
         pages = [page for page in site.glob("*.html") if not page.name.startswith(("rule-", "exercise-"))]

@@ -10,6 +10,7 @@ import re
 import unittest
 
 from runner import HERE, in_parallel, run
+from under_test import IS_THOROUGH
 
 
 def scenarios_of(path):
@@ -38,6 +39,8 @@ class Scenarios(unittest.TestCase):
             if "\n// run only with: " not in path.read_text():
                 jobs.append((path, []))
             jobs += [(path, flags.split()) for flags in re.findall(r"^// run (?:also|only) with: (.*)", path.read_text(), re.M)]
+        if not IS_THOROUGH:
+            jobs = [(path, flags) for path, flags in jobs if flags != ["-G"] or path.stem == "warps_and_locals"]
         for (path, flags), results in in_parallel(run_file, jobs):
             self.assertTrue(results)
             for name, expected, verdict in results:

@@ -2,6 +2,15 @@
 
 #include "scenario.cuh"
 
+// -- volatile_data_that_an_atomic_is_given
+__global__ void add_a_neighbour(volatile int* values, int* total) {
+  values[threadIdx.x] = threadIdx.x;  // error: data-race
+  atomicAdd(total, values[63 - threadIdx.x]);
+}
+SCENARIO(volatile_data_that_an_atomic_is_given) {
+  add_a_neighbour<<<1, 64>>>(zeroed<int>(64), zeroed<int>(1));
+}
+
 // -- lost_update
 __global__ void count_plainly(int* count) {
   *count += 1;  // error: data-race

@@ -58,24 +58,19 @@ SCENARIO(one_lock_for_many_threads) {
 }
 
 // -- lock_without_fences
-template <bool fences_first, bool fences_last, bool opens_plainly>
+template <bool fences_first, bool fences_last>
 __global__ void add_under_lock(int* lock, int* sum) {
   while (atomicCAS(lock, 0, 1) != 0) {
   }
   if (fences_first) __threadfence();
   *sum += 2;  // warning: data-race; help: right after taking it
   if (fences_last) __threadfence();
-  if (opens_plainly) {
-    *lock = 0;
-  } else {
-    atomicExch(lock, 0);
-  }
+  atomicExch(lock, 0);
 }
 SCENARIO(lock_without_fences) {
-  add_under_lock<false, false, false><<<5, 1>>>(zeroed(1), zeroed(1));
-  add_under_lock<false, true, false><<<5, 1>>>(zeroed(1), zeroed(1));
-  add_under_lock<true, false, false><<<5, 1>>>(zeroed(1), zeroed(1));
-  add_under_lock<false, false, true><<<5, 1>>>(zeroed(1), zeroed(1));
+  add_under_lock<false, false><<<5, 1>>>(zeroed(1), zeroed(1));
+  add_under_lock<false, true><<<5, 1>>>(zeroed(1), zeroed(1));
+  add_under_lock<true, false><<<5, 1>>>(zeroed(1), zeroed(1));
 }
 
 // -- lock_that_a_plain_store_opens
@@ -309,15 +304,6 @@ __global__ void compare_with_a_neighbour(volatile int* values, int* out) {
 }
 SCENARIO(cannot_see_a_race_on_volatile_data_that_is_only_compared) {
   compare_with_a_neighbour<<<1, 64>>>(zeroed(64), zeroed(1));
-}
-
-// -- volatile_data_that_an_atomic_is_given
-__global__ void add_a_neighbour(volatile int* values, int* total) {
-  values[threadIdx.x] = threadIdx.x;  // error: data-race
-  atomicAdd(total, values[63 - threadIdx.x]);
-}
-SCENARIO(volatile_data_that_an_atomic_is_given) {
-  add_a_neighbour<<<1, 64>>>(zeroed(64), zeroed(1));
 }
 
 // -- race_on_one_byte_of_a_word
