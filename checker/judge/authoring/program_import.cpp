@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "compile/source_text.hpp"
 #include "compile/text_scan.hpp"
@@ -45,7 +44,9 @@ bool is_makefile(const fs::path& name) {
 /// The kernels keep their names and parameters, so that the program still compiles.
 std::string with_empty_kernels(std::string source) {
   const SourceOutline outline(source);
-  for (const KernelBody& kernel : std::views::reverse(outline.kernels())) {
+  std::vector<KernelBody> last_first = outline.kernels();
+  std::ranges::reverse(last_first);
+  for (const KernelBody& kernel : last_first) {
     source.replace(kernel.inside.begin, kernel.inside.end - kernel.inside.begin, "\n  // TODO: Write this kernel.\n");
   }
   return source;
